@@ -1,0 +1,85 @@
+package jsonx
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestMarshal(t *testing.T) {
+	type nested struct {
+		List []int
+		Map  map[string]int
+	}
+	for _, tc := range []struct {
+		in   any
+		want Value
+	}{
+		{nil, `null`},
+		{[]nested{{}}, `[{"List":[],"Map":{}}]`},
+		{struct{ D time.Duration }{90 * time.Second}, `{"D":"1m30s"}`},
+		{map[string]any{"d": time.Second, "a": "<&>"}, `{"a":"<&>","d":"1s"}`},
+		{"a\xffb", "\"a\uFFFDb\""},
+		{int64(9007199254740993), `9007199254740993`},
+		{json.RawMessage("{ \"a\": [1, \"\xff\"] }"), "{\"a\":[1,\"\uFFFD\"]}"},
+		{json.Number("1.50"), `1.50`},
+		{struct {
+			N int `json:"n,omitempty"`
+			S int `json:"s,string"`
+		}{}, `{"s":"0"}`},
+	} {
+		if got, err := Marshal(tc.in); err != nil || got != tc.want {
+			t.Errorf("Marshal(%#v) = %s, %v; want %s", tc.in, got, err, tc.want)
+		}
+	}
+}
+
+func TestMarshalRefusesWhatJSONCannotHold(t *testing.T) {
+	type ring struct{ Next *ring }
+	cycle := &ring{}
+	cycle.Next = cycle
+	for _, v := range []any{math.NaN(), make(chan int), cycle} {
+		if got, err := Marshal(v); err == nil {
+			t.Errorf("Marshal(%T) = %s, want an error", v, got)
+		}
+	}
+}
+
+func TestParseErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		``:                        "empty",
+		`{"a":1,"a":2}`:           `line 1, column 8: the key "a" is repeated`,
+		"{\n\"a\":1,}":            "line 2, column",
+		`{} x`:                    "line 1, column 4: unexpected text",
+		`{"a":`:                   "unexpected EOF",
+		strings.Repeat("[", 5000): "deeper than the limit of 128",
+	} {
+		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("Parse(%.20q) = %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestWalk(t *testing.T) {
+	v, err := Parse([]byte(` { "a\"]" : [ 1, {"b":"}\\"}, [], null ], "c": "x\n" } `))
+	if err != nil {
+		t.Fatal(err)
+	}
+	items := slices.Collect(v.Get(`a"]`).Items())
+	if want := []Value{`1`, `{"b":"}\\"}`, `[]`, `null`}; !slices.Equal(items, want) {
+		t.Errorf("items = %q, want %q", items, want)
+	}
+	if got := v.Get("c").Text(); got != "x\n" || v.Len() != 2 || v.Get("none") != "" {
+		t.Errorf("c = %q, Len = %d", got, v.Len())
+	}
+	var rebuilt Builder
+	for key, member := range v.Members() {
+		rebuilt.Set(key, member)
+	}
+	if got := rebuilt.Object(); got != v {
+		t.Errorf("rebuilt %s, want %s", got, v)
+	}
+}

@@ -1,0 +1,67 @@
+package jsonx
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// The limits on JSON that comes from a caller.
+const (
+	MaxBytes = 16 << 20
+	MaxDepth = 128
+)
+
+// ErrTooLarge reports input over [MaxBytes].
+var ErrTooLarge = errors.New("larger than the limit of 16 MiB")
+
+// Parse checks a caller's JSON and compacts it. It refuses repeated keys,
+// invalid UTF-8, trailing text and input beyond the limits. A syntax error
+// names its line and column.
+func Parse(text []byte) (Value, error) {
+	if len(text) > MaxBytes {
+		return "", ErrTooLarge
+	}
+	dec := jsontext.NewDecoder(bytes.NewBuffer(text))
+	for started := false; !started || dec.StackDepth() > 0; started = true {
+		if _, err := dec.ReadToken(); err != nil {
+			return "", describe(text, err)
+		}
+		if dec.StackDepth() > MaxDepth {
+			return "", fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
+		}
+	}
+	if rest := bytes.TrimLeft(text[dec.InputOffset():], " \t\r\n"); len(rest) > 0 {
+		return "", at(text, len(text)-len(rest), "unexpected text after the value")
+	}
+	compact := jsontext.Value(bytes.Clone(text))
+	if err := compact.Compact(); err != nil {
+		return "", err
+	}
+	return Value(compact), nil
+}
+
+func describe(text []byte, err error) error {
+	if errors.Is(err, io.EOF) {
+		return errors.New("empty")
+	}
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case !ok:
+		return err
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		return at(text, int(syntax.ByteOffset), fmt.Sprintf("the key %q is repeated", syntax.JSONPointer.LastToken()))
+	}
+	return at(text, int(syntax.ByteOffset), syntax.Err.Error())
+}
+
+func at(text []byte, offset int, problem string) error {
+	before := text[:min(offset, len(text))]
+	line := bytes.Count(before, []byte("\n")) + 1
+	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+	return fmt.Errorf("line %d, column %d: %s", line, column, problem)
+}

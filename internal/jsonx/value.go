@@ -1,0 +1,170 @@
+// Package jsonx holds the ordered JSON value that every format is derived from.
+package jsonx
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Value is valid JSON text with no space between tokens. Keeping the text
+// preserves member order and every digit, and reading it allocates nothing.
+// Get one from [Marshal], [Parse], [Quote] or a [Builder]; the methods trust it.
+// The empty Value stands for "absent" and reports the kind [Null].
+type Value string
+
+// Kind is one of JSON's six types.
+type Kind uint8
+
+// The kinds of a [Value].
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+func (k Kind) String() string {
+	return [...]string{"null", "boolean", "number", "string", "array", "object"}[k]
+}
+
+// Kind returns v's JSON type.
+func (v Value) Kind() Kind {
+	if v == "" {
+		return Null
+	}
+	switch v[0] {
+	case 'n':
+		return Null
+	case 't', 'f':
+		return Bool
+	case '"':
+		return String
+	case '[':
+		return Array
+	case '{':
+		return Object
+	}
+	return Number
+}
+
+// IsScalar reports whether v is neither an array nor an object.
+func (v Value) IsScalar() bool { return v.Kind() < Array }
+
+// IsEmpty reports whether v is [] or {}.
+func (v Value) IsEmpty() bool { return v == "[]" || v == "{}" }
+
+// Text returns a string's content, or the JSON text of any other kind.
+func (v Value) Text() string {
+	if v.Kind() != String {
+		return string(v)
+	}
+	if strings.IndexByte(string(v), '\\') < 0 {
+		return string(v[1 : len(v)-1])
+	}
+	// The only possible error is a lone surrogate, which becomes U+FFFD.
+	text, _ := jsontext.AppendUnquote(nil, string(v))
+	return string(text)
+}
+
+// Items yields an array's elements, and nothing for other kinds.
+func (v Value) Items() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		if v.Kind() != Array {
+			return
+		}
+		for i := 1; i < len(v)-1; {
+			end := v.skip(i)
+			if !yield(v[i:end]) {
+				return
+			}
+			i = end + 1
+		}
+	}
+}
+
+// Members yields an object's members in order, and nothing for other kinds.
+func (v Value) Members() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		if v.Kind() != Object {
+			return
+		}
+		for i := 1; i < len(v)-1; {
+			colon := v.skipString(i)
+			end := v.skip(colon + 1)
+			if !yield(v[i:colon].Text(), v[colon+1:end]) {
+				return
+			}
+			i = end + 1
+		}
+	}
+}
+
+// Get returns the member named key, or the empty Value.
+func (v Value) Get(key string) Value {
+	for name, member := range v.Members() {
+		if name == key {
+			return member
+		}
+	}
+	return ""
+}
+
+// Len counts an array's elements or an object's members, by scanning them.
+func (v Value) Len() int {
+	n := 0
+	for range v.Items() {
+		n++
+	}
+	for range v.Members() {
+		n++
+	}
+	return n
+}
+
+// MarshalJSON lets a Value stand inside other data.
+func (v Value) MarshalJSON() ([]byte, error) {
+	if v == "" {
+		return []byte("null"), nil
+	}
+	return []byte(v), nil
+}
+
+// skip returns the end of the nested value that starts at i.
+func (v Value) skip(i int) int {
+	switch v[i] {
+	case '"':
+		return v.skipString(i)
+	case '[', '{':
+		for depth := 0; ; {
+			switch v[i] {
+			case '"':
+				i = v.skipString(i)
+				continue
+			case '[', '{':
+				depth++
+			case ']', '}':
+				if depth--; depth == 0 {
+					return i + 1
+				}
+			}
+			i++
+		}
+	}
+	for v[i] != ',' && v[i] != ']' && v[i] != '}' {
+		i++
+	}
+	return i
+}
+
+func (v Value) skipString(i int) int {
+	for i++; v[i] != '"'; i++ {
+		if v[i] == '\\' {
+			i++
+		}
+	}
+	return i + 1
+}

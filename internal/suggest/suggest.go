@@ -1,0 +1,78 @@
+// Package suggest finds the names that a mistyped one may have meant.
+package suggest
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	maxSuggestions = 3
+	maxWordLength  = 100 // longer words are no typo, and would cost quadratic time
+)
+
+// Nearest returns up to three of names, closest to word first. Case, hyphens
+// and underscores are ignored, and a name that word begins counts as close.
+func Nearest(word string, names []string) []string {
+	typed := fold(word)
+	if len(typed) == 0 || len(typed) > maxWordLength {
+		return nil
+	}
+	limit := min(max(1, len(typed)/3), 3)
+	distances := map[string]int{}
+	var near []string
+	for _, name := range names {
+		if _, seen := distances[name]; seen {
+			continue
+		}
+		known := fold(name)
+		d := distance(typed, known)
+		if d >= max(len(typed), len(known)) {
+			continue
+		}
+		if len(typed) > 1 && len(known) > len(typed) && slices.Equal(known[:len(typed)], typed) {
+			d = min(d, limit)
+		}
+		if d <= limit {
+			distances[name] = d
+			near = append(near, name)
+		}
+	}
+	slices.SortStableFunc(near, func(a, b string) int { return distances[a] - distances[b] })
+	return near[:min(len(near), maxSuggestions)]
+}
+
+// Hint returns "Did you mean X?" for the nearest name, or "" when none is near.
+func Hint(word string, names []string) string {
+	if near := Nearest(word, names); len(near) > 0 {
+		return "Did you mean " + near[0] + "?"
+	}
+	return ""
+}
+
+func fold(s string) []rune {
+	return slices.DeleteFunc([]rune(strings.ToLower(s)), func(r rune) bool { return r == '-' || r == '_' })
+}
+
+// distance counts insertions, deletions, changes and swaps of neighbours.
+func distance(a, b []rune) int {
+	older, prev, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range prev {
+		prev[j] = j
+	}
+	for i := range a {
+		row[0] = i + 1
+		for j := range b {
+			change := prev[j]
+			if a[i] != b[j] {
+				change++
+			}
+			row[j+1] = min(change, prev[j+1]+1, row[j]+1)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+		older, prev, row = prev, row, older
+	}
+	return prev[len(b)]
+}
