@@ -1,0 +1,90 @@
+package term
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+)
+
+// Safe spells out what a terminal would act on: control characters other
+// than newline and tab, direction overrides, and bytes that are not UTF-8.
+func Safe(text string) string { return escape(text, "\n\t") }
+
+// SafeLine is [Safe] for text that must stay on one line.
+func SafeLine(text string) string { return escape(text, "") }
+
+// IsControl reports whether a terminal would act on r rather than show it.
+func IsControl(r rune) bool {
+	return unicode.IsControl(r) || r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+}
+
+func escape(text, keep string) string {
+	if isPrintableASCII(text) {
+		return text
+	}
+	var out strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&out, `\x%02x`, text[0])
+		case IsControl(r) && !strings.ContainsRune(keep, r):
+			out.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
+		default:
+			out.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return out.String()
+}
+
+// Wrap breaks unstyled text into lines of at most width columns, at spaces
+// where it can. A width below 1 breaks only at newlines.
+func Wrap(text string, width int) []string {
+	var lines []string
+	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\t", "    "), "\n") {
+		for width > 0 {
+			end := fit(line, width)
+			if end == len(line) {
+				break
+			}
+			head, rest := line[:end], line[end:]
+			if space := strings.LastIndexByte(line[:end+1], ' '); space > 0 && strings.TrimSpace(line[:space]) != "" {
+				head, rest = strings.TrimRight(line[:space], " "), strings.TrimLeft(line[space:], " ")
+			}
+			lines, line = append(lines, head), rest
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Truncate shortens an unstyled line to width columns, and marks the cut.
+func Truncate(line string, width int) string {
+	if fit(line, width) == len(line) {
+		return line
+	}
+	return line[:fit(line, width-1)] + "…"
+}
+
+// fit returns how many bytes of line fill width columns; at least one character's.
+func fit(line string, width int) int {
+	if len(line) <= width {
+		return len(line)
+	}
+	rest, state := line, -1
+	for used := 0; rest != ""; {
+		_, after, columns, next := uniseg.FirstGraphemeClusterInString(rest, state)
+		if used += columns; used > width && len(rest) < len(line) {
+			break
+		}
+		rest, state = after, next
+	}
+	return len(line) - len(rest)
+}
+
+// Spaces returns n spaces, or none when n is negative.
+func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
