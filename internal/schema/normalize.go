@@ -1,0 +1,137 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/schema/shape"
+)
+
+// nullMark is the draft's keyword for "or null". normalize removes it.
+const nullMark = "x-or-null"
+
+// scope resolves the references in an author's own schema.
+type scope struct {
+	definitions jsonx.Value
+	entered     []string
+}
+
+// normalize turns the reflector's draft into the form that [Output] promises.
+func normalize(draft jsonx.Value, in *scope) jsonx.Value {
+	if draft == "true" {
+		return "{}"
+	}
+	if draft.Kind() != jsonx.Object {
+		return draft
+	}
+	if definitions := draft.Get("$defs"); definitions != "" {
+		in = &scope{definitions: definitions}
+	}
+	var b jsonx.Builder
+	if types := draft.Get("type"); types != "" {
+		b.Set("type", types)
+	}
+	for keyword, v := range draft.Members() {
+		switch keyword {
+		case "type", nullMark, "$schema", "$id", "$anchor", "$defs", "$ref", "$dynamicRef":
+		case "properties", "patternProperties", "dependentSchemas", "allOf", "anyOf", "oneOf", "prefixItems":
+			b.Set(keyword, normalizeEach(v, in))
+		case "items", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else", "contentSchema":
+			b.Set(keyword, normalize(v, in))
+		default:
+			b.Set(keyword, v)
+		}
+	}
+	s := b.Object()
+	if ref := draft.Get("$ref"); ref != "" {
+		s = overlay(in.resolve(ref.Text()), s)
+	}
+	if draft.Get(nullMark) != "" {
+		return orNull(s)
+	}
+	return s
+}
+
+func normalizeEach(drafts jsonx.Value, in *scope) jsonx.Value {
+	var b jsonx.Builder
+	for name, draft := range drafts.Members() {
+		b.Set(name, normalize(draft, in))
+	}
+	if drafts.Kind() == jsonx.Object {
+		return b.Object()
+	}
+	for draft := range drafts.Items() {
+		b.Add(normalize(draft, in))
+	}
+	return b.Array()
+}
+
+// resolve inlines a reference. One that leads elsewhere admits anything.
+func (in *scope) resolve(ref string) jsonx.Value {
+	if in == nil {
+		return "{}"
+	}
+	target := in.definitions.Get(strings.TrimPrefix(ref, "#/$defs/"))
+	switch {
+	case target.Kind() != jsonx.Object:
+		return "{}"
+	case !slices.Contains(in.entered, ref):
+		return normalize(target, &scope{in.definitions, append(slices.Clip(in.entered), ref)})
+	case shape.Type(target) == "object":
+		return `{"type":"object"}`
+	}
+	return "{}"
+}
+
+// overlay returns base with top's keywords in place of its own.
+func overlay(base, top jsonx.Value) jsonx.Value {
+	var b jsonx.Builder
+	for keyword, v := range base.Members() {
+		if replacement := top.Get(keyword); replacement != "" {
+			v = replacement
+		}
+		b.Set(keyword, v)
+	}
+	for keyword, v := range top.Members() {
+		if base.Get(keyword) == "" {
+			b.Set(keyword, v)
+		}
+	}
+	return b.Object()
+}
+
+func orNull(s jsonx.Value) jsonx.Value {
+	for keyword := range s.Members() {
+		switch keyword {
+		case "const", "allOf", "anyOf", "oneOf", "not", "if": // these bind null too
+			return `{"anyOf":[` + s + `,{"type":"null"}]}`
+		}
+	}
+	var b jsonx.Builder
+	for keyword, v := range s.Members() {
+		switch keyword {
+		case "type":
+			v = including(v, `"null"`)
+		case "enum":
+			v = including(v, "null")
+		}
+		b.Set(keyword, v)
+	}
+	return b.Object()
+}
+
+// including returns a list of item and what v, a list or one value, holds.
+func including(v, item jsonx.Value) jsonx.Value {
+	if v.Kind() != jsonx.Array {
+		v = "[" + v + "]"
+	}
+	var b jsonx.Builder
+	for held := range v.Items() {
+		if held != item {
+			b.Add(held)
+		}
+	}
+	b.Add(item)
+	return b.Array()
+}
