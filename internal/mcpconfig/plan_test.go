@@ -129,6 +129,8 @@ func TestRefusals(t *testing.T) {
 		{"cursor", "{\"mcpServers\": {},\n\"mcpServers\": {}}", `line 2: the key "mcpServers" appears twice`},
 		{"cursor", `{"mcpServers": {"ship": {}, "\u0073hip": {}}}`, `line 1: the key "ship" appears twice`},
 		{"codex", "a = 1\nb = \n", "line 2: not valid TOML"},
+		{"codex", "a = 'é'\n'é'\u00a0= 1", "line 2: not valid TOML: unexpected character U+00A0"},
+		{"codex", "a = “x”", "line 1: not valid TOML: unexpected character U+201C"},
 		{"codex", "[a]\n\n[a]\n", "line 3: not valid TOML"},
 		{"codex", "a = 1\n[[mcp_servers]]\n", "line 2: mcp_servers is not a table"},
 		{"codex", "[mcp_servers.ship]\nargs = 'x'\n", "line 2: mcp_servers.ship.args is not a list"},

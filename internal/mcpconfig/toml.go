@@ -1,9 +1,12 @@
 package mcpconfig
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -34,7 +37,7 @@ func (s statement) within(path []string) bool {
 func parseTOML(text []byte) (document, error) {
 	d := &tomlDocument{text: text, values: map[string]any{}}
 	if err := toml.Unmarshal(text, &d.values); err != nil {
-		return nil, tomlSyntaxError(err)
+		return nil, tomlSyntaxError(text, err)
 	}
 	var p unstable.Parser
 	var table []string
@@ -49,7 +52,7 @@ func parseTOML(text []byte) (document, error) {
 		d.statements = append(d.statements, statement{path: keys, depth: len(keys), header: true, start: start, end: end})
 	}
 	if err := p.Error(); err != nil {
-		return nil, tomlSyntaxError(err)
+		return nil, tomlSyntaxError(text, err)
 	}
 	return d, nil
 }
@@ -80,13 +83,23 @@ func keysOf(node *unstable.Node) (keys []string, start, end int) {
 	return keys, start, end
 }
 
-func tomlSyntaxError(err error) error {
+func tomlSyntaxError(text []byte, err error) error {
 	e := &Error{
 		Problem: "not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: "),
 		Fix:     `correct that line, define each key and table once, and write each \ inside double quotes as \\`,
 	}
-	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
-		e.Line, _ = decodeErr.Position()
+	decodeErr, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return e
+	}
+	var column int
+	e.Line, column = decodeErr.Position()
+	// The parser would name only the first byte of a pasted curly quote or no-break space.
+	if lines := bytes.Split(text, []byte{'\n'}); e.Line <= len(lines) && column <= len(lines[e.Line-1]) {
+		if r, size := utf8.DecodeRune(lines[e.Line-1][column-1:]); size > 1 {
+			e.Problem = fmt.Sprintf("not valid TOML: unexpected character %#U", r)
+			e.Fix = "retype it, with plain spaces and straight quotes"
+		}
 	}
 	return e
 }
