@@ -6,57 +6,6 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
-// group is a table's header, or a nested part of it.
-type group struct {
-	columns []column
-	index   map[string]int // built when a row first comes in another order
-}
-
-type column struct {
-	name   string
-	nested *group // nil for a column of scalars
-}
-
-// groupOf returns the header that row calls for, or nil if it cannot be a row.
-func groupOf(row jsonx.Value) *group {
-	if row.Kind() != jsonx.Object || row.IsEmpty() {
-		return nil
-	}
-	g := new(group)
-	for name, v := range row.Members() {
-		c := column{name: name}
-		if !v.IsScalar() {
-			if c.nested = groupOf(v); c.nested == nil {
-				return nil
-			}
-		}
-		g.columns = append(g.columns, c)
-	}
-	return g
-}
-
-// arrange returns row's values in column order, or nil if its keys differ.
-func (g *group) arrange(row jsonx.Value) []jsonx.Value {
-	if g.index == nil {
-		g.index = make(map[string]int, len(g.columns))
-		for i, c := range g.columns {
-			g.index[c.name] = i
-		}
-	}
-	values := make([]jsonx.Value, len(g.columns))
-	for name, v := range row.Members() {
-		i, ok := g.index[name]
-		if !ok || values[i] != "" {
-			return nil
-		}
-		values[i] = v
-	}
-	if slices.Contains(values, "") {
-		return nil
-	}
-	return values
-}
-
 // tableWriter writes rows before it knows that all of them fit, and puts the
 // header in front afterwards, so that the common case reads its input once.
 type tableWriter struct {
@@ -147,44 +96,4 @@ func (e *encoder) columnNames(g *group) {
 		}
 	}
 	e.write("}")
-}
-
-// cells writes row's leaves, each followed by the delimiter, and reports whether it fits g.
-func (e *encoder) cells(g *group, row jsonx.Value) bool {
-	i := 0
-	for name, v := range row.Members() {
-		if i == len(g.columns) {
-			return false
-		}
-		if name != g.columns[i].name {
-			return e.reorderedCells(g, row, i)
-		}
-		if !e.cell(g.columns[i], v) {
-			return false
-		}
-		i++
-	}
-	return i == len(g.columns)
-}
-
-func (e *encoder) reorderedCells(g *group, row jsonx.Value, from int) bool {
-	values := g.arrange(row)
-	for i := from; i < len(values); i++ {
-		if !e.cell(g.columns[i], values[i]) {
-			return false
-		}
-	}
-	return values != nil
-}
-
-func (e *encoder) cell(c column, v jsonx.Value) bool {
-	if c.nested != nil {
-		return e.cells(c.nested, v)
-	}
-	if !v.IsScalar() {
-		return false
-	}
-	e.scalar(v)
-	e.out = append(e.out, e.delimiter)
-	return true
 }
