@@ -1,0 +1,174 @@
+package argv
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/suggest"
+)
+
+// Grammar says what a command line may hold.
+type Grammar struct {
+	// Names are the indexes of the words that name the command.
+	Names []int
+	// Own are the command's fields. Its flags apply only after its name.
+	Own []*input.Field
+	// Shared flags apply anywhere.
+	Shared Scope
+}
+
+// Line is a scanned command line.
+type Line struct {
+	Values   input.Values
+	Problems []input.Problem
+
+	// For completion: the flag whose value, else the argument whose word,
+	// would come next, and whether flags have ended.
+	Pending, Next *input.Field
+	Literal       bool
+	HasArguments  bool
+
+	words    []string
+	flagOf   []*input.Field // by word
+	flagsEnd int
+	lastFlag *input.Field
+}
+
+// Scan reads words, and goes on past a bad one to report them all.
+func Scan(words []string, g Grammar) *Line {
+	l := &Line{Values: input.Values{}, words: words, flagOf: make([]*input.Field, len(words)), flagsEnd: len(words)}
+	positionals := slices.DeleteFunc(slices.Clone(g.Own), func(f *input.Field) bool { return !f.Positional })
+	full, start := slices.Concat(g.Own, g.Shared), 0
+	if len(g.Names) > 0 {
+		start = g.Names[len(g.Names)-1] + 1
+	}
+	var plain []string
+	var doubtful []int // plain words that may be an unknown flag's value
+	for i := 0; i < len(words) && !l.Literal; {
+		scope, word, next := Scope(full), words[i], positionalAt(positionals, len(plain))
+		if i < start {
+			scope, next = g.Shared, nil
+		}
+		passesThrough := next != nil && next.Passthrough != input.NoPassthrough
+		switch {
+		case i < start && slices.Contains(g.Names, i):
+			i++
+		case word == "--":
+			l.Literal, l.flagsEnd, plain = true, i, append(plain, words[i+1:]...)
+		case passesThrough && (!scope.IsFlag(word) || next.Passthrough == input.FromFirstUnknown && scope.Span(words[i:]) == 0):
+			l.Literal, l.flagsEnd, plain = true, i, append(plain, words[i:]...)
+		case !scope.IsFlag(word):
+			plain = append(plain, word)
+			i++
+		default:
+			used, unknown := l.readFlag(scope, words[i:])
+			if unknown == "" {
+				l.flagOf[i], l.flagOf[i+used-1] = l.lastFlag, l.lastFlag
+			} else if meant := l.refuseFlag(word, unknown, full); hasLooseValue(words[i:], scope) && !slices.Contains(g.Names, i+1) {
+				if i < start || meant != nil && !meant.IsSwitch() {
+					used++
+				} else {
+					doubtful = append(doubtful, len(plain))
+				}
+			}
+			i += used
+		}
+	}
+	for len(doubtful) > 0 && len(plain) > 0 && positionalAt(positionals, len(plain)-1) == nil {
+		last := doubtful[len(doubtful)-1]
+		plain, doubtful = slices.Delete(plain, last, last+1), doubtful[:len(doubtful)-1]
+	}
+	l.place(plain, positionals)
+	return l
+}
+
+func hasLooseValue(words []string, scope Scope) bool {
+	return len(words) > 1 && !strings.Contains(words[0], "=") && !scope.IsFlag(words[1]) && words[1] != "--"
+}
+
+func positionalAt(positionals []*input.Field, i int) *input.Field {
+	switch last := len(positionals) - 1; {
+	case i <= last:
+		return positionals[i]
+	case last >= 0 && positionals[last].IsRepeated():
+		return positionals[last]
+	}
+	return nil
+}
+
+func (l *Line) place(plain []string, positionals []*input.Field) {
+	l.Next, l.HasArguments = positionalAt(positionals, len(plain)), len(plain) > 0
+	for _, f := range positionals {
+		taken := min(1, len(plain))
+		if f.IsRepeated() {
+			taken = len(plain)
+		}
+		if taken > 0 {
+			l.Values[f] = input.Raw{Source: input.FromArgv, Words: plain[:taken], Whole: true}
+		}
+		plain = plain[taken:]
+	}
+	if len(plain) == 0 {
+		return
+	}
+	p := input.Problem{Message: fmt.Sprintf("unexpected argument %q", plain[0]), Expected: "no more arguments", Received: plain[0]}
+	if len(plain) > 1 {
+		p.Message += fmt.Sprintf(" and %d more", len(plain)-1)
+	}
+	if _, isBool := input.ParseBool(plain[0]); isBool {
+		p.Hint = "A boolean flag takes its value after an equals sign, as in --flag=" + plain[0] + "."
+	}
+	l.report(p)
+}
+
+// refuseFlag reports an unknown flag, and returns the field it may have meant.
+func (l *Line) refuseFlag(word, unknown string, full Scope) *input.Field {
+	if len(l.Problems) >= input.MaxProblems {
+		return nil
+	}
+	if f := full.Owner(unknown); f != nil {
+		l.Values.Offer(f, input.Raw{Source: input.FromArgv, Broken: true})
+		l.report(input.Problem{Path: f.Key, Message: unknown + " must come after the command's name", Expected: "the command first", Received: unknown})
+		return f
+	}
+	typed, _, _ := strings.Cut(word, "=")
+	p := input.Problem{Path: input.Camel(unknown), Message: "unknown flag " + unknown, Expected: "a known flag", Received: unknown}
+	if typed != unknown {
+		p.Message += " in " + typed
+	}
+	var meant *input.Field
+	if near := suggest.Nearest(typed, full.longNames()); len(near) > 0 {
+		p.Expected, p.Hint, meant = near[0], "Did you mean "+near[0]+"?", full.Owner(near[0])
+	}
+	l.report(p)
+	return meant
+}
+
+func (l *Line) report(p input.Problem) {
+	if len(l.Problems) < input.MaxProblems {
+		p.Source = input.FromArgv
+		l.Problems = append(l.Problems, p)
+	}
+}
+
+// With returns the words of the line with some flags replaced or added.
+func (l *Line) With(replacements ...Replacement) []string {
+	var words []string
+	for i, word := range l.words[:l.flagsEnd] {
+		if !slices.ContainsFunc(replacements, func(r Replacement) bool { return r.Flag == l.flagOf[i] }) {
+			words = append(words, word)
+		}
+	}
+	for _, r := range replacements {
+		words = append(words, r.Words...)
+	}
+	return append(words, l.words[l.flagsEnd:]...)
+}
+
+// Replacement is a flag, and the words that take the place of all its uses.
+type Replacement struct {
+	Flag  *input.Field
+	Words []string
+}

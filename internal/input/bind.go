@@ -1,0 +1,113 @@
+package input
+
+import (
+	"reflect"
+	"slices"
+)
+
+// Host is what binding needs to know of the call.
+type Host struct {
+	// Getenv is nil to read no variables.
+	Getenv func(name string) string
+	// Path resolves the value of a type:"path" field. It opens nothing.
+	Path func(path string) string
+	// SkipValidate leaves the author's Validate methods uncalled.
+	SkipValidate bool
+}
+
+// binder gathers problems while it fills one struct.
+type binder struct {
+	host     Host
+	problems []Problem
+}
+
+// Bind makes an addressable arguments struct from values, to which it adds the
+// model's variables. It returns all the problems it found, up to
+// [MaxProblems]; Validate methods run only when there is no other.
+func (m *Model) Bind(values Values, host Host) (reflect.Value, []Problem) {
+	b := binder{host: host}
+	args := reflect.New(m.Go).Elem()
+	for _, f := range m.Fields {
+		if host.Getenv != nil {
+			values.offerEnv(f, host.Getenv)
+		}
+	}
+	m.yieldToGreaterSource(values)
+	for _, f := range m.Fields {
+		raw, given := values[f]
+		dst := f.Value(args)
+		switch {
+		case raw.Broken:
+		case given && !(f.Positional && f.Required && raw.JSON == "[]"):
+			b.assign(dst, f, raw, f.place(raw))
+		case f.HasDefault:
+			b.assign(dst, f, f.defaultRaw(), f.place(raw))
+		case f.Required && len(f.Xor) == 0:
+			b.missing(f, f.place(raw))
+		}
+	}
+	b.checkGroups(m, values)
+	if len(b.problems) == 0 {
+		b.validate(args, place{})
+	}
+	return args, b.problems
+}
+
+// Secrets returns the values that the model's secrets have in the environment.
+func (m *Model) Secrets(getenv func(string) string) []string {
+	var secrets []string
+	for _, f := range m.Fields {
+		if f.IsSecret() {
+			for _, name := range f.Env {
+				secrets = append(secrets, getenv(name))
+			}
+		}
+	}
+	return slices.DeleteFunc(secrets, func(s string) bool { return s == "" })
+}
+
+func (f *Field) place(raw Raw) place {
+	at := place{path: f.Key, label: raw.Origin, source: raw.Source}
+	if f.IsSecret() {
+		at.path = f.Env[0]
+	}
+	if at.label == "" {
+		at.label = f.Label()
+	}
+	return at
+}
+
+func (b *binder) report(at place, p Problem) {
+	if !b.full() {
+		p.Path, p.Source = at.path, at.source
+		b.problems = append(b.problems, p)
+	}
+}
+
+func (b *binder) full() bool { return len(b.problems) >= MaxProblems }
+
+func (b *binder) missing(f *Field, at place) {
+	p := Problem{Message: at.label + " is required", Expected: f.Expected(), Missing: f}
+	switch {
+	case len(f.Env) > 0 && !f.IsSecret():
+		p.Message = at.label + " or $" + f.Env[0] + " is required"
+	case len(f.Enum) > 0:
+		p.Message += " (" + p.Expected + ")"
+	}
+	b.report(at, p)
+}
+
+func (b *binder) validate(v reflect.Value, at place) {
+	if b.host.SkipValidate {
+		return
+	}
+	err := validate(v)
+	if err == nil {
+		return
+	}
+	p := Problem{Message: err.Error(), Err: err}
+	if at.label != "" {
+		p.Message = at.label + ": " + p.Message
+	}
+	b.report(at, p)
+}

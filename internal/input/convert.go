@@ -1,0 +1,265 @@
+package input
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/suggest"
+)
+
+// item is one value on its way into a field: JSON, or else a word.
+type item struct {
+	key  string // in a map
+	word string
+	json jsonx.Value
+}
+
+// assign converts a field's raw value into dst.
+func (b *binder) assign(dst reflect.Value, f *Field, raw Raw, at place) {
+	switch {
+	case raw.JSON != "":
+		b.convert(dst, f, f.Type, item{json: raw.JSON}, at)
+	case f.IsRepeated():
+		if items, ok := b.gather(f, raw, at); ok {
+			b.fill(allocate(dst), f, f.Type, items, at)
+		}
+	case f.Counter && raw.Source >= FromLaunch && !raw.Whole:
+		b.convert(dst, f, f.Type, item{word: count(raw.Words)}, at)
+	default:
+		b.convert(dst, f, f.Type, item{word: raw.Words[len(raw.Words)-1]}, at)
+	}
+}
+
+// count adds up a counter's uses; a word that is no number is returned to be refused.
+func count(words []string) string {
+	total := 0
+	for _, word := range words {
+		n, err := strconv.Atoi(word)
+		switch {
+		case err != nil:
+			return word
+		case word == Increment:
+			total++
+		default:
+			total = n
+		}
+	}
+	return strconv.Itoa(total)
+}
+
+// gather turns the words of a list or map into its items.
+func (b *binder) gather(f *Field, raw Raw, at place) ([]item, bool) {
+	items := make([]item, 0, len(raw.Words))
+	for _, word := range raw.Words {
+		if f.isWholeJSON(word) {
+			v, ok := b.parseJSON(word, f, at)
+			if !ok {
+				return nil, false
+			}
+			items = append(items, children(v)...)
+			continue
+		}
+		parts := []string{word}
+		if !raw.Whole && f.Type.Elem.IsScalar() {
+			parts = split(word, f.Sep)
+		}
+		for _, part := range parts {
+			next := item{word: part}
+			if f.Type.Kind == Map {
+				var found bool
+				if next.key, next.word, found = strings.Cut(part, "="); !found {
+					b.refuse(at, f, item{word: part}, "must be KEY=VALUE", "KEY=VALUE")
+					return nil, false
+				}
+			}
+			items = append(items, next)
+		}
+	}
+	return items, true
+}
+
+// isWholeJSON reports whether word is the JSON of the list or map itself.
+func (f *Field) isWholeJSON(word string) bool {
+	word = strings.TrimSpace(word)
+	if f.Type.Kind == Map {
+		return strings.HasPrefix(word, "{")
+	}
+	return !f.Type.Elem.IsScalar() && strings.HasPrefix(word, "[")
+}
+
+func children(v jsonx.Value) []item {
+	var items []item
+	for element := range v.Items() {
+		items = append(items, item{json: element})
+	}
+	for key, member := range v.Members() {
+		items = append(items, item{key: key, json: member})
+	}
+	return items
+}
+
+func (b *binder) parseJSON(word string, f *Field, at place) (jsonx.Value, bool) {
+	v, err := jsonx.Parse([]byte(word))
+	if err != nil {
+		b.refuse(at, f, item{word: word}, "must be JSON ("+err.Error()+")", "JSON")
+	}
+	return v, err == nil
+}
+
+func (b *binder) convert(dst reflect.Value, f *Field, t *Type, in item, at place) {
+	if in.json == "" && !t.IsScalar() {
+		var ok bool
+		if in.json, ok = b.parseJSON(in.word, f, at); !ok {
+			return
+		}
+	}
+	if in.json != "" && t.Kind != Any && in.json.Kind() != t.jsonKind() {
+		if in.json.Kind() != jsonx.Null || dst.Kind() != reflect.Pointer {
+			b.refuse(at, f, in, "must be "+article(t.jsonName()), f.expected(t))
+		}
+		return
+	}
+	dst, before := allocate(dst), len(b.problems)
+	switch t.Kind {
+	case List, Map:
+		b.fill(dst, f, t, children(in.json), at)
+		return
+	case Object:
+		b.object(dst, t, in.json, at)
+	case Any:
+		dec := json.NewDecoder(strings.NewReader(string(in.json)))
+		dec.UseNumber()
+		if err := dec.Decode(dst.Addr().Interface()); err != nil {
+			b.refuse(at, f, in, "must be valid ("+shorten(err.Error())+")", "JSON")
+		}
+	default:
+		b.scalar(dst, f, t, in, at)
+	}
+	if len(b.problems) == before && (t.Kind == Object || t.Go.PkgPath() != "" && t.Kind != Time) {
+		b.validate(dst, at)
+	}
+}
+
+func (b *binder) scalar(dst reflect.Value, f *Field, t *Type, in item, at place) {
+	text := in.word
+	if in.json != "" {
+		if text = in.json.Text(); t.Kind == Int || t.Kind == Uint {
+			text = wholeNumber(text)
+		}
+	}
+	in = item{word: text} // from here on the words are the same for every source
+	reason := parse(dst, t, f.Layout, text)
+	isValue := func(v any) bool { return reflect.DeepEqual(v, dst.Interface()) }
+	if len(f.Enum) > 0 && (reason != "" || !slices.ContainsFunc(f.enumValues, isValue)) {
+		b.refuse(at, f, in, "must be one of "+strings.Join(f.Enum, ", "), f.expected(t))
+		b.problems[len(b.problems)-1].Hint = suggest.Hint(text, f.Enum)
+		return
+	}
+	if reason != "" {
+		b.refuse(at, f, in, reason, f.expected(t))
+		return
+	}
+	for _, limit := range f.Limits {
+		if !limit.OnCollection() && !limit.admits(dst, text) {
+			b.refuse(at, f, in, "must be "+limit.String(), limit.String())
+			return
+		}
+	}
+	if f.Path && b.host.Path != nil && text != "" && text != "-" {
+		dst.SetString(b.host.Path(text))
+	}
+}
+
+// fill builds a list or map. An empty one stays nil, as an absent one does.
+func (b *binder) fill(dst reflect.Value, f *Field, t *Type, items []item, at place) {
+	before := len(b.problems)
+	switch {
+	case len(items) == 0:
+	case t.Kind == List:
+		dst.Set(reflect.MakeSlice(t.Go, len(items), len(items)))
+	default:
+		dst.Set(reflect.MakeMapWithSize(t.Go, len(items)))
+	}
+	for i := 0; i < len(items) && !b.full(); i++ {
+		if t.Kind == List {
+			b.convert(dst.Index(i), f, t.Elem, items[i], at.item(i))
+			continue
+		}
+		value := reflect.New(t.Go.Elem()).Elem()
+		b.convert(value, f, t.Elem, items[i], at.member(shorten(items[i].key)))
+		dst.SetMapIndex(reflect.ValueOf(items[i].key).Convert(t.Go.Key()), value)
+	}
+	for _, limit := range f.Limits {
+		if len(b.problems) == before && t == f.Type && limit.OnCollection() && !limit.admits(dst, "") {
+			b.report(at, Problem{Message: at.label + " must be " + limit.String(), Expected: limit.String(), Received: strconv.Itoa(dst.Len())})
+		}
+	}
+	if len(b.problems) == before && t.Go.PkgPath() != "" {
+		b.validate(dst, at)
+	}
+}
+
+func (b *binder) object(dst reflect.Value, t *Type, v jsonx.Value, at place) {
+	given := make(map[*Field]jsonx.Value, len(t.Fields))
+	for key, member := range v.Members() {
+		if f := byKey(t.Fields, key); f != nil {
+			given[f] = member
+		} else if !b.full() {
+			p := unknownKey(t.Fields, at.path, key)
+			p.Message = fmt.Sprintf("%s has the unknown key %q", at.label, p.Received)
+			b.report(at.member(p.Received), p)
+		}
+	}
+	for _, f := range t.Fields {
+		switch member := given[f]; {
+		case member.Kind() != jsonx.Null:
+			b.convert(f.Value(dst), f, f.Type, item{json: member}, at.member(f.Key))
+		case f.HasDefault:
+			b.assign(f.Value(dst), f, f.defaultRaw(), at.member(f.Key))
+		case f.Required:
+			b.missing(f, at.member(f.Key))
+		}
+	}
+}
+
+func (b *binder) refuse(at place, f *Field, in item, reason, expected string) {
+	p := Problem{Message: at.label + " " + reason, Expected: expected}
+	switch {
+	case f.IsSecret():
+		p.Received = "[redacted]"
+	case in.json != "":
+		p.Received = shorten(in.json.Text())
+		p.Message += ", not " + article(in.json.Kind().String())
+	default:
+		p.Received = shorten(in.word)
+		p.Message += ", not " + strconv.Quote(p.Received)
+	}
+	b.report(at, p)
+}
+
+func (t *Type) jsonKind() jsonx.Kind {
+	switch {
+	case t.Kind == Bool:
+		return jsonx.Bool
+	case t.IsNumber():
+		return jsonx.Number
+	case t.Kind == List:
+		return jsonx.Array
+	case t.IsScalar():
+		return jsonx.String
+	}
+	return jsonx.Object
+}
+
+// jsonName is t's type in JSON Schema.
+func (t *Type) jsonName() string {
+	if t.Kind == Int || t.Kind == Uint {
+		return "integer"
+	}
+	return t.jsonKind().String()
+}

@@ -1,0 +1,123 @@
+package input
+
+import (
+	"slices"
+	"strings"
+)
+
+// Groups returns the fields of each xor group and of each and group.
+func (m *Model) Groups() (xor, and [][]*Field) {
+	return m.group(func(f *Field) []string { return f.Xor }), m.group(func(f *Field) []string { return f.And })
+}
+
+func (m *Model) group(namesOf func(*Field) []string) [][]*Field {
+	var names []string
+	var groups [][]*Field
+	for _, f := range m.Fields {
+		for _, name := range namesOf(f) {
+			if i := slices.Index(names, name); i >= 0 {
+				groups[i] = append(groups[i], f)
+			} else {
+				names, groups = append(names, name), append(groups, []*Field{f})
+			}
+		}
+	}
+	return groups
+}
+
+// chosen returns the fields that a caller has set. A boolean set to false is
+// not chosen, so that JSON input may spell out every key.
+func chosen(group []*Field, values Values) []*Field {
+	return slices.DeleteFunc(slices.Clone(group), func(f *Field) bool {
+		raw, given := values[f]
+		if !given || f.Type.Kind != Bool {
+			return !given
+		}
+		text := string(raw.JSON)
+		if len(raw.Words) > 0 {
+			text = raw.Words[len(raw.Words)-1]
+		}
+		on, ok := ParseBool(text)
+		return ok && !on
+	})
+}
+
+// yieldToGreaterSource lets a flag overrule its rival in a variable or the
+// config file, as it would overrule its own value there.
+func (m *Model) yieldToGreaterSource(values Values) {
+	xor, _ := m.Groups()
+	for _, group := range xor {
+		rivals := chosen(group, values)
+		var greatest Source
+		for _, f := range rivals {
+			greatest = max(greatest, values[f].Source)
+		}
+		for _, f := range rivals {
+			if values[f].Source < greatest {
+				delete(values, f)
+			}
+		}
+	}
+}
+
+func (b *binder) checkGroups(m *Model, values Values) {
+	xor, and := m.Groups()
+	for _, group := range xor {
+		switch set := chosen(group, values); {
+		case len(set) > 1:
+			b.report(set[1].place(values[set[1]]), Problem{
+				Message: labels(set, " and ") + " cannot be used together", Expected: "only one of " + labels(group, ", "),
+			})
+		case len(set) == 0 && slices.ContainsFunc(group, func(f *Field) bool { return f.Required && !f.HasDefault }):
+			b.report(group[0].place(Raw{}), Problem{
+				Message: labels(group, " or ") + " is required", Expected: "one of " + labels(group, ", "), Missing: group[0],
+			})
+		}
+	}
+	for _, group := range and {
+		set := chosen(group, values)
+		for _, f := range group {
+			if len(set) > 0 && !slices.Contains(set, f) && !f.HasDefault && !f.Required {
+				b.report(f.place(Raw{}), Problem{
+					Message: f.Label() + " is required with " + labels(set, " and "), Expected: f.Expected(), Missing: f,
+				})
+			}
+		}
+	}
+}
+
+func labels(fields []*Field, separator string) string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Label()
+	}
+	return strings.Join(names, separator)
+}
+
+// Rules describes f's xor and and groups, with name giving each field's name.
+func (m *Model) Rules(f *Field, name func(*Field) string) []string {
+	var rules []string
+	add := func(rule string, group []*Field) {
+		var others []string
+		for _, other := range group {
+			if other != f {
+				others = append(others, name(other))
+			}
+		}
+		if len(others) > 0 && len(others) < len(group) {
+			rules = append(rules, rule+strings.Join(others, ", "))
+		}
+	}
+	xor, and := m.Groups()
+	for _, group := range xor {
+		if f.Required {
+			add("either this or ", group)
+		} else {
+			add("not with ", group)
+		}
+	}
+	for _, group := range and {
+		add("needs ", group)
+	}
+	return rules
+}

@@ -1,0 +1,161 @@
+// Package input holds the one model of a command's input and the one binder.
+// Each source only yields raw [Values]; [Model.Bind] converts, defaults and
+// checks them, so that every source gets the same errors.
+package input
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Model describes an arguments struct. It does not change once built.
+type Model struct {
+	Go     reflect.Type
+	Fields []*Field
+}
+
+// Field is one flag, positional argument or secret, or a member of a nested struct.
+type Field struct {
+	GoName string // "deployArgs.Target", for definition errors
+	Name   string // the flag or argument, without dashes
+	Key    string // the JSON name
+	NoJSON bool   // json:"-": for the command line only
+	Type   *Type
+
+	Shorts  []rune
+	Aliases []string
+	Negated string // the flag that turns a boolean off
+
+	Positional  bool
+	Passthrough Passthrough
+	Required    bool
+	Counter     bool
+	Path        bool
+	Hidden      bool
+
+	Help, Placeholder, Group string
+	Deprecated               bool
+	Advice                   string // what to use instead of a deprecated field
+
+	Env        []string
+	Default    string
+	HasDefault bool
+	Enum       []string
+	Xor, And   []string
+	Sep        rune // between a list's items or a map's entries; 0 for none
+	Layout     string
+	Limits     Limits
+
+	index      []int
+	enumValues []any // Enum, converted
+}
+
+// Passthrough says from where on words are taken as they are.
+type Passthrough uint8
+
+// The passthrough modes, as in kong.
+const (
+	NoPassthrough Passthrough = iota
+	// FromFirstUnknown starts at the argument's first word or at an unknown flag.
+	FromFirstUnknown
+	// FromFirstWord starts at the argument's first word only.
+	FromFirstWord
+)
+
+// IsSecret reports whether f comes only from its variable.
+func (f *Field) IsSecret() bool { return f.Type.Leaf().Kind == Secret }
+
+// IsFlag reports whether f is written as a flag.
+func (f *Field) IsFlag() bool { return !f.Positional && !f.IsSecret() }
+
+// InJSON reports whether f has a key in JSON input.
+func (f *Field) InJSON() bool { return !f.NoJSON && !f.IsSecret() }
+
+// IsSwitch reports whether the flag needs no value.
+func (f *Field) IsSwitch() bool { return f.Type.Kind == Bool || f.Counter }
+
+// IsRepeated reports whether f gathers several words.
+func (f *Field) IsRepeated() bool { return f.Type.Kind == List || f.Type.Kind == Map }
+
+// Label names f in messages: --flag, <argument> or $VARIABLE.
+func (f *Field) Label() string {
+	switch {
+	case f.IsSecret():
+		return "$" + f.Env[0]
+	case f.Positional:
+		return "<" + f.Name + ">"
+	}
+	return "--" + f.Name
+}
+
+// Spellings returns every way to write a flag, with its dashes.
+func (f *Field) Spellings() []string {
+	if !f.IsFlag() {
+		return nil
+	}
+	spellings := []string{"--" + f.Name}
+	for _, alias := range f.Aliases {
+		spellings = append(spellings, "--"+alias)
+	}
+	if f.Negated != "" {
+		spellings = append(spellings, "--"+f.Negated)
+	}
+	for _, short := range f.Shorts {
+		spellings = append(spellings, "-"+string(short))
+	}
+	return spellings
+}
+
+// Expected describes one valid value of f.
+func (f *Field) Expected() string { return f.expected(f.Type) }
+
+// TypeName names f's type, as in "list of integer".
+func (f *Field) TypeName() string { return new(Field).expected(f.Type) }
+
+func (f *Field) expected(t *Type) string {
+	switch {
+	case t.Kind == List:
+		return "list of " + f.expected(t.Elem)
+	case t.Kind == Map:
+		return "map of " + f.expected(t.Elem)
+	case len(f.Enum) > 0:
+		return strings.Join(f.Enum, "|")
+	}
+	return t.name()
+}
+
+// Positionals returns the positional arguments in order.
+func (m *Model) Positionals() []*Field {
+	return slices.DeleteFunc(slices.Clone(m.Fields), func(f *Field) bool { return !f.Positional })
+}
+
+// Named returns the flag or argument with the given name, or nil.
+func (m *Model) Named(name string) *Field {
+	for _, f := range m.Fields {
+		if f.Name == name && !f.IsSecret() {
+			return f
+		}
+	}
+	return nil
+}
+
+// Value returns f's field in args, a struct of the model's type, allocating
+// embedded pointers on the way.
+func (f *Field) Value(args reflect.Value) reflect.Value {
+	for _, i := range f.index {
+		args = allocate(args).Field(i)
+	}
+	return args
+}
+
+// allocate follows pointers, making each nil one point at a zero value.
+func allocate(v reflect.Value) reflect.Value {
+	for v.Kind() == reflect.Pointer {
+		if v.IsNil() {
+			v.Set(reflect.New(v.Type().Elem()))
+		}
+		v = v.Elem()
+	}
+	return v
+}

@@ -1,0 +1,215 @@
+package input
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	outputschema "github.com/incurgo/incur-go/internal/schema"
+)
+
+// NewObject returns the schema of an object that admits only what is added to it.
+func NewObject() *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+}
+
+// AddInput adds the model's JSON keys to an object schema. A field that a
+// variable or a rival can stand in for is not required.
+func (m *Model) AddInput(object *jsonschema.Schema) {
+	for _, f := range m.Fields {
+		if !f.InJSON() || f.Hidden {
+			continue
+		}
+		object.Properties.Set(f.Key, m.Schema(f))
+		if f.Required && !f.HasDefault && len(f.Env) == 0 && len(f.Xor) == 0 {
+			object.Required = append(object.Required, f.Key)
+		}
+	}
+}
+
+// Schema describes one field's JSON value. The xor and and rules go into the
+// description, because model APIs refuse oneOf and allOf at a tool's top level.
+func (m *Model) Schema(f *Field) *jsonschema.Schema {
+	schema := f.schema(nil)
+	notes := m.Rules(f, func(other *Field) string { return other.Key })
+	if len(f.Env) > 0 {
+		if f.Required && !f.HasDefault {
+			notes = append(notes, "required unless $"+f.Env[0]+" is set")
+		} else {
+			notes = append(notes, "defaults to $"+f.Env[0])
+		}
+	}
+	if len(notes) > 0 {
+		schema.Description = strings.TrimSpace(schema.Description + " (" + strings.Join(notes, "; ") + ")")
+	}
+	return schema
+}
+
+// Shape writes a nested struct on one line, as in {name: string, port?: integer}.
+func (t *Type) Shape() string {
+	text, _ := jsonx.Marshal(new(Field).typeSchema(t, nil)) // Build has checked all that is in it
+	return outputschema.Summary(text)
+}
+
+// AddVariables adds the model's environment variables to an object schema.
+func (m *Model) AddVariables(object *jsonschema.Schema) {
+	for _, f := range m.Fields {
+		if f.Hidden {
+			continue
+		}
+		for _, name := range f.Env {
+			schema := &jsonschema.Schema{Type: "string", Description: f.Help, Default: omitEmpty(f.Default), Deprecated: f.Deprecated, WriteOnly: f.IsSecret()}
+			if !f.IsRepeated() {
+				for _, value := range f.Enum {
+					schema.Enum = append(schema.Enum, value)
+				}
+			}
+			object.Properties.Set(name, schema)
+		}
+		if f.IsSecret() && f.Required && len(f.Env) == 1 && len(f.Xor) == 0 {
+			object.Required = append(object.Required, f.Env[0])
+		}
+	}
+}
+
+func omitEmpty(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+// schema describes f; outer holds the structs that it stands in.
+func (f *Field) schema(outer []*Type) *jsonschema.Schema {
+	schema := f.typeSchema(f.Type, outer)
+	schema.Description, schema.Deprecated = f.Help, f.Deprecated
+	if f.Advice != "" {
+		schema.Description = strings.TrimSpace(f.Help + " Deprecated: " + f.Advice)
+	}
+	if f.HasDefault {
+		schema.Default = f.JSON(f.defaultRaw())
+	}
+	if f.Positional && f.Required && f.Type.Kind == List && schema.MinItems == nil {
+		schema.MinItems = new(uint64(1))
+	}
+	return schema
+}
+
+func (f *Field) typeSchema(t *Type, outer []*Type) *jsonschema.Schema {
+	schema := &jsonschema.Schema{Type: t.jsonName()}
+	switch t.Kind {
+	case Any: // an empty schema would be written as true, which some clients refuse
+		return &jsonschema.Schema{Extras: map[string]any{"type": []string{"object", "array", "string", "number", "boolean", "null"}}}
+	case Object:
+		if slices.Contains(outer, t) {
+			return schema
+		}
+		schema = NewObject()
+		for _, member := range t.Fields {
+			if member.Hidden {
+				continue
+			}
+			schema.Properties.Set(member.Key, member.schema(append(outer, t)))
+			if member.Required && !member.HasDefault {
+				schema.Required = append(schema.Required, member.Key)
+			}
+		}
+	case List:
+		schema.Items = f.typeSchema(t.Elem, outer)
+	case Map:
+		schema.AdditionalProperties = f.typeSchema(t.Elem, outer)
+	case Int, Uint:
+		low, high := IntegerRange(t.Go)
+		if t.Kind == Uint || t.Go.Bits() < 32 {
+			schema.Minimum = json.Number(strconv.FormatInt(low, 10))
+		}
+		if t.Go.Bits() < 32 {
+			schema.Maximum = json.Number(strconv.FormatUint(high, 10))
+		}
+	case Duration:
+		schema.Examples = []any{"1m30s"}
+	case Time:
+		if schema.Format = "date-time"; f.Layout != "" {
+			schema.Format, schema.Examples = "", []any{f.Layout}
+		}
+	}
+	if t.IsScalar() {
+		for _, value := range f.Enum {
+			schema.Enum = append(schema.Enum, literal(t, value))
+		}
+	}
+	for _, limit := range f.Limits {
+		if limit.OnCollection() && t == f.Type || !limit.OnCollection() && t.IsScalar() {
+			limit.addTo(schema)
+		}
+	}
+	return schema
+}
+
+func (l Limit) addTo(s *jsonschema.Schema) {
+	numbers := map[string]*json.Number{
+		"minimum": &s.Minimum, "maximum": &s.Maximum, "multipleOf": &s.MultipleOf,
+		"exclusiveMinimum": &s.ExclusiveMinimum, "exclusiveMaximum": &s.ExclusiveMaximum,
+	}
+	counts := map[string]**uint64{
+		"minLength": &s.MinLength, "maxLength": &s.MaxLength, "minItems": &s.MinItems, "maxItems": &s.MaxItems,
+		"minProperties": &s.MinProperties, "maxProperties": &s.MaxProperties,
+	}
+	switch {
+	case l.Keyword == "pattern":
+		s.Pattern = l.Value
+	case l.Keyword == "format":
+		s.Format = l.Value
+	case l.Keyword == "uniqueItems":
+		s.UniqueItems = true
+	case numbers[l.Keyword] != nil:
+		*numbers[l.Keyword] = json.Number(l.Value)
+	default:
+		*counts[l.Keyword] = new(l.number.Num().Uint64())
+	}
+}
+
+// JSON returns words that are known to be valid as JSON input would give them.
+func (f *Field) JSON(raw Raw) jsonx.Value {
+	if !f.IsRepeated() {
+		return literal(f.Type, raw.Words[len(raw.Words)-1])
+	}
+	var all jsonx.Builder
+	items, _ := new(binder).gather(f, raw, place{})
+	for _, in := range items {
+		if in.json == "" {
+			in.json = literal(f.Type.Elem, in.word)
+		}
+		if f.Type.Kind == Map {
+			all.Set(in.key, in.json)
+		} else {
+			all.Add(in.json)
+		}
+	}
+	if f.Type.Kind == Map {
+		return all.Object()
+	}
+	return all.Array()
+}
+
+// literal is the JSON for a word that is known to be valid.
+func literal(t *Type, word string) jsonx.Value {
+	switch {
+	case !t.IsScalar():
+		v, _ := jsonx.Parse([]byte(word))
+		return v
+	case t.Kind == Bool:
+		on, _ := ParseBool(word)
+		return jsonx.Value(strconv.FormatBool(on))
+	case t.IsNumber():
+		number := reflect.New(t.Go).Elem()
+		parse(number, t, "", word)
+		return jsonx.Value(formatNumber(number))
+	}
+	return jsonx.Quote(word)
+}

@@ -1,0 +1,115 @@
+package input
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/suggest"
+)
+
+// Source is where a raw value came from. A greater one wins.
+type Source uint8
+
+// The sources.
+const (
+	FromDefault Source = iota
+	FromConfig
+	FromEnv
+	FromLaunch // a global flag on the command line that started a server
+	FromJSON
+	FromArgv
+)
+
+// Increment is the word that stands for one use of a counter flag.
+const Increment = "+1"
+
+// Raw is a value as its source gave it: words, or JSON.
+type Raw struct {
+	Source Source
+	Origin string // the variable or config key, for messages
+	Words  []string
+	Whole  bool // each word is one item, not to be split
+	JSON   jsonx.Value
+	Broken bool // given, but its source has already reported a problem
+}
+
+// Values holds the winning raw value of each field, of one or more models.
+type Values map[*Field]Raw
+
+// Offer keeps raw unless a greater source has given f a value.
+func (v Values) Offer(f *Field, raw Raw) {
+	if held, ok := v[f]; !ok || held.Source <= raw.Source {
+		v[f] = raw
+	}
+}
+
+// OfferJSON takes the members of a JSON object. A null counts as absent.
+func (v Values) OfferJSON(fields []*Field, object jsonx.Value) []Problem {
+	if object.Kind() != jsonx.Object {
+		return []Problem{{Message: "the JSON input must be an object, not " + article(object.Kind().String()), Expected: "object", Received: shorten(string(object))}}
+	}
+	var problems []Problem
+	for key, member := range object.Members() {
+		switch f := byKey(fields, key); {
+		case f == nil && len(problems) < MaxProblems:
+			problems = append(problems, unknownKey(fields, "", key))
+		case f != nil && member.Kind() != jsonx.Null:
+			v.Offer(f, Raw{Source: FromJSON, JSON: member})
+		}
+	}
+	return problems
+}
+
+// OfferText takes values as a URL's query gives them: text, under JSON names.
+func (v Values) OfferText(fields []*Field, query map[string][]string) []Problem {
+	var problems []Problem
+	for key, words := range query {
+		switch f := byKey(fields, key); {
+		case f == nil:
+			problems = append(problems, unknownKey(fields, "", key))
+		case len(words) > 1 && !f.IsRepeated():
+			v.Offer(f, Raw{Source: FromJSON, Broken: true})
+			problems = append(problems, Problem{Path: key, Message: fmt.Sprintf("the key %q is repeated", key), Expected: "one value"})
+		case len(words) > 0:
+			v.Offer(f, Raw{Source: FromJSON, Words: words, Whole: true})
+		}
+	}
+	slices.SortFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Path, b.Path) })
+	return problems
+}
+
+func (v Values) offerEnv(f *Field, getenv func(string) string) {
+	for _, name := range f.Env {
+		if value := getenv(name); value != "" {
+			v.Offer(f, Raw{Source: FromEnv, Origin: "$" + name, Words: []string{value}})
+			return
+		}
+	}
+}
+
+func (f *Field) defaultRaw() Raw { return Raw{Source: FromDefault, Words: []string{f.Default}} }
+
+func byKey(fields []*Field, key string) *Field {
+	for _, f := range fields {
+		if f.Key == key && f.InJSON() {
+			return f
+		}
+	}
+	return nil
+}
+
+func unknownKey(fields []*Field, parent, key string) Problem {
+	var keys []string
+	for _, f := range fields {
+		if f.InJSON() && !f.Hidden {
+			keys = append(keys, f.Key)
+		}
+	}
+	path := place{path: parent}.member(shorten(key)).path
+	return Problem{
+		Path: path, Message: fmt.Sprintf("unknown key %q", path),
+		Expected: OneOf(keys, "no keys"), Received: shorten(key), Hint: suggest.Hint(key, keys),
+	}
+}
