@@ -1,0 +1,92 @@
+// Package render encodes one JSON value in each output format.
+package render
+
+import (
+	"fmt"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/tabular"
+	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/textview"
+	"github.com/incurgo/incur-go/internal/toon"
+	"github.com/incurgo/incur-go/internal/yamlenc"
+)
+
+// The formats, as --format spells them.
+const (
+	JSON     = "json"
+	JSONL    = "jsonl"
+	TOON     = "toon"
+	YAML     = "yaml"
+	Markdown = "md"
+	CSV      = "csv"
+	Text     = "text"
+)
+
+// Formats lists every format.
+func Formats() []string { return []string{JSON, JSONL, TOON, YAML, Markdown, CSV, Text} }
+
+// Encoder writes values in one format.
+type Encoder struct {
+	Format string
+	// Schema, if known, gives a table its columns before it has rows.
+	Schema jsonx.Value
+	// Screen is how text is drawn.
+	Screen term.Info
+
+	stream interface {
+		Append(dst []byte, item jsonx.Value) []byte
+	}
+	items int
+}
+
+// Append adds v to dst as a whole document that ends in a newline.
+func (e *Encoder) Append(dst []byte, v jsonx.Value) ([]byte, error) {
+	switch e.Format {
+	case JSON:
+		return append(append(dst, v...), '\n'), nil
+	case JSONL:
+		if v.Kind() != jsonx.Array {
+			return append(append(dst, v...), '\n'), nil
+		}
+		for item := range v.Items() {
+			dst = append(append(dst, item...), '\n')
+		}
+		return dst, nil
+	case TOON:
+		return append(toon.Append(dst, v), '\n'), nil
+	case YAML:
+		return yamlenc.Append(dst, v)
+	case Markdown:
+		return tabular.Markdown(dst, v, e.Schema), nil
+	case CSV:
+		return tabular.CSV(dst, v, e.Schema), nil
+	case Text:
+		return textview.Append(dst, v, e.Screen), nil
+	}
+	return dst, fmt.Errorf("unknown format %q", e.Format)
+}
+
+// AppendItem adds the next item of a stream to dst: a line, a table's row,
+// or a document of its own.
+func (e *Encoder) AppendItem(dst []byte, item jsonx.Value) ([]byte, error) {
+	if e.items++; e.items == 1 {
+		switch e.Format {
+		case Markdown:
+			e.stream = tabular.NewMarkdownStream(e.Schema)
+		case CSV:
+			e.stream = tabular.NewCSVStream(e.Schema)
+		case Text:
+			e.stream = &textview.Stream{Info: e.Screen}
+		}
+	}
+	switch {
+	case e.stream != nil:
+		return e.stream.Append(dst, item), nil
+	case e.Format == YAML:
+		dst = append(dst, "---\n"...)
+	case e.Format == TOON && e.items > 1:
+		dst = append(dst, '\n')
+	}
+	return e.Append(dst, item)
+}

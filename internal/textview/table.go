@@ -1,0 +1,200 @@
+package textview
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/term"
+)
+
+const (
+	gap = 2
+	// A column is narrowed to its longest word, or to this if the word is longer.
+	longestUnbroken = 24
+	// Rows with more different keys than this are no table.
+	maxColumns = 64
+)
+
+type column struct {
+	name         string
+	width, least int
+	text         bool // some cell is not a quantity, so the column is aligned left
+}
+
+type grid struct {
+	columns []column
+	index   map[string]int
+}
+
+// row adds an object's cells by column, with nested objects under dotted
+// names. It reports false for a value that does not fit in cells.
+func (g *grid) row(cells []cell, prefix string, v jsonx.Value) ([]cell, bool) {
+	if v.Kind() != jsonx.Object || v.IsEmpty() {
+		return nil, false
+	}
+	for key, member := range v.Members() {
+		value, ok := inline(member)
+		if !ok {
+			if cells, ok = g.row(cells, prefix+key+".", member); !ok {
+				return nil, false
+			}
+			continue
+		}
+		i := g.column(prefix + key)
+		if i >= maxColumns || i < len(cells) && cells[i].text != "" {
+			return nil, false
+		}
+		cells = append(cells, make([]cell, max(0, i+1-len(cells)))...)
+		cells[i] = value
+		g.columns[i].measure(value)
+	}
+	return cells, true
+}
+
+func (g *grid) column(name string) int {
+	i, known := g.index[name]
+	if !known {
+		if g.index == nil {
+			g.index = map[string]int{}
+		}
+		i, g.index[name] = len(g.columns), len(g.columns)
+		name = term.SafeLine(name)
+		g.columns = append(g.columns, column{name: name, width: term.Width(name), least: term.Width(name)})
+	}
+	return i
+}
+
+func (c *column) measure(value cell) {
+	c.text = c.text || value.tone == term.Plain && !isQuantity(value.text)
+	for _, line := range term.Wrap(value.text, 0) {
+		width := term.Width(line)
+		c.width = max(c.width, width)
+		if width <= longestUnbroken { // a date or a short name reads best whole
+			c.least = max(c.least, width)
+			continue
+		}
+		for word := range strings.SplitSeq(line, " ") {
+			c.least = max(c.least, min(term.Width(word), longestUnbroken))
+		}
+	}
+}
+
+// isQuantity matches 42, -1.5, 3.2s and 12 kB.
+func isQuantity(text string) bool {
+	unit := strings.TrimLeft(strings.TrimPrefix(text, "-"), "0123456789.")
+	return len(unit) < len(strings.TrimPrefix(text, "-")) && len(unit) <= 3 && !strings.ContainsAny(unit, "0123456789")
+}
+
+// fit narrows the widest columns until all fit in room, and reports whether they do.
+func (g *grid) fit(room int) bool {
+	if room == 0 {
+		return true
+	}
+	total := gap * (len(g.columns) - 1)
+	for i := range g.columns {
+		c := &g.columns[i]
+		c.width = max(c.least, min(c.width, room))
+		total += c.width
+	}
+	for ; total > room; total-- {
+		var widest *column
+		for i := range g.columns {
+			if c := &g.columns[i]; c.width > c.least && (widest == nil || c.width > widest.width) {
+				widest = c
+			}
+		}
+		if widest == nil {
+			return false
+		}
+		widest.width--
+	}
+	return true
+}
+
+// table writes a list of objects as a table, if they make one that fits.
+func (p *page) table(list jsonx.Value, indent int) bool {
+	var g grid
+	var rows [][]cell
+	for item := range list.Items() {
+		cells, ok := g.row(make([]cell, 0, len(g.columns)), "", item)
+		if !ok {
+			return false
+		}
+		rows = append(rows, cells)
+	}
+	if !g.fit(p.room(indent)) {
+		return false
+	}
+	p.header(g.columns, indent)
+	for _, cells := range rows {
+		p.row(g.columns, cells, indent)
+	}
+	return true
+}
+
+func (p *page) header(columns []column, indent int) {
+	names, rules := make([]cell, len(columns)), make([]cell, len(columns))
+	for i, c := range columns {
+		names[i], rules[i] = cell{c.name, term.Strong}, cell{strings.Repeat("─", c.width), term.Muted}
+	}
+	p.row(columns, names, indent)
+	p.row(columns, rules, indent)
+}
+
+func (p *page) row(columns []column, cells []cell, indent int) {
+	wrapped, height := make([][]string, len(cells)), 1
+	for i, value := range cells {
+		wrapped[i] = term.Wrap(value.text, columns[i].width)
+		height = max(height, len(wrapped[i]))
+	}
+	for n := range height {
+		var line strings.Builder
+		for i, lines := range wrapped {
+			text := ""
+			if n < len(lines) {
+				text = lines[n]
+			}
+			padding := term.Spaces(columns[i].width - term.Width(text))
+			if text = p.info.Paint(cells[i].tone, text); columns[i].text {
+				line.WriteString(text + padding + term.Spaces(gap))
+			} else {
+				line.WriteString(padding + text + term.Spaces(gap))
+			}
+		}
+		p.line(indent, strings.TrimRight(line.String(), " "))
+	}
+}
+
+// Stream lays out items as they come: flat objects as the rows of a table
+// whose columns grow, and anything else as one block each.
+type Stream struct {
+	Info    term.Info
+	grid    grid
+	headed  int // the columns that the last header named
+	started bool
+}
+
+// Append adds the text of the next item to dst.
+func (s *Stream) Append(dst []byte, item jsonx.Value) []byte {
+	p := page{out: dst, info: s.Info}
+	cells, flat := s.grid.row(nil, "", item)
+	fitted := grid{columns: slices.Clone(s.grid.columns)}
+	switch {
+	case flat && len(fitted.columns) == 1:
+		p.line(0, cells[0].text)
+	case flat && fitted.fit(s.Info.Width):
+		if s.headed != len(fitted.columns) {
+			p.header(fitted.columns, 0)
+			s.headed = len(fitted.columns)
+		}
+		p.row(fitted.columns, cells, 0)
+	default:
+		if s.started && !item.IsScalar() {
+			p.line(0, "")
+		}
+		p.out, s.grid, s.headed = Append(p.out, item, s.Info), grid{}, 0
+	}
+	s.started = true
+	return p.out
+}

@@ -1,0 +1,57 @@
+package output
+
+import "encoding/json"
+
+// Envelope is the result of a call as an agent receives it, on every transport.
+// Exactly one of Data and Error is set.
+type Envelope struct {
+	OK    bool            `json:"ok"`
+	Data  json.RawMessage `json:"data,omitempty"`
+	Error *Failure        `json:"error,omitempty"`
+	Meta  Meta            `json:"meta,omitzero"`
+}
+
+// Failure says why a call failed.
+type Failure struct {
+	Code        string         `json:"code"`
+	Message     string         `json:"message"`
+	Hint        string         `json:"hint,omitempty"`
+	Retryable   bool           `json:"retryable,omitempty"`
+	FieldErrors []FieldError   `json:"fieldErrors,omitempty"`
+	Details     map[string]any `json:"details,omitempty"`
+}
+
+// FieldError is one thing wrong with a call's input.
+type FieldError struct {
+	// Path locates the value by JSON names, as in "rules[0].port". It is a
+	// variable's name for a secret, and empty for the input as a whole.
+	Path     string `json:"path"`
+	Message  string `json:"message"`
+	Expected string `json:"expected,omitempty"`
+	Received string `json:"received,omitempty"`
+}
+
+// Meta is what an envelope says about a call besides its data.
+type Meta struct {
+	// Command and Duration are set by --full-output.
+	Command  string `json:"command,omitempty"`
+	Duration string `json:"duration,omitempty"`
+	// NextOffset is the --token-offset of the next page, or 0 on the last.
+	NextOffset int `json:"nextOffset,omitempty"`
+	// Notice explains a result that could not be paged.
+	Notice string `json:"notice,omitempty"`
+	CTA    CTA    `json:"cta,omitzero"`
+}
+
+// CTA, the call to action, holds the commands that make sense next.
+type CTA struct {
+	Commands []Suggestion `json:"commands"`
+}
+
+// Suggestion is a command to run next.
+type Suggestion struct {
+	// Command is Argv quoted for a POSIX shell.
+	Command     string   `json:"command"`
+	Argv        []string `json:"argv"`
+	Description string   `json:"description,omitempty"`
+}
