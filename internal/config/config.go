@@ -1,0 +1,70 @@
+// Package config reads a config file, in any of its formats, as JSON.
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/textfile"
+)
+
+// Decoder turns a file's UTF-8 text into JSON.
+type Decoder = func(text []byte) (json []byte, err error)
+
+// maxContainers keeps hujson, which recurses without a limit, within its stack.
+const maxContainers = 200_000
+
+// Parse reads the content of the file called name. The extension chooses the
+// format; an unknown one is JSON if the text starts like it, else YAML.
+// A file with nothing but comments is an empty object.
+func Parse(name string, raw []byte, decoders map[string]Decoder) (jsonx.Value, error) {
+	if len(raw) > jsonx.MaxBytes {
+		return "", jsonx.ErrTooLarge
+	}
+	text, _, err := textfile.Decode(raw)
+	if err != nil {
+		return "", err
+	}
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	extension := strings.ToLower(filepath.Ext(name))
+	decode, custom := decoders[extension]
+	switch start := bytes.TrimSpace(text); {
+	case custom:
+	case extension == ".yaml" || extension == ".yml":
+		decode = fromYAML
+	case extension == ".json" || extension == ".jsonc" || len(start) > 0 && (start[0] == '{' || start[0] == '/'):
+		decode = fromJSONC
+	default:
+		decode = fromYAML
+	}
+	if text, err = decode(text); err != nil {
+		return "", err
+	}
+	root, err := jsonx.Parse(text)
+	if root == "null" {
+		return "{}", nil
+	}
+	return root, err
+}
+
+// fromJSONC blanks comments and trailing commas, so line numbers stay true.
+func fromJSONC(text []byte) ([]byte, error) {
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxContainers {
+		return nil, fmt.Errorf("more than the limit of %d objects and lists", maxContainers)
+	}
+	text = append(text, '\n') // a last comment may lack it
+	if _, err := hujson.Parse(append(bytes.Clone(text), "{}"...)); err == nil {
+		return []byte("{}"), nil
+	}
+	standard, err := hujson.Standardize(text)
+	if err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	return standard, nil
+}

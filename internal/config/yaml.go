@@ -1,0 +1,129 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+)
+
+func fromYAML(text []byte) ([]byte, error) {
+	dec := yaml.NewDecoder(bytes.NewReader(text))
+	root := jsonx.Value("null")
+	for {
+		var document yaml.Node
+		if err := dec.Decode(&document); errors.Is(err, io.EOF) {
+			return []byte(root), nil
+		} else if err != nil {
+			return nil, err
+		}
+		for _, node := range document.Content {
+			budget := jsonx.MaxBytes
+			v, err := convert(node, 0, &budget)
+			switch {
+			case err != nil:
+				return nil, err
+			case v != "null" && root != "null":
+				return nil, fmt.Errorf("line %d: a second document; keep one, and remove the ---", node.Line)
+			case v != "null":
+				root = v
+			}
+		}
+	}
+}
+
+// convert charges each node to budget, because aliases can multiply a small file.
+func convert(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
+	const nodeCost = 8
+	if *budget -= len(node.Value) + nodeCost; *budget < 0 {
+		return "", jsonx.ErrTooLarge
+	}
+	if depth > jsonx.MaxDepth {
+		return "", fmt.Errorf("line %d: nested deeper than the limit of %d levels", node.Line, jsonx.MaxDepth)
+	}
+	switch node.Kind {
+	case yaml.AliasNode:
+		return convert(node.Alias, depth, budget)
+	case yaml.MappingNode:
+		return mapping(node, depth, budget)
+	case yaml.SequenceNode:
+		var list jsonx.Builder
+		for _, child := range node.Content {
+			item, err := convert(child, depth+1, budget)
+			if err != nil {
+				return "", err
+			}
+			list.Add(item)
+		}
+		return list.Array(), nil
+	}
+	return scalar(node), nil
+}
+
+func mapping(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
+	var object jsonx.Builder
+	var merged []jsonx.Value
+	seen := map[string]bool{}
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		key := node.Content[i]
+		value, err := convert(node.Content[i+1], depth+1, budget)
+		switch {
+		case err != nil:
+			return "", err
+		case key.Kind != yaml.ScalarNode:
+			return "", fmt.Errorf("line %d: a key must be plain text", key.Line)
+		case key.ShortTag() == "!!merge":
+			merged = append(merged, value)
+			for item := range value.Items() {
+				merged = append(merged, item)
+			}
+		case seen[key.Value]:
+			return "", fmt.Errorf("line %d: the key %q is repeated", key.Line, key.Value)
+		default:
+			seen[key.Value] = true
+			object.Set(key.Value, value)
+		}
+	}
+	for _, source := range merged {
+		for key, value := range source.Members() {
+			if !seen[key] {
+				seen[key] = true
+				object.Set(key, value)
+			}
+		}
+	}
+	return object.Object(), nil
+}
+
+// scalar keeps a number's digits, and reads 010 as ten, as a flag would.
+func scalar(node *yaml.Node) jsonx.Value {
+	switch node.ShortTag() {
+	case "!!null":
+		return "null"
+	case "!!bool":
+		if on, err := strconv.ParseBool(node.Value); err == nil {
+			return jsonx.Value(strconv.FormatBool(on))
+		}
+	case "!!int", "!!float":
+		digits := strings.ReplaceAll(node.Value, "_", "")
+		if v, err := jsonx.Parse([]byte(digits)); err == nil && v.Kind() == jsonx.Number {
+			return v
+		}
+		for _, base := range []int{10, 0} {
+			if n, ok := new(big.Int).SetString(digits, base); ok {
+				return jsonx.Value(n.String())
+			}
+		}
+		if n, err := strconv.ParseFloat(digits, 64); err == nil && strings.ContainsAny(digits, "0123456789") {
+			return jsonx.Value(strconv.FormatFloat(n, 'g', -1, 64))
+		}
+	}
+	return jsonx.Quote(node.Value)
+}
