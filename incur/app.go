@@ -1,0 +1,152 @@
+package incur
+
+import (
+	"cmp"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/incurgo/incur-go/internal/detect"
+	"github.com/incurgo/incur-go/output"
+)
+
+// Options configures an [App]. Every field may be left out.
+type Options struct {
+	// Summary is one line, and Description any further text, for help and agents.
+	Summary, Description string
+	// Version is what --version prints. It defaults to the build info's.
+	Version string
+	// Policy says who is shown results, unless a group or command says otherwise.
+	Policy output.Policy
+	// PipeFormat is an agent's format when it asks for none. It defaults to JSON.
+	PipeFormat output.Format
+	// Config gives the app a config file, with --config and --no-config.
+	Config *Config
+	// Completions gives a single-command app the completions command, which
+	// an app with subcommands always has.
+	Completions bool
+}
+
+// App is a tool: a tree of commands, and what they share.
+type App struct {
+	name      string
+	opts      Options
+	root      *node
+	installed *node // the commands of extensions
+	checks    []func() error
+	observers []func(Outcome)
+	machine   func() *detect.Machine
+	builtins  func() *builtinModels
+}
+
+// New returns an app with no commands. name is the name of its binary.
+func New(name string, opts Options) *App {
+	if name == "" {
+		panic("incur: an app needs a name")
+	}
+	root := GroupOptions{Summary: opts.Summary, Description: opts.Description, Policy: opts.Policy, PipeFormat: opts.PipeFormat}
+	return &App{
+		name: name, opts: opts,
+		root:      newGroup(nil, "", root),
+		installed: newBuiltinRoot(),
+		machine:   sync.OnceValue(detect.Host),
+		builtins:  sync.OnceValue(newBuiltinModels),
+	}
+}
+
+// Name returns the name given to [New].
+func (a *App) Name() string { return a.name }
+
+// Summary returns the app's one-line summary.
+func (a *App) Summary() string { return a.opts.Summary }
+
+// Version returns what --version prints: [Options.Version], else the main
+// module's version, else "dev".
+func (a *App) Version() string {
+	if a.opts.Version != "" {
+		return a.opts.Version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
+		return cmp.Or(info.Main.Version, "dev")
+	}
+	return "dev"
+}
+
+// Definition is something that can be added to an app or group: a [Command] or [Globals].
+type Definition interface {
+	addTo(group *node)
+}
+
+// Add adds commands and global flags. It panics on a repeated or malformed
+// name and on a command with no handler. It reads no struct tags: [App.Check]
+// reports faults in those, as does any call of the command.
+func (a *App) Add(defs ...Definition) { a.root.add(defs) }
+
+// Group adds a group of commands.
+func (a *App) Group(name string, opts GroupOptions) *Group { return a.root.addGroup(name, opts) }
+
+// Use wraps all of the author's commands, whenever they were added, in
+// middleware. The first added is the outermost.
+func (a *App) Use(mw ...Middleware) { a.root.use(mw) }
+
+// Observe calls fn when any call has ended, even one that was refused before
+// the middleware. Help and the like are not calls. fn may run concurrently.
+func (a *App) Observe(fn func(Outcome)) { a.observers = append(a.observers, fn) }
+
+// Outcome is how a call ended.
+type Outcome struct {
+	// Call has no Args if the input was refused, and no Command if none was found.
+	Call *Call
+	// Result is nil for a failure and for a stream.
+	Result any
+	// Err is the error that the caller saw, or nil.
+	Err      *Error
+	Duration time.Duration
+}
+
+// GroupOptions configures a [Group]. Its settings hold for every command
+// inside, unless a nearer one says otherwise.
+type GroupOptions struct {
+	Summary, Description string
+	Aliases              []string
+	// Hidden leaves the group out of help, completion and every transport.
+	Hidden bool
+	// LocalOnly keeps the group to the command line.
+	LocalOnly  bool
+	Policy     output.Policy
+	PipeFormat output.Format
+}
+
+// Group is a named set of commands and further groups.
+type Group struct{ node *node }
+
+// Add is [App.Add] for the group.
+func (g *Group) Add(defs ...Definition) { g.node.add(defs) }
+
+// Group adds a group inside this one.
+func (g *Group) Group(name string, opts GroupOptions) *Group { return g.node.addGroup(name, opts) }
+
+// Use wraps the group's commands in middleware, inside that of the app and outer groups.
+func (g *Group) Use(mw ...Middleware) { g.node.use(mw) }
+
+// Extension is a built-in command or group that a package adds to an app.
+//
+// Its commands are local-only, and skip the author's middleware, global flags
+// and config, so that a timeout or a login cannot break them. An author's
+// command of the same name wins. The flag --mcp runs "mcp serve" if an
+// extension has it.
+type Extension struct {
+	Name, Summary string
+	// Commands are added to the group Name; one with no name is the group's own.
+	Commands []Definition
+	// Check, if set, adds its faults to those of [App.Check].
+	Check func() error
+}
+
+// Extend adds an extension.
+func (a *App) Extend(e Extension) {
+	a.installed.addGroup(e.Name, GroupOptions{Summary: e.Summary}).Add(e.Commands...)
+	if e.Check != nil {
+		a.checks = append(a.checks, e.Check)
+	}
+}

@@ -1,0 +1,120 @@
+package incur
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/output"
+)
+
+// Next runs the rest of the chain and the command. It returns a panic as an
+// error, and for a stream returns nil after the last item. It may be called
+// again: a confirmation is asked once, and next commands start afresh.
+type Next func(c *Call) (any, error)
+
+// Middleware wraps a call whose input is valid. It stops the call by not
+// calling next. A result that it substitutes must be of the command's result type.
+type Middleware func(c *Call, next Next) (any, error)
+
+// Call is one invocation of a command. Its methods are safe for concurrent
+// use. The framework makes it; tests get one by running an app with incurtest.
+type Call struct {
+	// Agent is true unless a person is reading a terminal. It is a hint for
+	// the interface: never let it grant a permission or change data.
+	Agent bool
+	Env   Env
+	// Command is the full name, as in "db migrate", under every alias and on
+	// every transport. For the app's own command it is the app's name.
+	Command string
+	// Args is a copy of the command's arguments; changing it does not reach Run.
+	Args any
+	// DryRun asks the command to report what it would do, and change nothing.
+	DryRun bool
+	// Transport is "cli", "mcp", "http", or what another transport calls itself.
+	Transport string
+
+	ctx    context.Context
+	values *keyValue
+	inv    *invocation
+}
+
+// Context ends when the call is interrupted, times out, or loses its caller.
+func (c *Call) Context() context.Context { return c.ctx }
+
+// WithContext returns a copy of c that carries ctx.
+func (c *Call) WithContext(ctx context.Context) *Call {
+	copied := *c
+	copied.ctx = ctx
+	return &copied
+}
+
+// Info describes the command. It is zero if none was found.
+func (c *Call) Info() CommandInfo {
+	if c.inv.node == nil {
+		return CommandInfo{}
+	}
+	return c.inv.app.info(c.inv.node)
+}
+
+// Sent returns how many items a stream has sent so far.
+func (c *Call) Sent() int64 { return c.inv.sent.Load() }
+
+// Header returns the first value of a header of the request that brought the
+// call, or "" if there is none, as on the command line.
+func (c *Call) Header(name string) string {
+	for key, values := range c.inv.header { // net/textproto would link all of net
+		if strings.EqualFold(key, name) && len(values) > 0 {
+			return values[0]
+		}
+	}
+	return ""
+}
+
+// Say shows a person a line on stderr, and an agent nothing. Control
+// characters are spelled out and secrets are redacted; for colour, pass an
+// [output.Styled] argument.
+func (c *Call) Say(format string, a ...any) {
+	if c.Agent || c.inv.pipeClosed() {
+		return
+	}
+	view := output.View{Color: c.inv.screen.Info().Color}
+	view.Line(format, a...)
+	line, _ := view.Bytes()
+	_, _ = c.Stderr().Write(line)
+}
+
+// Suggest offers a command to run next, after success or failure. argv leaves
+// out the app's name.
+func (c *Call) Suggest(description string, argv ...string) {
+	next := c.inv.suggestion(description, argv)
+	c.inv.mu.Lock()
+	defer c.inv.mu.Unlock()
+	c.inv.suggestions = append(c.inv.suggestions, next)
+}
+
+func (inv *invocation) suggestion(description string, argv []string) output.Suggestion {
+	argv = slices.Concat([]string{inv.app.name}, argv)
+	for i := range argv {
+		argv[i] = inv.redact(argv[i])
+	}
+	return output.Suggestion{Command: shellword.Join(argv), Argv: argv, Description: inv.redact(description)}
+}
+
+// Stdin returns the caller's standard input, which is empty for a remote
+// caller. A read that is waiting fails when the call's context ends.
+func (c *Call) Stdin() io.Reader { return term.Interruptible(c.ctx, c.inv.process.Stdin) }
+
+// Stderr returns standard error, for logs, whoever is calling. What is written
+// to it appears above any progress, with the call's secrets redacted from each write.
+func (c *Call) Stderr() io.Writer { return redactingWriter{c.inv} }
+
+// Process returns the process for the calls that this one invokes, as a server
+// does. It carries on the choice of config file and the app's global flags.
+func (c *Call) Process() Process {
+	p := c.inv.process
+	return Process{Env: p.Env, Dir: p.Dir, Stderr: c.inv.screen, launch: c.inv.launch}
+}

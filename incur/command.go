@@ -1,0 +1,156 @@
+package incur
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/incurgo/incur-go/output"
+)
+
+// Effect is what a command does to the world.
+type Effect uint8
+
+const (
+	// Writes changes something. It is the zero value.
+	Writes Effect = iota
+	// ReadOnly changes nothing, so it can be retried, paged and fetched with GET.
+	ReadOnly
+	// Destructive runs only after a person confirms, or with --yes.
+	Destructive
+)
+
+// String returns "writes", "read-only" or "destructive".
+func (e Effect) String() string {
+	switch e {
+	case ReadOnly:
+		return "read-only"
+	case Destructive:
+		return "destructive"
+	}
+	return "writes"
+}
+
+// MarshalText returns the same as String.
+func (e Effect) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
+
+// None stands for no arguments, or no result.
+type None struct{}
+
+// Command is a command with the arguments A, a struct, and the result O.
+type Command[A, O any] struct {
+	// Name is one word. An empty Name makes it the app's or group's own command.
+	Name string
+	// Summary is one line, and Description any further text, for help and agents.
+	Summary, Description string
+	Aliases              []string
+	Examples             []Example
+
+	Effect Effect
+	// DryRun declares that Run honours c.DryRun. Without it --dry-run is refused.
+	DryRun bool
+	// Idempotent declares that running twice does no more than running once,
+	// so that a command that writes may be retried.
+	Idempotent bool
+	// Hidden leaves the command out of help, completion and every transport.
+	Hidden bool
+	// LocalOnly keeps the command to the command line.
+	LocalOnly bool
+
+	// Policy and PipeFormat, when zero, are those of the group or app.
+	Policy     output.Policy
+	PipeFormat output.Format
+	// Middleware runs inside that of the app and groups.
+	Middleware []Middleware
+
+	// Run does the work. Set either Run or Stream.
+	Run func(c *Context[A]) (O, error)
+	// Stream sends results one by one. send returns when the item is written,
+	// is safe for concurrent use, and fails once the call is cancelled.
+	Stream func(c *Context[A], send func(O) error) error
+
+	// Text draws a result, or a stream's item, in place of the standard text.
+	Text func(v *output.View, result O)
+	// Complete offers values at Tab for the flags and arguments that it names,
+	// without dashes. c.Args holds what has been typed so far, unchecked.
+	// Values that do not begin with prefix are dropped.
+	Complete map[string]func(c *Context[A], prefix string) []string
+}
+
+// Example is a use of a command, shown in help and verified by [App.Check].
+type Example struct {
+	Summary string
+	// Args are the words after the command's name.
+	Args []string
+}
+
+// Context is what a command's Run or Stream gets.
+type Context[A any] struct {
+	*Call
+	// Args is parsed and validated.
+	Args A
+}
+
+// WithContext returns a copy of c that carries ctx.
+func (c *Context[A]) WithContext(ctx context.Context) *Context[A] {
+	return &Context[A]{Call: c.Call.WithContext(ctx), Args: c.Args}
+}
+
+// handler is a Command without its type parameters.
+type handler interface {
+	traits() traits
+	types() (args, result reflect.Type)
+	run(c *Call, args any, send func(any) error) (any, error)
+	draw(v *output.View, result any)
+	completers() map[string]func(c *Call, args any, prefix string) []string
+}
+
+// traits is all that a command or group says of itself.
+type traits struct {
+	GroupOptions
+	name       string
+	examples   []Example
+	middleware []Middleware
+	effect     Effect
+
+	dryRun, idempotent, runs, streams, drawsText bool
+}
+
+func (c Command[A, O]) addTo(group *node) { group.addCommand(&c) }
+
+func (c *Command[A, O]) traits() traits {
+	return traits{
+		GroupOptions: GroupOptions{
+			Summary: c.Summary, Description: c.Description, Aliases: c.Aliases,
+			Hidden: c.Hidden, LocalOnly: c.LocalOnly, Policy: c.Policy, PipeFormat: c.PipeFormat,
+		},
+		name: c.Name, examples: c.Examples, middleware: c.Middleware, effect: c.Effect,
+		dryRun: c.DryRun, idempotent: c.Idempotent, runs: c.Run != nil, streams: c.Stream != nil, drawsText: c.Text != nil,
+	}
+}
+
+func (c *Command[A, O]) types() (args, result reflect.Type) {
+	return reflect.TypeFor[A](), reflect.TypeFor[O]()
+}
+
+func (c *Command[A, O]) run(call *Call, args any, send func(any) error) (any, error) {
+	typed := &Context[A]{Call: call, Args: args.(A)}
+	if c.Run != nil {
+		return c.Run(typed)
+	}
+	return nil, c.Stream(typed, func(item O) error { return send(item) })
+}
+
+func (c *Command[A, O]) draw(v *output.View, result any) {
+	typed, _ := result.(O) // nil is the zero O
+	c.Text(v, typed)
+}
+
+func (c *Command[A, O]) completers() map[string]func(*Call, any, string) []string {
+	erased := make(map[string]func(*Call, any, string) []string, len(c.Complete))
+	for name, complete := range c.Complete {
+		erased[name] = func(call *Call, args any, prefix string) []string {
+			return complete(&Context[A]{Call: call, Args: args.(A)}, prefix)
+		}
+	}
+	return erased
+}

@@ -1,0 +1,87 @@
+package incur
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/detect"
+)
+
+// Env is where a call runs: its variables, its directory and its machine.
+// Read these here rather than from package os, and tests can run in parallel.
+type Env struct {
+	vars    []string
+	dir     string
+	machine func() *detect.Machine
+	// kind and kindSource are set when the kind is not to be detected.
+	kind       EnvKind
+	kindSource string
+}
+
+// Lookup returns a variable's value, and whether it is set.
+func (e Env) Lookup(name string) (string, bool) {
+	for _, entry := range slices.Backward(e.vars) {
+		if len(entry) > len(name) && entry[len(name)] == '=' {
+			if key := entry[:len(name)]; key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+				return entry[len(name)+1:], true
+			}
+		}
+	}
+	return "", false
+}
+
+// Get returns a variable's value, or "".
+func (e Env) Get(name string) string {
+	value, _ := e.Lookup(name)
+	return value
+}
+
+// CI reports whether a CI system's variable is set.
+func (e Env) CI() bool { return detect.CI(e.Get) }
+
+// CodingAgent names the coding agent whose terminal this seems to be, such as
+// "codex", or returns "". People's terminals inherit the variables that tell,
+// so it has no bearing on [Call.Agent].
+func (e Env) CodingAgent() string { return detect.CodingAgent(e.Get) }
+
+// Dir returns the working directory.
+func (e Env) Dir() string { return cmp.Or(e.dir, ".") }
+
+// Path resolves path against the working directory, and a leading ~ against
+// the home directory. It touches no file.
+func (e Env) Path(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) && e.HomeDir() != "" {
+		return filepath.Join(e.HomeDir(), rest)
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(e.Dir(), path)
+}
+
+// HomeDir is os.UserHomeDir for the call's variables. It is "" when unknown.
+func (e Env) HomeDir() string {
+	if runtime.GOOS == "windows" {
+		return e.Get("USERPROFILE")
+	}
+	return e.Get("HOME")
+}
+
+// ConfigDir is os.UserConfigDir for the call's variables. It is "" when unknown.
+func (e Env) ConfigDir() string {
+	switch xdg := e.Get("XDG_CONFIG_HOME"); {
+	case runtime.GOOS == "windows":
+		return e.Get("AppData")
+	case runtime.GOOS != "darwin" && filepath.IsAbs(xdg):
+		return xdg
+	case e.HomeDir() == "":
+		return ""
+	case runtime.GOOS == "darwin":
+		return filepath.Join(e.HomeDir(), "Library", "Application Support")
+	}
+	return filepath.Join(e.HomeDir(), ".config")
+}

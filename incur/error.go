@@ -1,0 +1,129 @@
+package incur
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+
+	"github.com/incurgo/incur-go/output"
+)
+
+// The framework's error codes.
+const (
+	CodeValidation           = "VALIDATION_ERROR"
+	CodeCommandNotFound      = "COMMAND_NOT_FOUND"
+	CodeConfig               = "CONFIG_ERROR"
+	CodeConfirmationRequired = "CONFIRMATION_REQUIRED"
+	CodeInputRequired        = "INPUT_REQUIRED"
+	CodeUnknown              = "UNKNOWN"
+	CodeTimeout              = "TIMEOUT"
+	CodeInternal             = "INTERNAL"
+	CodeCancelled            = "CANCELLED"
+)
+
+const (
+	exitUsage       = 2
+	exitInterrupted = 130
+	exitClosedPipe  = 141
+	exitTerminated  = 143
+	maxExitCode     = 255
+)
+
+// Error is a failure with a code that callers can rely on. It is found
+// through wrapping, as by errors.As.
+type Error struct {
+	// Code is a stable name such as "NOT_FOUND". Message says what went
+	// wrong, and Hint what to do about it.
+	Code, Message, Hint string
+	// Retryable says that the same call may succeed later.
+	Retryable bool
+	// ExitCode and HTTPStatus default to those of a framework code, else 1 and 500.
+	ExitCode, HTTPStatus int
+	FieldErrors          []output.FieldError
+	// Details is further data for programs, encoded like a result.
+	Details map[string]any
+	// Cause is for Unwrap. Callers see its text only if Message is empty.
+	Cause error
+}
+
+// Error returns the message.
+func (e *Error) Error() string {
+	if e.Message == "" && e.Cause != nil {
+		return e.Cause.Error()
+	}
+	return cmp.Or(e.Message, e.Code)
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Cause }
+
+// AsError returns err as the caller will see it, with its code, message, exit
+// code and HTTP status filled in. The result is a copy, and nil for no error.
+func AsError(err error) *Error {
+	found, isOurs := errors.AsType[*Error](err)
+	var e Error
+	switch {
+	case err == nil || isOurs && found == nil:
+		return nil
+	case isOurs:
+		e = *found
+	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded):
+		e = Error{Code: CodeTimeout, Retryable: true, Cause: err}
+	case errors.Is(err, context.Canceled):
+		e = Error{Code: CodeCancelled, Cause: err}
+	default:
+		e = Error{Cause: err}
+	}
+	e.Code = cmp.Or(e.Code, CodeUnknown)
+	e.Message = e.Error()
+	exit, status := defaultsOf(e.Code)
+	if e.ExitCode < 1 || e.ExitCode > maxExitCode { // 256 would read as success
+		e.ExitCode = exit
+	}
+	if e.HTTPStatus < 400 || e.HTTPStatus > 599 {
+		e.HTTPStatus = status
+	}
+	return &e
+}
+
+func defaultsOf(code string) (exit, httpStatus int) {
+	switch code {
+	case CodeValidation, CodeConfirmationRequired, CodeInputRequired:
+		return exitUsage, 400
+	case CodeCommandNotFound:
+		return exitUsage, 404
+	case CodeConfig:
+		return exitUsage, 500
+	case CodeTimeout:
+		return 1, 504
+	case CodeCancelled:
+		return exitInterrupted, 503
+	}
+	return 1, 500
+}
+
+// Failure returns the part of e that goes into an envelope.
+func (e *Error) Failure() *output.Failure {
+	return &output.Failure{
+		Code: e.Code, Message: e.Error(), Hint: e.Hint, Retryable: e.Retryable,
+		FieldErrors: e.FieldErrors, Details: e.Details,
+	}
+}
+
+func cancelled(message string, exitCode int) *Error {
+	return &Error{Code: CodeCancelled, Message: message, ExitCode: exitCode, Cause: context.Canceled}
+}
+
+func closedPipe() *Error { return cancelled("the output was closed", exitClosedPipe) }
+
+// interruption returns why ctx ended, as an error for the caller, or nil if it has not.
+func interruption(ctx context.Context) *Error {
+	if ctx.Err() == nil {
+		return nil
+	}
+	if cause, ok := errors.AsType[*Error](context.Cause(ctx)); ok {
+		return AsError(cause)
+	}
+	return AsError(ctx.Err())
+}

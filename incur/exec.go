@@ -1,0 +1,89 @@
+package incur
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"github.com/incurgo/incur-go/internal/term"
+)
+
+// childGrace is how long a child has to end after SIGTERM.
+const childGrace = 5 * time.Second
+
+// Exec runs a child process in the call's place, and waits for it. Whatever
+// cmd leaves unset becomes the call's: directory, variables and streams.
+//
+// For a person the child gets the terminal, as an editor or a shell needs:
+// progress is hidden, and Ctrl-C is the child's to handle. For an agent its
+// stdout goes to stderr. When the call is cancelled the child gets SIGTERM,
+// and is killed five seconds later.
+func (c *Call) Exec(cmd *exec.Cmd) error {
+	if err := interruption(c.ctx); err != nil {
+		return err
+	}
+	inv := c.inv
+	inv.furnish(cmd)
+	defer inv.screen.Pause()()
+	lend := inv.process.host != nil && !inv.agent && term.IsTerminal(cmd.Stdin)
+	if lend {
+		inv.process.host.lent.Add(1)
+		defer inv.process.host.lent.Add(-1)
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	exited := make(chan struct{})
+	defer close(exited)
+	defer context.AfterFunc(c.ctx, func() { terminate(cmd.Process, exited) })()
+	err := cmd.Wait()
+	if lend && cmd.ProcessState != nil {
+		status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
+		if status.Signaled() && status.Signal() == syscall.SIGINT {
+			inv.cancel(cancelled("interrupted", exitInterrupted))
+		}
+	}
+	return err
+}
+
+func (inv *invocation) furnish(cmd *exec.Cmd) {
+	p := inv.process
+	if cmd.Dir == "" {
+		cmd.Dir = p.Dir
+	}
+	if cmd.Env == nil {
+		cmd.Env = append([]string{}, p.Env...) // nil would mean the real process's
+	}
+	if cmd.Stdin == nil {
+		cmd.Stdin = p.Stdin
+	}
+	var stderr io.Writer = inv.screen
+	if file, ok := p.Stderr.(*os.File); ok {
+		stderr = file
+	}
+	if cmd.Stderr == nil {
+		cmd.Stderr = stderr
+	}
+	if cmd.Stdout == nil {
+		if cmd.Stdout = p.Stdout; inv.ownsStdout() {
+			cmd.Stdout = stderr
+		}
+	}
+	if cmd.WaitDelay == 0 {
+		cmd.WaitDelay = childGrace // a grandchild may hold the pipes open
+	}
+}
+
+func terminate(child *os.Process, exited <-chan struct{}) {
+	if child.Signal(syscall.SIGTERM) == nil {
+		select {
+		case <-exited:
+			return
+		case <-time.After(childGrace):
+		}
+	}
+	_ = child.Kill() // it fails only if the child is gone
+}

@@ -1,0 +1,75 @@
+package incur
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/incurgo/incur-go/internal/input"
+)
+
+// Globals makes the fields of the struct G flags of every command in the app
+// or group that it is added to. They may stand before or after the command's
+// name, and are keys of JSON input and of the config file like any other flag.
+// The zero value is ready to use.
+type Globals[G any] struct{}
+
+// Get returns the call's global flags, or the zero G where they do not apply.
+func (Globals[G]) Get(c *Call) G {
+	for _, bound := range c.inv.globals {
+		if bound.Type() == reflect.TypeFor[G]() {
+			return input.Clone(bound).Interface().(G)
+		}
+	}
+	var none G
+	return none
+}
+
+func (Globals[G]) addTo(group *node) {
+	group.globals = append(group.globals, newGlobalSet(reflect.TypeFor[G]()))
+}
+
+type globalSet struct {
+	model func() (*input.Model, error)
+}
+
+func newGlobalSet(t reflect.Type) *globalSet {
+	return &globalSet{sync.OnceValues(func() (*input.Model, error) {
+		m, err := input.Build(t)
+		if err != nil {
+			return nil, err
+		}
+		faults := m.Reserved()
+		for _, f := range m.Positionals() {
+			faults = append(faults, fmt.Errorf("%s: a global flag cannot be positional", f.GoName))
+		}
+		return m, errors.Join(faults...)
+	})}
+}
+
+// globalModels returns the sound global flags that apply at n, outermost
+// first, and the faults of the others.
+func (n *node) globalModels() ([]*input.Model, error) {
+	var models []*input.Model
+	var faults []error
+	for _, step := range n.lineage() {
+		if step.group == nil {
+			continue
+		}
+		for _, set := range step.globals {
+			if m, err := set.model(); err != nil {
+				faults = append(faults, err)
+			} else {
+				models = append(models, m)
+			}
+		}
+	}
+	return models, errors.Join(faults...)
+}
+
+// globalFields returns the fields of the sound global flags that apply at n.
+func (n *node) globalFields() []*input.Field {
+	models, _ := n.globalModels() // a command's spec reports the faults
+	return fieldsOf(models)
+}

@@ -1,0 +1,78 @@
+package incurtest
+
+import (
+	"testing"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/output"
+)
+
+// Result is what one run printed and returned.
+type Result struct {
+	Stdout, Stderr string
+	ExitCode       int
+	// Data is the JSON of the command's whole result, or the list of a stream's
+	// items, however they were shown. It is empty if there were none.
+	Data string
+	// Err is the failure that the caller saw, or nil.
+	Err *incur.Error
+	// Next holds the suggested commands.
+	Next []output.Suggestion
+
+	value any
+	items []any
+}
+
+// Value returns the command's result. It ends the test if the run failed or
+// the result is not a T.
+func Value[T any](t testing.TB, r Result) T {
+	t.Helper()
+	if r.Err != nil {
+		t.Fatalf("the run failed with %s: %s", r.Err.Code, r.Err.Message)
+	}
+	return as[T](t, r.value)
+}
+
+// Items returns what a stream sent, even if it then failed. It ends the test
+// if an item is not a T.
+func Items[T any](t testing.TB, r Result) []T {
+	t.Helper()
+	items := make([]T, len(r.items))
+	for i, item := range r.items {
+		items[i] = as[T](t, item)
+	}
+	return items
+}
+
+func as[T any](t testing.TB, value any) T {
+	t.Helper()
+	typed, ok := value.(T)
+	if !ok {
+		t.Fatalf("the value is a %T, not a %T", value, typed)
+	}
+	return typed
+}
+
+type recorder struct {
+	Result
+	list jsonx.Builder
+}
+
+func (r *recorder) Item(item any) {
+	// Encoded now, because a stream may reuse what the item points to.
+	if data, err := jsonx.Marshal(item); err == nil {
+		r.items = append(r.items, item)
+		r.list.Add(data)
+	}
+}
+
+func (r *recorder) End(result any, next []output.Suggestion, err error) {
+	r.value, r.Next, r.Err = result, next, incur.AsError(err)
+	if len(r.items) > 0 {
+		r.Data = string(r.list.Array())
+	} else if result != nil {
+		data, _ := jsonx.Marshal(result) // or the run would have failed
+		r.Data = string(data)
+	}
+}

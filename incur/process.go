@@ -1,0 +1,116 @@
+package incur
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/incurgo/incur-go/internal/screen"
+	"github.com/incurgo/incur-go/internal/stdio"
+	"github.com/incurgo/incur-go/internal/term"
+)
+
+// Process is all that a call knows of the outside. A nil stream is empty, or discards.
+type Process struct {
+	// Args leaves out the program's name.
+	Args []string
+	// Env holds "NAME=value" entries; the last of a name wins.
+	Env []string
+	// Dir is the working directory. Empty means that of the real process.
+	Dir            string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+
+	host   *host // set by Main alone
+	launch launch
+}
+
+// CurrentProcess returns the real process's arguments, variables, directory and streams.
+func CurrentProcess() Process {
+	dir, _ := os.Getwd() // without it, paths stay relative
+	return Process{Args: os.Args[1:], Env: os.Environ(), Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+}
+
+func (p Process) withDefaults() Process {
+	if p.Stdin == nil {
+		p.Stdin = strings.NewReader("")
+	}
+	if p.Stdout == nil {
+		p.Stdout = io.Discard
+	}
+	if p.Stderr == nil {
+		p.Stderr = io.Discard
+	}
+	return p
+}
+
+// Main runs the app on the real process, and exits.
+//
+// An interrupt, SIGTERM or a closed stdout cancels the call's context, and a
+// second signal exits at once. For an agent, whatever a command or its child
+// prints on stdout goes to stderr instead.
+func (a *App) Main() {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	p := CurrentProcess()
+	p.host = &host{}
+	p.host.stdout.Store(os.Stdout)
+	signals := make(chan os.Signal, 4)
+	// With SIGPIPE caught, a write fails instead of ending the process.
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	go p.host.watch(signals, cancel)
+	os.Exit(a.Run(ctx, p))
+}
+
+// host is Run's hold on the real process.
+type host struct {
+	stdout atomic.Pointer[os.File]
+	// lent counts the children that have the terminal, and so its interrupts.
+	lent atomic.Int32
+}
+
+func (h *host) watch(signals <-chan os.Signal, cancel context.CancelCauseFunc) {
+	stopping := false
+	for sig := range signals {
+		why := cancelled("interrupted", exitInterrupted)
+		if sig == syscall.SIGTERM {
+			why = cancelled("terminated", exitTerminated)
+		}
+		switch {
+		case sig == syscall.SIGPIPE:
+			if stdio.ReaderGone(h.stdout.Load()) {
+				cancel(closedPipe())
+			}
+		case sig == os.Interrupt && h.lent.Load() > 0:
+		case stopping:
+			if term.Inspect(os.Stderr, os.Getenv).Redraw {
+				_, _ = os.Stderr.WriteString(screen.EraseBelow + screen.ShowCursor)
+			}
+			os.Exit(why.ExitCode)
+		default:
+			stopping = true
+			cancel(why)
+		}
+	}
+}
+
+// guard takes stdout, and on request stdin, away from the rest of the process
+// and its children, and leaves the only way to them in p.
+func (p *Process) guard(stdin bool) error {
+	if p.host == nil {
+		return nil
+	}
+	stdout, err := stdio.TakeStdout()
+	if err != nil {
+		return err
+	}
+	p.Stdout = stdout
+	p.host.stdout.Store(stdout)
+	if stdin {
+		p.Stdin, err = stdio.TakeStdin()
+	}
+	return err
+}

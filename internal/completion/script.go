@@ -1,0 +1,4 @@
+package completion
+
+// Script returns the script that completes the tool called name in shell.
+func Script(shell, name string) string { return "" }

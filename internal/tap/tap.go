@@ -1,0 +1,29 @@
+// Package tap lets incurtest see a run's values before they are rendered,
+// without a hook in the public API.
+package tap
+
+import (
+	"context"
+
+	"github.com/incurgo/incur-go/output"
+)
+
+// Tap is told of one command line's items and its end.
+type Tap interface {
+	Item(item any)
+	End(result any, next []output.Suggestion, err error)
+}
+
+type key struct{}
+
+// With returns a context whose run is reported to t.
+func With(ctx context.Context, t Tap) context.Context { return context.WithValue(ctx, key{}, t) }
+
+// Take returns ctx's tap or nil, and a context that passes it no further.
+func Take(ctx context.Context) (context.Context, Tap) {
+	t, _ := ctx.Value(key{}).(Tap)
+	if t != nil {
+		ctx = With(ctx, nil)
+	}
+	return ctx, t
+}
