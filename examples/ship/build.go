@@ -1,0 +1,139 @@
+package main
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/middleware"
+	"github.com/incurgo/incur-go/output"
+)
+
+type buildArgs struct {
+	Dir     string   `arg:"" type:"path" default:"." help:"The directory to publish."`
+	Exclude []string `short:"x" default:".git" placeholder:"pattern" help:"Names of files and directories to leave out, such as *.log."`
+}
+
+func (a buildArgs) Validate() error {
+	for _, pattern := range a.Exclude {
+		if _, err := filepath.Match(pattern, ""); err != nil {
+			return fmt.Errorf("--exclude %q: %w", pattern, err)
+		}
+	}
+	return nil
+}
+
+type built struct {
+	Release  string         `json:"release" help:"The start of the checksum, so equal content is the same release."`
+	Files    int            `json:"files"`
+	Size     output.Bytes   `json:"size" help:"In bytes."`
+	Checksum string         `json:"checksum" help:"SHA-256 over each file's checksum, mode and path."`
+	Skipped  []string       `json:"skipped,omitempty" help:"Links and other entries that are not plain files."`
+	Duration output.Seconds `json:"duration" help:"In seconds."`
+}
+
+func buildCommand() incur.Definition {
+	return incur.Command[buildArgs, built]{
+		Name: "build", Summary: "Make a release from a directory", Idempotent: true,
+		Examples:   []incur.Example{{Summary: "Publish dist without its source maps", Args: []string{"dist", "--exclude", "*.map"}}},
+		Middleware: []incur.Middleware{middleware.Logger()},
+		Run:        build,
+	}
+}
+
+func build(c *incur.Context[buildArgs]) (built, error) {
+	start, s := time.Now(), storeOf(c.Call)
+	files, skipped, err := scan(c.Args, string(s))
+	if err != nil || len(files) == 0 {
+		problem := fmt.Sprintf("%s has no files to publish", c.Args.Dir)
+		if err != nil {
+			problem = fmt.Sprintf("%s cannot be published: %v", c.Args.Dir, err)
+		}
+		return built{}, &incur.Error{Code: "BAD_SOURCE", Message: problem, Hint: "Name the directory that holds your build's output.", HTTPStatus: 400}
+	}
+	st, unlock, err := s.edit(c.Call)
+	if err != nil {
+		return built{}, err
+	}
+	defer unlock()
+	r, err := s.snapshot(c.Call, c.Args.Dir, files)
+	if err != nil {
+		return built{}, err
+	}
+	others := slices.DeleteFunc(st.Releases, func(other release) bool { return other.ID == r.ID })
+	st.Releases = append([]release{r}, others...)
+	if err := s.commit(st, event{Action: "build", Release: r.ID}); err != nil {
+		return built{}, err
+	}
+	c.Suggest("Try it on staging", "deploy", "staging", "--release", r.ID)
+	return built{r.ID, r.Files, output.Bytes(r.Size), r.Checksum, skipped, since(start)}, nil
+}
+
+func since(start time.Time) output.Seconds {
+	return output.Seconds(time.Since(start).Round(time.Millisecond).Seconds())
+}
+
+// scan lists the files to publish, in a fixed order.
+func scan(args buildArgs, stateDir string) (files []file, skipped []string, err error) {
+	stateInfo, _ := os.Stat(stateDir) // if it is not there, it cannot be in the way
+	err = fs.WalkDir(os.DirFS(args.Dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == "." {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		excluded := os.SameFile(info, stateInfo) || slices.ContainsFunc(args.Exclude, func(pattern string) bool {
+			match, _ := filepath.Match(pattern, entry.Name()) // Validate has checked it
+			return match
+		})
+		switch {
+		case excluded && entry.IsDir():
+			return fs.SkipDir
+		case excluded:
+		case !utf8.ValidString(path):
+			return fmt.Errorf("the name %q is not UTF-8; rename or exclude it", path)
+		case info.Mode().IsRegular():
+			files = append(files, file{Path: path, Mode: info.Mode().Perm(), Size: info.Size()})
+		case !entry.IsDir():
+			skipped = append(skipped, path)
+		}
+		return nil
+	})
+	return files, skipped, err
+}
+
+// snapshot copies files into the store, and writes their manifest.
+func (s store) snapshot(c *incur.Call, dir string, files []file) (release, error) {
+	work, err := s.workDir()
+	if err != nil {
+		return release{}, err
+	}
+	var total int64
+	for _, f := range files {
+		total += f.Size
+	}
+	bar := c.Progress("Checksumming "+filepath.Base(dir), total)
+	r, sum := release{Files: len(files), BuiltAt: now()}, sha256.New()
+	for i := range files {
+		if files[i], err = copyFile(c.Context(), work, dir, files[i], bar); err != nil {
+			return r, err
+		}
+		r.Size += files[i].Size
+		fmt.Fprintf(sum, "%s %o %q\n", files[i].SHA256, files[i].Mode, files[i].Path)
+	}
+	r.Checksum = hex.EncodeToString(sum.Sum(nil))
+	r.ID = r.Checksum[:12]
+	if err := install(s.path("releases", r.ID), work); err != nil {
+		return r, err
+	}
+	return r, writeJSON(s.path("releases", r.ID+".json"), files)
+}

@@ -1,0 +1,35 @@
+// Ship publishes a directory as checksummed releases under a local state directory.
+package main
+
+import (
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/middleware"
+)
+
+func main() { newApp().Main() }
+
+type globalFlags struct {
+	StateDir string `type:"path" default:".ship" env:"SHIP_STATE_DIR" help:"Where releases and targets are kept."`
+	Log      bool   `env:"SHIP_LOG" help:"Log each call on stderr."`
+}
+
+var globals incur.Globals[globalFlags]
+
+func newApp() *incur.App {
+	app := incur.New("ship", incur.Options{
+		Summary: "Publish a directory as checksummed releases",
+		Config:  &incur.Config{Paths: []string{"ship.json", "ship.yaml", incur.UserConfigDir + "/ship/config.yaml"}},
+	})
+	app.Use(logOnRequest)
+	app.Add(globals, buildCommand(), deployCommand(), statusCommand(), rollbackCommand(), logsCommand())
+	app.Group("releases", incur.GroupOptions{Summary: "List and remove releases"}).Add(listCommand(), pruneCommand())
+	return app
+}
+
+// logOnRequest shows middleware that reads a global flag.
+func logOnRequest(c *incur.Call, next incur.Next) (any, error) {
+	if !globals.Get(c).Log {
+		return next(c)
+	}
+	return middleware.Slog(middleware.SlogOptions{Args: true})(c, next)
+}
