@@ -1,0 +1,174 @@
+package main
+
+import (
+	"debug/buildinfo"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/bench/rig"
+)
+
+const megabyte = 1e6
+
+type results []*trial
+
+func (r results) find(framework string, commands int, task string) *trial {
+	for _, t := range r {
+		if t.framework == framework && t.commands == commands && t.task == task {
+			return t
+		}
+	}
+	return nil
+}
+
+// ratio divides a's median time by b's. It is 0 unless both were measured.
+func (r results) ratio(a, b string, commands int, task string) float64 {
+	x, y := r.find(a, commands, task), r.find(b, commands, task)
+	if x == nil || y == nil {
+		return 0
+	}
+	return median(x.wall) / median(y.wall)
+}
+
+func report(o options, r results, greet string) error {
+	info, err := os.Stat(greet)
+	if err != nil {
+		return err
+	}
+	r.describe(o)
+	for _, size := range o.sizes {
+		r.startTable(size)
+	}
+	if slices.Contains(o.sizes, large) {
+		r.helpTable()
+	}
+	r.targets(float64(info.Size()) / megabyte)
+	return nil
+}
+
+func (r results) describe(o options) {
+	types := "Each command has its own argument type, flag help and handler (-shared gives all the same)."
+	if o.shared {
+		types = "All commands share one argument type and handler."
+	}
+	cgo := "CGO_ENABLED=0, so on Linux all are static (with -cgo, one that imports net, as cobra does, loads libc)"
+	if o.cgo {
+		cgo = "CGO_ENABLED=1, so one that imports net, as cobra does, loads libc"
+	}
+	fmt.Printf(`# Start-up
+
+- Machine: %s/%s, %d cores%s.
+- Versions: %s.
+- The tool: top-level commands with one enum argument, four flags and a JSON result, all defined at start. %s
+- Go builds: %s, unstripped, %s. The npm tool is plain JavaScript, not bundled.
+- Times: medians of %d runs (Node: %d), interleaved in random order, from spawn to exit, with stdout a pipe. Every answer was checked first.
+- Memory: peak resident size by time(1), the median of %d further runs. 1 MB is 1,000,000 bytes.
+`, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), processor(), strings.Join(r.versions(), ", "), types,
+		strings.Join(rig.BuildFlags, " "), cgo, o.runs, (o.runs+nodeEvery-1)/nodeEvery, memoryRuns)
+}
+
+func processor() string {
+	text, _ := os.ReadFile("/proc/cpuinfo")
+	for line := range strings.Lines(string(text)) {
+		if key, name, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == "model name" {
+			return ", " + strings.TrimSpace(name)
+		}
+	}
+	return ""
+}
+
+func (r results) versions() []string {
+	var versions []string
+	add := func(version string) {
+		if !slices.Contains(versions, version) {
+			versions = append(versions, version)
+		}
+	}
+	for _, t := range r {
+		if t.framework == npmIncur {
+			node, _ := rig.Output(exec.Command(t.argv[0], "--version"))
+			add("npm incur " + rig.IncurVersion + " on Node " + strings.TrimSpace(node))
+		} else if info, err := buildinfo.ReadFile(t.argv[0]); err == nil {
+			add(info.GoVersion)
+			for _, dep := range info.Deps {
+				if t.framework != ours && strings.Contains(dep.Path, t.framework) {
+					add(t.framework + " " + dep.Version)
+				}
+			}
+		}
+	}
+	return versions
+}
+
+// cell formats a figure, or a dash for one that was not measured.
+func cell(format string, value float64) string {
+	if value == 0 {
+		return "–"
+	}
+	return fmt.Sprintf(format, value)
+}
+
+func (r results) startTable(size int) {
+	rig.Table(fmt.Sprintf("Start to result, %d commands", size),
+		"Program", "Median ms", "Middle half", "CPU ms", "× cobra", "× incur-go", "Peak MB", "Binary MB")
+	for _, t := range r {
+		if t.task != result || t.commands != size && t.framework != empty {
+			continue
+		}
+		var bytes, overCobra float64
+		if info, err := os.Stat(t.argv[0]); err == nil && t.framework != npmIncur {
+			bytes = float64(info.Size())
+		}
+		wall := median(t.wall)
+		if c := r.find(cobra, size, result); c != nil {
+			overCobra = wall / median(c.wall)
+		}
+		rig.Row(t.framework, cell("%.2f", wall), fmt.Sprintf("%.2f–%.2f", quantile(t.wall, 0.25), quantile(t.wall, 0.75)),
+			cell("%.2f", median(t.cpu)), cell("%.2f", overCobra), cell("%.2f", wall/median(r.find(ours, size, result).wall)),
+			cell("%.1f", t.peak/megabyte), cell("%.1f", bytes/megabyte))
+	}
+}
+
+func (r results) helpTable() {
+	rig.Table(fmt.Sprintf("Help and completion, %d commands, median ms", large), "Program", topHelp, commandHelp, "`__complete COMMAND st`")
+	for _, t := range r {
+		if t.task != topHelp {
+			continue
+		}
+		row := []any{t.framework}
+		for _, task := range []string{topHelp, commandHelp, completion} {
+			var wall float64
+			if t := r.find(t.framework, large, task); t != nil {
+				wall = median(t.wall)
+			}
+			row = append(row, cell("%.2f", wall))
+		}
+		rig.Row(row...)
+	}
+}
+
+func (r results) targets(greetSize float64) {
+	rig.Table("Targets", "Measure", "Target", "Measured", "Verdict")
+	row := func(measure, target string, value float64, met bool) {
+		verdict := rig.Verdict(met)
+		if value == 0 {
+			verdict = "not measured"
+		}
+		rig.Row(measure, target, cell("%.2f", value), verdict)
+	}
+	for _, t := range []struct {
+		task     string
+		commands int
+		limit    float64
+	}{{result, small, 1.1}, {result, large, 0.3}, {topHelp, large, 1}, {commandHelp, large, 1}, {completion, large, 1}} {
+		ratio := r.ratio(ours, cobra, t.commands, t.task)
+		row(fmt.Sprintf("%s, %d commands", t.task, t.commands), fmt.Sprintf("at most %g × cobra", t.limit), ratio, ratio <= t.limit)
+	}
+	speedup := r.ratio(npmIncur, ours, small, result)
+	row(fmt.Sprintf("against npm incur, %d commands", small), "at least 60 × faster", speedup, speedup >= 60)
+	row("`greet` binary", "at most 9 MB", greetSize, greetSize <= 9)
+}
