@@ -3,6 +3,7 @@ package main
 
 import (
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/middleware"
 )
 
@@ -23,6 +24,7 @@ func newApp() *incur.App {
 	app.Use(logOnRequest)
 	app.Add(globals, buildCommand(), deployCommand(), statusCommand(), rollbackCommand(), logsCommand())
 	app.Group("releases", incur.GroupOptions{Summary: "List and remove releases"}).Add(listCommand(), pruneCommand())
+	mcp.Install(app, mcp.Options{})
 	return app
 }
 

@@ -1,0 +1,72 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/output"
+)
+
+type lifetimeKey struct{}
+
+// withLifetime makes the calls under ctx end when lifetime does. The SDK passes
+// a context's values on to its handlers, but not its cancellation.
+func withLifetime(ctx, lifetime context.Context) context.Context {
+	return context.WithValue(ctx, lifetimeKey{}, lifetime)
+}
+
+// invoke runs t. r holds the input, and any filter and paging.
+func (v *service) invoke(ctx context.Context, req *sdk.CallToolRequest, t tool, r incur.Request) output.Envelope {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	lifetime := ctx.Value(lifetimeKey{}).(context.Context)
+	defer context.AfterFunc(lifetime, func() { cancel(context.Cause(lifetime)) })()
+
+	r.Path, r.Transport, r.Process, r.Format = t.command.Path, "mcp", v.process, v.opts.Format
+	if req.Extra != nil {
+		r.Header = req.Extra.Header
+	}
+	var progress *reporter
+	if token := req.Params.GetProgressToken(); token != nil {
+		progress = newReporter(func(p *sdk.ProgressNotificationParams) {
+			p.ProgressToken = token
+			_ = req.Session.NotifyProgress(ctx, p) // losing the client cancels the call
+		})
+		defer progress.release()
+		r.OnProgress = progress.update
+	}
+	if !t.command.Streams {
+		envelope, _ := v.app.Invoke(ctx, r) // the envelope holds the error
+		return envelope
+	}
+	items := collector{command: t.command, limit: v.opts.streamLimit(), progress: progress}
+	r.OnItem = items.add
+	envelope, _ := v.app.Invoke(ctx, r)
+	return items.complete(envelope)
+}
+
+func failure(err error) output.Envelope { return output.Envelope{Error: incur.AsError(err).Failure()} }
+
+func toolResult(envelope output.Envelope, format output.Format) (*sdk.CallToolResult, error) {
+	structured, err := encode(envelope)
+	text := []byte(structured)
+	if err == nil && format != "" && format != output.JSON {
+		text, err = output.Marshal(structured, format)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &sdk.CallToolResult{
+		Content:           []sdk.Content{&sdk.TextContent{Text: string(bytes.TrimSuffix(text, []byte("\n")))}},
+		StructuredContent: structured, IsError: !envelope.OK,
+	}, nil
+}
+
+func encode(e output.Envelope) (json.RawMessage, error) {
+	text, err := output.Marshal(e, output.JSON)
+	return bytes.TrimSuffix(text, []byte("\n")), err
+}

@@ -1,0 +1,123 @@
+package mcp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/output"
+)
+
+// maxToolName is the limit of the strictest model APIs; the protocol allows 128.
+const maxToolName = 64
+
+// tool is a command under the name that clients call it by.
+type tool struct {
+	name    string
+	command incur.CommandInfo
+}
+
+// catalog holds the tools on offer, in the order of definition.
+type catalog struct {
+	tools  []tool
+	byName map[string]tool
+}
+
+// catalog applies the options to the app's commands, without reflecting on them.
+func (s *Server) catalog() (catalog, error) {
+	commands := s.app.Commands()
+	faults := s.opts.faults(commands)
+	c := catalog{byName: map[string]tool{}}
+	for _, command := range commands {
+		if !s.opts.offers(command) {
+			continue
+		}
+		name, renamed := s.opts.Rename[command.Name]
+		if !renamed {
+			name = strings.ReplaceAll(command.Name, " ", "_")
+		}
+		switch other, taken := c.byName[name]; {
+		case taken:
+			faults = append(faults, fmt.Errorf("the commands %q and %q are both the MCP tool %q; give one another name in mcp.Options.Rename", other.command.Name, command.Name, name))
+		case !isToolName(name):
+			faults = append(faults, fmt.Errorf("the MCP tool name %q is not 1 to %d ASCII letters, digits, _ and -; give %q another in mcp.Options.Rename", name, maxToolName, command.Name))
+		}
+		c.tools, c.byName[name] = append(c.tools, tool{name, command}), tool{name, command}
+	}
+	return c, errors.Join(faults...)
+}
+
+func isToolName(name string) bool {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+	return name != "" && len(name) <= maxToolName && strings.Trim(name, allowed) == ""
+}
+
+// covers reports whether name is that of the command or of a group around it.
+func covers(name string, command incur.CommandInfo) bool {
+	return command.Name == name || strings.HasPrefix(command.Name, name+" ")
+}
+
+func (o *Options) offers(command incur.CommandInfo) bool {
+	named := func(name string) bool { return covers(name, command) }
+	return (len(o.Include) == 0 || slices.ContainsFunc(o.Include, named)) && !slices.ContainsFunc(o.Exclude, named)
+}
+
+func (o *Options) streamLimit() int { return cmp.Or(o.StreamLimit, DefaultStreamLimit) }
+
+// faults are fatal because a mistyped exclusion would expose a command.
+func (o *Options) faults(commands []incur.CommandInfo) []error {
+	var faults []error
+	fault := func(format string, a ...any) { faults = append(faults, fmt.Errorf("mcp.Options."+format, a...)) }
+	mustMatch := func(option string, names []string, matches func(string, incur.CommandInfo) bool) {
+		for _, name := range names {
+			if !slices.ContainsFunc(commands, func(c incur.CommandInfo) bool { return matches(name, c) }) {
+				fault("%s has %q, which is not the full name of a command that can be a tool", option, name)
+			}
+		}
+	}
+	mustMatch("Include", o.Include, covers)
+	mustMatch("Exclude", o.Exclude, covers)
+	mustMatch("Rename", slices.Sorted(maps.Keys(o.Rename)), func(name string, c incur.CommandInfo) bool { return c.Name == name })
+	if !slices.Contains([]output.Format{"", output.JSON, output.TOON, output.YAML}, o.Format) {
+		fault("Format is %q; use JSON, TOON or YAML", o.Format)
+	}
+	if o.StreamLimit < 0 {
+		fault("StreamLimit is %d; use a positive number, or 0 for %d", o.StreamLimit, DefaultStreamLimit)
+	}
+	for _, host := range o.AllowedHosts {
+		if host == "" || hostname(host) != host || strings.ContainsAny(host, "/*") {
+			fault("AllowedHosts has %q; use a bare name such as tools.example.com", host)
+		}
+	}
+	for _, origin := range o.AllowedOrigins {
+		if u, err := url.Parse(origin); err != nil || u.Host == "" || !strings.EqualFold(origin, u.Scheme+"://"+u.Host) {
+			fault("AllowedOrigins has %q; use a scheme and host such as https://app.example.com", origin)
+		}
+	}
+	return faults
+}
+
+// find returns the tool of that name, or an error that lists the nearest.
+func (c catalog) find(name string) (tool, error) {
+	if t, ok := c.byName[name]; ok {
+		return t, nil
+	}
+	names := make([]string, len(c.tools))
+	for i, t := range c.tools {
+		names[i] = t.name
+	}
+	return tool{}, unknownTool(name, names)
+}
+
+func unknownTool(name string, names []string) *incur.Error {
+	return &incur.Error{
+		Code: incur.CodeCommandNotFound, Message: fmt.Sprintf("unknown tool %.80q", name), Hint: suggest.Hint(name, names),
+		Details: map[string]any{"suggestions": suggest.Nearest(name, names)},
+	}
+}

@@ -1,0 +1,82 @@
+package mcp
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/jsonx"
+)
+
+// Every tool repeats these two, so they are terse.
+const (
+	failureSchema = `{"type":"object","properties":{"code":{"type":"string"},"message":{"type":"string"},"hint":{"type":"string"},` +
+		`"retryable":{"type":"boolean"},"fieldErrors":{"type":"array","items":{"type":"object"}},"details":{"type":"object"}},"required":["code","message"]}`
+	metaSchema = `{"type":"object","description":"Next commands (cta), nextOffset and notice."}`
+)
+
+// describe reflects on t. After a fault in its definition the schemas are open,
+// so that the tool can still be listed and a call of it reports the fault.
+func (s *Server) describe(t tool) (*sdk.Tool, error) {
+	input, data := jsonx.Value(`{"type":"object"}`), jsonx.Value(`{}`)
+	schema, err := t.command.Schema()
+	if err == nil {
+		input, data = withoutDialect(schema.Input), withoutDialect(schema.Output)
+	}
+	if t.command.Streams {
+		data = `{"type":"array","items":` + data + `}`
+	}
+	return &sdk.Tool{
+		Name: t.name, Description: s.description(t.command), Annotations: annotations(t.command),
+		InputSchema: json.RawMessage(input), OutputSchema: envelopeSchema(data),
+	}, err
+}
+
+func summary(command incur.CommandInfo) string {
+	return cmp.Or(command.Summary, "Run "+command.Name)
+}
+
+func (s *Server) description(command incur.CommandInfo) string {
+	parts := []string{summary(command)}
+	if command.Description != "" {
+		parts = append(parts, command.Description)
+	}
+	if command.Streams {
+		parts = append(parts, fmt.Sprintf("It returns its items as a list when it ends, and is stopped after %d.", s.opts.streamLimit()))
+	}
+	if command.Effect == incur.Destructive {
+		parts = append(parts, `It is destructive, and runs only with "yes": true.`)
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+func annotations(command incur.CommandInfo) *sdk.ToolAnnotations {
+	return &sdk.ToolAnnotations{
+		ReadOnlyHint:    command.Effect == incur.ReadOnly,
+		DestructiveHint: new(command.Effect == incur.Destructive), // absent would mean true
+		IdempotentHint:  command.Idempotent,
+	}
+}
+
+// withoutDialect drops "$schema": 2020-12 is the protocol's default, the key is
+// not allowed in a nested schema, and validators for draft 7 reject it.
+func withoutDialect(schema json.RawMessage) jsonx.Value {
+	var b jsonx.Builder
+	for key, member := range jsonx.Value(schema).Members() {
+		if key != "$schema" {
+			b.Set(key, member)
+		}
+	}
+	return b.Object()
+}
+
+// envelopeSchema admits a success and a failure, since clients validate both.
+// It is one object, because they refuse a schema of any other type.
+func envelopeSchema(data jsonx.Value) json.RawMessage {
+	return json.RawMessage(`{"type":"object","properties":{"ok":{"type":"boolean"},"data":` + data +
+		`,"error":` + failureSchema + `,"meta":` + metaSchema + `},"required":["ok"]}`)
+}

@@ -1,0 +1,42 @@
+package mcp
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// checkSender refuses what a web page could send through a visitor's browser:
+// a request from another origin, or one to a name that was rebound to this machine.
+func (o *Options) checkSender(r *http.Request) error {
+	host := hostname(r.Host)
+	_, notAddress := netip.ParseAddr(host)
+	vouched := isLoopback(host) || containsFold(o.AllowedHosts, host)
+	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok && isLoopback(hostname(local.String())) && !vouched {
+		return fmt.Errorf("the host %.80q is not allowed; use localhost, or list it in mcp.Options.AllowedHosts", r.Host)
+	}
+	origin := r.Header.Get("Origin")
+	if origin == "" || containsFold(o.AllowedOrigins, origin) {
+		return nil
+	}
+	// A rebound name is its own origin, so being the same is not enough.
+	if u, err := url.Parse(origin); err == nil && strings.EqualFold(u.Host, r.Host) && (vouched || notAddress == nil) {
+		return nil
+	}
+	return fmt.Errorf("the origin %.80q is not allowed; list it in mcp.Options.AllowedOrigins", origin)
+}
+
+func hostname(hostport string) string { return (&url.URL{Host: hostport}).Hostname() }
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
+}
+
+func containsFold(list []string, s string) bool {
+	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, s) })
+}
