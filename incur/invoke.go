@@ -18,6 +18,9 @@ import (
 type Request struct {
 	// Path names the command, as [CommandInfo.Path] does.
 	Path []string
+	// Offered, if set, narrows the commands: one for which it returns false is
+	// absent, under every alias and from suggestions too.
+	Offered func(CommandInfo) bool
 	// Input is the arguments as one JSON object, of at most 16 MiB and 128
 	// levels. Its keys "yes" and "dryRun" stand for those flags. It may be empty.
 	Input json.RawMessage
@@ -70,7 +73,7 @@ func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
 
 // accept fills in the invocation from r.
 func (inv *invocation) accept(r Request) error {
-	n, err := inv.app.remoteCommand(r.Path)
+	n, err := inv.app.remoteCommand(r.Path, r.Offered)
 	if err != nil {
 		return err
 	}
@@ -131,26 +134,28 @@ func (inv *invocation) commandLineFor(r Request, object jsonx.Value, changes []a
 	return words
 }
 
-// remoteCommand follows path through the commands that transports may reach.
-func (a *App) remoteCommand(path []string) (*node, error) {
-	n := a.root
-	unreachable := func(n *node) bool { return !slices.ContainsFunc(n.commands(), (*node).isRemote) }
-	for _, word := range path {
-		var next *node
-		var candidates []*node
-		if n.group != nil {
-			next, candidates = n.byName[word], n.children
+// remoteCommand follows path through the commands that a transport offers.
+func (a *App) remoteCommand(path []string, offered func(CommandInfo) bool) (*node, error) {
+	isOffered := func(n *node) bool { return n.isRemote() && (offered == nil || offered(a.info(n))) }
+	isAbsent := func(n *node) bool { return !slices.ContainsFunc(n.commands(), isOffered) }
+	present := func(n *node) []*node {
+		if n.group == nil {
+			return nil
 		}
-		if next == nil || !next.isRemote() {
-			return nil, a.notFound(n, word, slices.DeleteFunc(slices.Clone(candidates), unreachable))
-		}
-		n = next
+		return slices.DeleteFunc(slices.Clone(n.children), isAbsent)
 	}
-	if command := n.command(); command != nil && command.isRemote() {
+	n := a.root
+	for _, word := range path {
+		if n.group == nil || n.byName[word] == nil || isAbsent(n.byName[word]) {
+			return nil, a.notFound(n, word, present(n))
+		}
+		n = n.byName[word]
+	}
+	if command := n.command(); command != nil && isOffered(command) {
 		return command, nil
 	}
 	names := []string{}
-	for _, child := range slices.DeleteFunc(slices.Clone(n.children), unreachable) {
+	for _, child := range present(n) {
 		names = append(names, child.fullName())
 	}
 	return nil, &Error{
@@ -159,8 +164,8 @@ func (a *App) remoteCommand(path []string) (*node, error) {
 	}
 }
 
-// isRemote reports whether transports may reach n.
+// isRemote reports whether transports may reach the command n.
 func (n *node) isRemote() bool {
 	t := n.inherited()
-	return !t.Hidden && !t.LocalOnly && (n.handler == nil || !n.isRaw())
+	return !t.Hidden && !t.LocalOnly && !n.isRaw()
 }
