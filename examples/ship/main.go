@@ -3,6 +3,7 @@ package main
 
 import (
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpapi"
 	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/middleware"
 )
@@ -24,7 +25,7 @@ func newApp() *incur.App {
 	app.Use(logOnRequest)
 	app.Add(globals, buildCommand(), deployCommand(), statusCommand(), rollbackCommand(), logsCommand())
 	app.Group("releases", incur.GroupOptions{Summary: "List and remove releases"}).Add(listCommand(), pruneCommand())
-	mcp.Install(app, mcp.Options{})
+	httpapi.Install(app, httpapi.Options{MCP: mcp.Install(app, mcp.Options{}).Handler})
 	return app
 }
 

@@ -1,0 +1,149 @@
+package httpapi
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/incurgo/incur-go/incur"
+)
+
+// Handler returns the API, for a server of your own. Calls get their variables,
+// directory and stderr from p, which is usually [incur.CurrentProcess].
+//
+// Call it after the commands are added. It panics on a fault in opts, such as
+// an excluded command that does not exist. It cannot know where the server
+// listens, so beyond loopback set a token or authenticate callers yourself.
+func Handler(app *incur.App, p incur.Process, opts Options) http.Handler {
+	h, err := newHandler(app, p, opts)
+	if err != nil {
+		panic(err)
+	}
+	return h
+}
+
+type handler struct {
+	app      *incur.App
+	process  incur.Process
+	opts     Options
+	guard    guard
+	commands []incur.CommandInfo
+	byPath   map[string]incur.CommandInfo
+	mcp      http.Handler
+	document func() (document, error)
+}
+
+func newHandler(app *incur.App, p incur.Process, opts Options) (*handler, error) {
+	// The token is the server's alone: commands and their children do not inherit it.
+	p.Env = slices.DeleteFunc(slices.Clone(p.Env), func(entry string) bool {
+		token, found := strings.CutPrefix(entry, tokenVariable+"=")
+		if found && token != "" {
+			opts.Token = incur.NewSecret(token)
+		}
+		return found
+	})
+	g, guardErr := newGuard(opts)
+	commands, choiceErr := offered(app, opts)
+	if err := errors.Join(guardErr, choiceErr, opts.checkLimits()); err != nil {
+		return nil, err
+	}
+	h := &handler{app: app, process: p, opts: opts.withDefaults(), guard: g, commands: commands, byPath: map[string]incur.CommandInfo{}}
+	for _, c := range commands {
+		h.byPath[pathOf(c.Path)] = c
+	}
+	if opts.MCP != nil {
+		h.mcp = opts.MCP(p)
+	}
+	h.document = sync.OnceValues(h.describe)
+	return h, nil
+}
+
+func (h *handler) ServeHTTP(client http.ResponseWriter, r *http.Request) {
+	w := newResponse(client, r, h.opts.IOTimeout)
+	defer w.finish()
+	if err := h.route(w, r); err != nil {
+		w.refuse(err)
+	}
+}
+
+// route answers r, or returns why it was refused before anything was written.
+func (h *handler) route(w *response, r *http.Request) error {
+	if err := h.guard.screen(r, w.Header()); err != nil {
+		return err
+	}
+	if answerPreflight(w, r) {
+		return nil
+	}
+	if err := h.guard.authenticate(r, w.Header()); err != nil {
+		return err
+	}
+	words := wordsOf(r.URL)
+	path := pathOf(words)
+	command, found := h.byPath[path]
+	switch {
+	case found:
+		return h.call(w, r, command)
+	case path == openAPIPath:
+		return h.serveDocument(w, r)
+	case path == mcpPath && h.mcp != nil:
+		return h.serveMCP(w, r)
+	}
+	return h.notFound(words)
+}
+
+func (h *handler) call(w *response, r *http.Request, command incur.CommandInfo) error {
+	if err := checkMethod(w, r, methodsOf(command)); err != nil {
+		return err
+	}
+	request := incur.Request{Path: command.Path, Transport: "http", Header: r.Header, Process: h.process}
+	if err := readQuery(&request, r.URL.RawQuery); err != nil {
+		return err
+	}
+	body, err := w.readBody(r, h.opts.MaxBodyBytes)
+	if err != nil {
+		return err
+	}
+	if err := checkBody(r, body); err != nil {
+		return err
+	}
+	request.Input = body
+	if !command.Streams {
+		envelope, err := h.app.Invoke(r.Context(), request)
+		w.send(statusOf(err), jsonType, envelope)
+		return nil
+	}
+	request.OnItem = w.sendItem
+	w.closeStream(h.app.Invoke(r.Context(), request))
+	return nil
+}
+
+// serveMCP forwards r as a proxy would, as a local request from no page. The
+// guard has vetted its host and origin, so they need not be allowed twice.
+func (h *handler) serveMCP(w *response, r *http.Request) error {
+	body, err := w.readBody(r, h.opts.MaxBodyBytes)
+	if err != nil {
+		return err
+	}
+	local := r.Clone(r.Context())
+	local.Host, local.Body = "localhost", io.NopCloser(bytes.NewReader(body))
+	if r.Header.Get("Origin") != "" {
+		local.Header.Del("Origin")
+		w.Header().Set("Access-Control-Expose-Headers", "Mcp-Session-Id")
+	}
+	h.mcp.ServeHTTP(w, local)
+	return nil
+}
+
+func checkMethod(w *response, r *http.Request, allowed []string) error {
+	if slices.Contains(allowed, r.Method) {
+		return nil
+	}
+	list := strings.Join(allowed, ", ")
+	w.Header().Set("Allow", list)
+	return refusal(http.StatusMethodNotAllowed, fmt.Sprintf("%.20s is not allowed on %s, so nothing was run", r.Method, r.URL.Path), "Allowed: "+list+".")
+}

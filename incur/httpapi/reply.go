@@ -1,0 +1,73 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strconv"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/output"
+)
+
+const (
+	jsonType   = "application/json"
+	ndjsonType = "application/x-ndjson"
+)
+
+func (w *response) begin(status int, contentType string) {
+	header := w.Header()
+	header.Set("Content-Type", contentType)
+	header.Set("Cache-Control", "no-store")
+	header.Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+}
+
+// send writes value as a line of JSON that ends the response.
+func (w *response) send(status int, contentType string, value any) {
+	line, err := output.Marshal(value, output.JSON)
+	if err != nil {
+		w.refuse(&incur.Error{Code: incur.CodeInternal, Message: "the response cannot be encoded: " + err.Error()})
+		return
+	}
+	if !w.streaming {
+		w.Header().Set("Content-Length", strconv.Itoa(len(line)))
+		w.begin(status, contentType)
+	}
+	_, _ = w.Write(line) // nobody is left to tell
+}
+
+func (w *response) refuse(err error) {
+	e := incur.AsError(err)
+	w.send(e.HTTPStatus, jsonType, output.Envelope{Error: e.Failure()})
+}
+
+// sendItem writes one record of a stream. The status waits for the first, so
+// that a call that fails before it gets its own.
+func (w *response) sendItem(item json.RawMessage) error {
+	if !w.streaming {
+		w.streaming = true
+		w.Header().Set("X-Accel-Buffering", "no") // or nginx holds records back
+		w.begin(http.StatusOK, ndjsonType)
+	}
+	w.record = append(append(append(w.record[:0], `{"type":"chunk","data":`...), item...), "}\n"...)
+	_, err := w.Write(w.record)
+	if err == nil {
+		err = w.FlushError()
+	}
+	if err != nil && !errors.Is(err, http.ErrNotSupported) {
+		return &incur.Error{Code: incur.CodeCancelled, Message: "the client stopped reading", Cause: err}
+	}
+	return nil
+}
+
+func (w *response) closeStream(envelope output.Envelope, err error) {
+	closing := struct {
+		Type string `json:"type"`
+		output.Envelope
+	}{"done", envelope}
+	if err != nil {
+		closing.Type = "error"
+	}
+	w.send(statusOf(err), ndjsonType, closing)
+}

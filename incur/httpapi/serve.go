@@ -1,0 +1,94 @@
+package httpapi
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/output"
+)
+
+// Install adds the built-in command serve, which serves the API until it is
+// interrupted. It streams one item, {"url":…}, as soon as it listens, and it
+// listens beyond loopback only with a token. [incur.App.Check] reports faults in opts.
+func Install(app *incur.App, opts Options) {
+	server{app: app, opts: opts, listen: net.Listen}.install()
+}
+
+type server struct {
+	app    *incur.App
+	opts   Options
+	listen func(network, address string) (net.Listener, error)
+}
+
+type serveArgs struct {
+	Addr        address      `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen; port 0 picks a free one."`
+	AllowHost   []hostName   `placeholder:"NAME" help:"A name that clients may call the server by, besides localhost."`
+	AllowOrigin []origin     `placeholder:"URL" help:"A site whose pages may call the server."`
+	Token       incur.Secret `env:"INCUR_HTTP_TOKEN" help:"The bearer token that clients must send. Required beyond loopback."`
+}
+
+type listening struct {
+	URL string `json:"url"`
+}
+
+func (s server) install() {
+	s.app.Extend(incur.Extension{
+		Name: "serve", Summary: "Serve the commands as an HTTP API",
+		Commands: []incur.Definition{incur.Command[serveArgs, listening]{Stream: s.serve, Text: s.announce}},
+		Check: func() error {
+			commands, choiceErr := offered(s.app, s.opts)
+			_, guardErr := newGuard(s.opts)
+			return errors.Join(choiceErr, guardErr, s.opts.checkLimits(), checkKeys(commands))
+		},
+	})
+}
+
+func (s server) announce(v *output.View, at listening) {
+	v.Line("Listening on %s", output.Accent.Paint(at.URL))
+	v.Line("  OpenAPI  %s", at.URL+openAPIPath)
+	if s.opts.MCP != nil {
+		v.Line("  MCP      %s", at.URL+mcpPath)
+	}
+}
+
+func (s server) serve(c *incur.Context[serveArgs], send func(listening) error) error {
+	h, err := newHandler(s.app, c.Process(), c.Args.extend(s.opts))
+	if err != nil {
+		return &incur.Error{Code: incur.CodeConfig, Cause: err}
+	}
+	if !c.Args.Addr.isLoopback() && h.guard.tokenHash == nil {
+		e := invalid(output.FieldError{
+			Path: tokenVariable, Expected: "a token",
+			Message: fmt.Sprintf("other machines could reach %s, so it needs a bearer token", c.Args.Addr),
+		})
+		e.Hint = "Set " + tokenVariable + " to a long random string, or listen on 127.0.0.1."
+		return e
+	}
+	listener, err := s.listen("tcp", string(c.Args.Addr))
+	if err != nil {
+		return &incur.Error{Code: "LISTEN_FAILED", Hint: "Choose another --addr; port 0 picks a free port.", Cause: err}
+	}
+	defer listener.Close()
+	if err := send(listening{URL: urlOf(listener.Addr())}); err != nil {
+		return err
+	}
+	return run(c.Call, h, listener)
+}
+
+// extend adds what the command line allows to what the author does.
+func (a serveArgs) extend(opts Options) Options {
+	opts.Hosts, opts.Origins = slices.Clone(opts.Hosts), slices.Clone(opts.Origins)
+	if name := canonicalHost(a.Addr.host()); isHostName(name) {
+		opts.Hosts = append(opts.Hosts, name)
+	}
+	for _, host := range a.AllowHost {
+		opts.Hosts = append(opts.Hosts, string(host))
+	}
+	for _, site := range a.AllowOrigin {
+		opts.Origins = append(opts.Origins, string(site))
+	}
+	return opts
+}
