@@ -1,0 +1,62 @@
+package incur_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/incurtest"
+)
+
+type bare = incur.Context[incur.None]
+
+// echo is a command that returns its arguments.
+func echo[A any](name string) incur.Command[A, A] {
+	return incur.Command[A, A]{Name: name, Effect: incur.ReadOnly, Run: func(c *incur.Context[A]) (A, error) { return c.Args, nil }}
+}
+
+// returning is a read-only command with a fixed result.
+func returning[O any](name string, result O) incur.Command[incur.None, O] {
+	return incur.Command[incur.None, O]{Name: name, Effect: incur.ReadOnly, Run: func(*bare) (O, error) { return result, nil }}
+}
+
+func appOf(defs ...incur.Definition) *incur.App {
+	app := incur.New("tool", incur.Options{})
+	app.Add(defs...)
+	return app
+}
+
+func shellOf(t testing.TB, defs ...incur.Definition) *incurtest.Shell {
+	return incurtest.New(t, appOf(defs...))
+}
+
+func words(line string) []string { return strings.Fields(line) }
+
+// outcome is a run's data, or its code and the paths of its field errors.
+func outcome(r incurtest.Result) string {
+	if r.Err == nil {
+		return r.Data
+	}
+	parts := []string{r.Err.Code}
+	for _, field := range r.Err.FieldErrors {
+		parts = append(parts, field.Path)
+	}
+	return strings.TrimSpace(strings.Join(parts, " "))
+}
+
+// expect runs each line as an agent, and compares its outcome.
+func expect(t *testing.T, sh *incurtest.Shell, cases map[string]string) {
+	t.Helper()
+	for line, want := range cases {
+		if r := sh.Agent(words(line)...); outcome(r) != want {
+			t.Errorf("%s\n got: %s\nwant: %s\n%s", line, outcome(r), want, r.Stdout)
+		}
+	}
+}
+
+func equal[T comparable](t *testing.T, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("\n got: %+v\nwant: %+v", got, want)
+	}
+}

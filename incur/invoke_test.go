@@ -1,0 +1,134 @@
+package incur_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/incurtest"
+	"github.com/incurgo/incur-go/internal/e2e"
+	"github.com/incurgo/incur-go/output"
+)
+
+func invoke(t *testing.T, app *incur.App, r incur.Request) string {
+	t.Helper()
+	envelope, err := app.Invoke(t.Context(), r)
+	if (err == nil) != envelope.OK {
+		t.Errorf("the error is %v, but ok is %v", err, envelope.OK)
+	}
+	text, err := output.Marshal(envelope, output.JSON)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestTransportsReachOnlyWhatIsOffered(t *testing.T) {
+	hidden, local := named("hidden"), named("local")
+	hidden.Hidden, local.LocalOnly = true, true
+	app := appOf(named("open"), named("excluded", "ex"), hidden, local)
+	app.Group("admin", incur.GroupOptions{LocalOnly: true}).Add(named("reset"))
+	equal(t, len(app.Commands()), 2)
+	offered := func(info incur.CommandInfo) bool { return info.Name != "excluded" }
+	for _, path := range []string{"hidden", "local", "locl", "admin reset", "completions", "ex", "exclude", "open more"} {
+		e2e.Contains(t, invoke(t, app, incur.Request{Path: words(path), Offered: offered}), "COMMAND_NOT_FOUND", `"suggestions":[]`)
+	}
+	e2e.Contains(t, invoke(t, app, incur.Request{Offered: offered}), `"suggestions":["open"]`)
+}
+
+func TestARemoteCallerCannotNameAFileOrReadStdin(t *testing.T) {
+	app := appOf(incur.Command[incur.None, string]{Run: func(c *bare) (string, error) {
+		text, err := io.ReadAll(c.Stdin())
+		return fmt.Sprint(string(text), c.Agent, c.Header("x-user")), err
+	}})
+	p := incur.Process{Stdin: strings.NewReader("{}")}
+	for _, input := range []string{"@invoke_test.go", "-", `{"inputJson":"-"}`, `{"config":"x"}`} {
+		e2e.Contains(t, invoke(t, app, incur.Request{Input: []byte(input), Process: p}), "VALIDATION_ERROR")
+	}
+	equal(t, invoke(t, app, incur.Request{Process: p, Header: map[string][]string{"X-User": {"ana"}}}), `{"ok":true,"data":"trueana"}`+"\n")
+}
+
+func TestARemotePageSuggestsACommandThatWorks(t *testing.T) {
+	type query struct {
+		N    int
+		Tags []string
+	}
+	app := appOf(incur.Command[query, []string]{Effect: incur.ReadOnly, Run: func(c *incur.Context[query]) ([]string, error) { return c.Args.Tags[c.Args.N:], nil }})
+	envelope, _ := app.Invoke(t.Context(), incur.Request{Query: map[string][]string{"n": {"01"}, "tags": {"a", "b,c", "d"}}, TokenLimit: 1})
+	equal(t, string(envelope.Data), `["b,c"]`)
+	equal(t, incurtest.New(t, app).Agent(envelope.Meta.CTA.Commands[0].Argv[1:]...).Stdout, `{"ok":true,"data":["d"]}`+"\n")
+}
+
+func TestAServersCallsInheritItsCommandLine(t *testing.T) {
+	app := configApp()
+	app.Extend(incur.Extension{Name: "relay", Commands: []incur.Definition{incur.Command[incur.None, json.RawMessage]{Run: func(c *bare) (json.RawMessage, error) {
+		envelope, err := app.Invoke(c.Context(), incur.Request{Path: words("db list"), Process: c.Process()})
+		return envelope.Data, err
+	}}}})
+	sh := incurtest.New(t, app)
+	sh.WriteFile("mine.json", cleanJSON)
+	expect(t, sh, map[string]string{"relay --config mine.json": fromClean, "--profile p relay": `"10 [] p"`})
+}
+
+func TestATransportReceivesItemsAndProgress(t *testing.T) {
+	app := appOf(incur.Command[incur.None, int]{Stream: func(c *bare, send func(int) error) error {
+		bar := c.Progress("copy", 2)
+		bar.Add(1)
+		return send(7)
+	}})
+	var got []string
+	result := invoke(t, app, incur.Request{
+		OnItem:     func(item json.RawMessage) error { got = append(got, string(item)); return nil },
+		OnProgress: func(u incur.ProgressUpdate) { got = append(got, fmt.Sprint(u)) },
+	})
+	equal(t, strings.Join(append(got, result), " "), `{1 copy 0 2 false false} {1 copy 1 2 false false} 7 {1 copy 1 2 true false} {"ok":true}`+"\n")
+}
+
+func TestACancelledContextCancelsTheCall(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	app := appOf(incur.Command[incur.None, int]{Run: func(c *bare) (int, error) {
+		cancel()
+		<-c.Context().Done()
+		return 0, io.ErrUnexpectedEOF
+	}})
+	envelope, _ := app.Invoke(ctx, incur.Request{})
+	equal(t, envelope.Error.Code, incur.CodeCancelled)
+}
+
+// The bubble fails the test if any goroutine begun in it is left behind.
+func TestConcurrentCallsShareNothingAndLeaveNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		type args struct {
+			N int `arg:""`
+		}
+		app := appOf(incur.Command[args, int]{Name: "work", Stream: func(c *incur.Context[args], send func(int) error) error {
+			var workers sync.WaitGroup
+			bar := c.Progress("all", 4)
+			for range 4 {
+				workers.Go(func() {
+					c.Say("hello")
+					c.Progress("part", 0).End(send(c.Args.N))
+					bar.Add(1)
+				})
+			}
+			workers.Wait()
+			return nil
+		}})
+		var calls sync.WaitGroup
+		for n := range 200 {
+			sh := incurtest.New(t, app)
+			calls.Go(func() {
+				run := []func(...string) incurtest.Result{sh.Person, sh.Agent}[n%2]
+				equal(t, run("work", fmt.Sprint(n)).Data, fmt.Sprintf("[%d,%[1]d,%[1]d,%[1]d]", n))
+				equal(t, invoke(t, app, incur.Request{Path: []string{"work"}, Input: fmt.Appendf(nil, `{"n":%d}`, n)}), `{"ok":true}`+"\n")
+			})
+		}
+		calls.Wait()
+	})
+}

@@ -1,0 +1,155 @@
+package incur_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"testing"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/incurtest"
+)
+
+func TestMiddlewareOrder(t *testing.T) {
+	var trace []string
+	mark := func(name string) incur.Middleware {
+		return func(c *incur.Call, next incur.Next) (any, error) {
+			trace = append(trace, name)
+			result, err := next(c)
+			trace = append(trace, fmt.Sprint(name, "=", result))
+			return result, err
+		}
+	}
+	app := appOf()
+	app.Use(mark("a"))
+	group := app.Group("g", incur.GroupOptions{})
+	command := returning("c", 1)
+	command.Middleware = []incur.Middleware{mark("c")}
+	group.Add(command)
+	group.Use(mark("g"))
+	app.Use(mark("b"))
+	incurtest.New(t, app).Agent("g", "c")
+	equal(t, strings.Join(trace, " "), "a b g c c=1 g=1 b=1 a=1")
+}
+
+func TestAuthAlwaysRunsAndComesBeforeConfirmation(t *testing.T) {
+	drop := named("drop", "rm")
+	drop.Effect = incur.Destructive
+	app := appOf()
+	db := app.Group("db", incur.GroupOptions{Aliases: []string{"d"}})
+	db.Add(named(""), drop)
+	db.Use(func(*incur.Call, incur.Next) (any, error) { return nil, &incur.Error{Code: "DENIED"} })
+	expect(t, incurtest.New(t, app), map[string]string{"db": "DENIED", "d rm": "DENIED", "db drop --yes": "DENIED"})
+	for _, path := range []string{"db", "d rm"} {
+		envelope, _ := app.Invoke(t.Context(), incur.Request{Path: words(path)})
+		equal(t, envelope.Error.Code, "DENIED")
+	}
+}
+
+func TestMiddlewarePassesValuesButCannotChangeArgs(t *testing.T) {
+	var user, other incur.Key[string]
+	app := appOf(incur.Command[collections, string]{Run: func(c *incur.Context[collections]) (string, error) {
+		_, found := other.Lookup(c.Call)
+		return fmt.Sprint(user.Get(c.Call), " ", found, " ", c.Args.Tags, c.Args.Labels, c.Args.Rule.Port), nil
+	}})
+	app.Use(func(c *incur.Call, next incur.Next) (any, error) {
+		args := c.Args.(collections)
+		args.Tags[0], args.Labels["a"], args.Rule.Port = "changed", 9, 9
+		return next(user.With(c, "ana").WithContext(context.Background()))
+	})
+	expect(t, incurtest.New(t, app), map[string]string{`--tags t --labels a=1 --rule {"port":1}`: `"ana false [t] map[a:1] 1"`})
+}
+
+func TestMiddlewareResults(t *testing.T) {
+	for _, tc := range []struct {
+		replacement any
+		want        string
+	}{{2, "2"}, {"two", "INTERNAL"}, {nil, "INTERNAL"}} {
+		app := appOf(returning("", 1))
+		app.Use(func(*incur.Call, incur.Next) (any, error) { return tc.replacement, nil })
+		expect(t, incurtest.New(t, app), map[string]string{"": tc.want})
+	}
+}
+
+func TestNextMayBeCalledAgain(t *testing.T) {
+	attempts := 0
+	app := appOf(incur.Command[incur.None, int]{Effect: incur.Destructive, Run: func(c *bare) (int, error) {
+		attempts++
+		if c.Suggest(fmt.Sprint("attempt ", attempts)); attempts == 1 {
+			panic("once")
+		}
+		return attempts, nil
+	}})
+	app.Use(func(c *incur.Call, next incur.Next) (any, error) {
+		c.Suggest("before")
+		_, err := next(c)
+		equal(t, incur.AsError(err).Code, incur.CodeInternal)
+		return next(c)
+	})
+	sh := incurtest.New(t, app)
+	sh.Answers = []string{"y"}
+	r := sh.Person()
+	equal(t, fmt.Sprint(r.Data, " ", r.Next), "2 [{tool [tool] before} {tool [tool] attempt 2}]")
+}
+
+func TestTheObserverSeesEveryCall(t *testing.T) {
+	var seen []string
+	app := appOf(echo[span]("span"), returning("broken", func() {}))
+	app.Observe(func(o incur.Outcome) {
+		code := "OK"
+		if o.Err != nil {
+			code = o.Err.Code
+		}
+		seen = append(seen, fmt.Sprint(o.Call.Transport, ":", o.Call.Command, ":", code, ":", o.Result))
+	})
+	sh := incurtest.New(t, app)
+	for _, line := range []string{"span --to 1", "span --to x", "nope", "broken", "span --help"} {
+		sh.Agent(words(line)...)
+	}
+	_, _ = app.Invoke(t.Context(), incur.Request{Path: []string{"span"}, Input: []byte("{"), Transport: "test"})
+	equal(t, strings.Join(seen, ", "), "cli:span:OK:{0 1}, cli:span:VALIDATION_ERROR:<nil>, cli::COMMAND_NOT_FOUND:<nil>, cli:broken:INTERNAL:<nil>, test:span:VALIDATION_ERROR:<nil>")
+}
+
+func TestAsError(t *testing.T) {
+	for _, tc := range []struct {
+		err  error
+		want string
+	}{
+		{errors.New("x"), "UNKNOWN x 1 500 false"},
+		{fmt.Errorf("wrapped: %w", &incur.Error{Code: "MINE", Message: "m", ExitCode: 9, HTTPStatus: 409}), "MINE m 9 409 false"},
+		{&incur.Error{Code: "MINE", ExitCode: 256, HTTPStatus: 200, Cause: fs.ErrExist}, "MINE file already exists 1 500 false"},
+		{&incur.Error{Code: incur.CodeValidation, Message: "m"}, "VALIDATION_ERROR m 2 400 false"},
+		{context.DeadlineExceeded, "TIMEOUT context deadline exceeded 1 504 true"},
+		{context.Canceled, "CANCELLED context canceled 130 503 false"},
+	} {
+		e := incur.AsError(tc.err)
+		equal(t, fmt.Sprint(e.Code, " ", e.Message, " ", e.ExitCode, e.HTTPStatus, e.Retryable), tc.want)
+	}
+	var typedNil *incur.Error
+	expect(t, shellOf(t, incur.Command[incur.None, int]{Run: func(*bare) (int, error) { return 1, typedNil }}), map[string]string{"": "1"})
+}
+
+func TestDestructiveCommands(t *testing.T) {
+	type victims struct {
+		Names []string `arg:""`
+	}
+	sh := shellOf(t, incur.Command[victims, bool]{Name: "rm", Effect: incur.Destructive, DryRun: true,
+		Run: func(c *incur.Context[victims]) (bool, error) { return c.DryRun, nil }})
+	expect(t, sh, map[string]string{
+		"rm a": "CONFIRMATION_REQUIRED", "rm a --yes=false": "CONFIRMATION_REQUIRED", "rm -- a --yes": "CONFIRMATION_REQUIRED",
+		"--yes rm a": "false", "rm a --dry-run": "true", `rm a --input-json {"yes":true}`: "false", `rm a --input-json {"dryRun":true}`: "true",
+	})
+	sh.Stdin = `{"names": ["x"]}`
+	for _, args := range [][]string{{"rm", "--yes=false", "a b", "--", "-c"}, {"rm", "--input-json", "-"}} {
+		next := sh.Agent(args...).Next
+		equal(t, sh.Agent(next[0].Argv[1:]...).Data+sh.Agent(next[1].Argv[1:]...).Data, "falsetrue")
+	}
+	equal(t, sh.Agent("rm", "a b", "--", "-c").Next[0].Command, "tool rm 'a b' --yes -- -c")
+	equal(t, sh.Agent("rm", "--input-json", "-").Next[0].Command, `tool rm --input-json '{"names":["x"]}' --yes`)
+	sh.Answers = []string{"n"}
+	equal(t, sh.Person("rm", "a").ExitCode, 130)
+	sh.Env["CI"] = "true"
+	equal(t, outcome(sh.Person("rm", "a")), "CONFIRMATION_REQUIRED")
+}

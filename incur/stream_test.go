@@ -1,0 +1,88 @@
+package incur_test
+
+import (
+	"errors"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/incurtest"
+)
+
+type streamArgs struct {
+	N    int `default:"2"`
+	Fail bool
+}
+
+func usersStream(name string) incur.Command[streamArgs, user] {
+	return incur.Command[streamArgs, user]{Name: name, Effect: incur.ReadOnly, Stream: func(c *incur.Context[streamArgs], send func(user) error) error {
+		for i := range c.Args.N {
+			if err := send(user{int64(i), "ana"}); err != nil {
+				return err
+			}
+		}
+		if c.Args.Fail {
+			return errors.New("lost")
+		}
+		return nil
+	}}
+}
+
+const (
+	twoChunks  = `{"type":"chunk","data":{"id":0,"name":"ana"}}` + "\n" + `{"type":"chunk","data":{"id":1,"name":"ana"}}` + "\n"
+	doneRecord = `{"type":"done","ok":true}` + "\n"
+	lostRecord = `{"type":"error","ok":false,"error":{"code":"UNKNOWN","message":"lost"}}` + "\n"
+)
+
+func TestStreams(t *testing.T) {
+	sh := shellOf(t, usersStream(""))
+	for line, want := range map[string]string{
+		"":                           twoChunks + doneRecord,
+		"--format jsonl --fail":      twoChunks + lostRecord,
+		"--n 0":                      doneRecord,
+		"--n 1 --filter-output name": `{"type":"chunk","data":{"name":"ana"}}` + "\n" + doneRecord,
+		"--format toon":              "id: 0\nname: ana\n\nid: 1\nname: ana\n",
+		"--format yaml --n 1 --fail": "---\nid: 0\nname: ana\n---\nok: false\nerror:\n  code: UNKNOWN\n  message: lost\n",
+		"--format csv --fail":        "id,name\n0,ana\n1,ana\nError (UNKNOWN): lost\n",
+		"--format text":              "id  name\n──  ────\n 0  ana\n 1  ana\n",
+		"--format text --n 0":        "(none)\n",
+	} {
+		r := sh.Agent(words(line)...)
+		equal(t, r.Stdout+r.Stderr, want)
+		equal(t, r.ExitCode, strings.Count(line, "--fail"))
+	}
+	for _, line := range []string{"--n x", "--token-limit 5"} {
+		if out := sh.Agent(words(line)...).Stdout; !strings.HasPrefix(out, `{"type":"error","ok":false,"error":{"code":"VALIDATION_ERROR"`) || strings.Count(out, "\n") != 1 {
+			t.Errorf("%s gave %s", line, out)
+		}
+	}
+}
+
+func TestMiddlewareThatFailsAfterAStream(t *testing.T) {
+	app := appOf(usersStream(""))
+	app.Use(func(c *incur.Call, next incur.Next) (any, error) {
+		if _, err := next(c); err != nil || c.Sent() != 2 {
+			t.Errorf("next returned %v after %d items", err, c.Sent())
+		}
+		return nil, errors.New("lost")
+	})
+	equal(t, incurtest.New(t, app).Agent().Stdout, twoChunks+lostRecord)
+}
+
+func TestEachItemIsWrittenBeforeSendReturns(t *testing.T) {
+	var stdout strings.Builder
+	var late func(float64) error
+	exit := appOf(incur.Command[incur.None, float64]{Stream: func(c *bare, send func(float64) error) error {
+		late = send
+		c.Suggest("", "next")
+		equal(t, send(1), nil)
+		equal(t, stdout.String(), `{"type":"chunk","data":1}`+"\n")
+		_ = send(math.NaN()) // ignoring the error does not make a success
+		return nil
+	}}).Run(t.Context(), incur.Process{Stdout: &stdout})
+	closing := strings.Split(stdout.String(), "\n")[1]
+	if exit != 1 || !strings.Contains(closing, `"INTERNAL"`) || !strings.Contains(closing, `"meta":{"cta"`) || late(2) == nil {
+		t.Errorf("exit %d after %s", exit, &stdout)
+	}
+}

@@ -1,0 +1,175 @@
+//go:build unix
+
+package incur_test
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/incurgo/incur-go/internal/e2e"
+)
+
+func TestMain(m *testing.M) { e2e.Main(m) }
+
+func fixture(t *testing.T) e2e.Program { return e2e.Build(t, "internal/fixture") }
+
+const ctrlC, up, down = "\x03", "\x1b[A", "\x1b[B"
+
+var questions = map[string]string{"select": "Which?", "confirm": "Sure?", "input": "Name?", "password": "Password?"}
+
+func TestPromptsOnATerminal(t *testing.T) {
+	for _, tc := range []struct{ kind, env, keys, want string }{
+		{"select", "", "\r", "red"},
+		{"select", "", down + down + up + "\r", "green"},
+		{"select", "", "\x1bOA\r", "blue"},
+		{"select", "TERM=dumb", "9\r2\r", "green"},
+		{"confirm", "", "what\rY\r", "confirmed true"},
+		{"confirm", "", "\r", "confirmed false"},
+		{"input", "", "Zoëx\x7f\r", "hello Zoë"},
+		{"password", "", "hunter2\r", "length 7"},
+		{"input", "CI=true INCUR_AGENT=0", "x\r", "hello x"},
+	} {
+		s := fixture(t).With(strings.Fields(tc.env)...).Terminal("ask", tc.kind).Expect(questions[tc.kind]).Type(tc.keys)
+		if exit := s.Wait(); exit != 0 || !strings.HasSuffix(s.Text(), "✓ Working\n"+tc.want+"\n") || strings.Contains(s.Raw(), "hunter2") {
+			t.Errorf("%+v: exit %d after:\n%s", tc, exit, s.Text())
+		}
+	}
+}
+
+func TestAnInterruptedPromptRestoresTheTerminal(t *testing.T) {
+	for kind, question := range questions {
+		s := fixture(t).Terminal("ask", kind).Expect(question).Type(ctrlC)
+		if exit := s.Wait(); exit != 130 {
+			t.Errorf("Ctrl-C in %s: exit %d", kind, exit)
+		}
+		e2e.Contains(t, s.Text(), "cleaned up", "Error (CANCELLED)")
+
+		// A terminal that never answers holds the prompt only until a signal.
+		s = fixture(t).Terminal("ask", kind).Expect(question)
+		signal(t, s.Cmd.Process, syscall.SIGTERM)
+		if exit := s.Wait(); exit != 143 {
+			t.Errorf("SIGTERM in %s: exit %d", kind, exit)
+		}
+		e2e.Contains(t, s.Text(), "cleaned up")
+	}
+}
+
+func signal(t *testing.T, p *os.Process, sig syscall.Signal) {
+	t.Helper()
+	if err := p.Signal(sig); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAPromptWithNobodyFailsAtOnce(t *testing.T) {
+	for _, env := range []string{"CI=1", "GEMINI_CLI=1"} {
+		s := fixture(t).With(env).Terminal("ask", "select")
+		if exit := s.Wait(); exit != 2 {
+			t.Errorf("%s: exit %d", env, exit)
+		}
+		e2e.Contains(t, s.Text(), "Error (INPUT_REQUIRED)", "red|green|blue", "INCUR_AGENT=0")
+	}
+	cmd := fixture(t).Command("ask", "input")
+	cmd.Stdin = strings.NewReader("typed by nobody\n")
+	if exit := e2e.OnTerminal(t, cmd, 80).Wait(); exit != 2 {
+		t.Errorf("with stdin from a pipe: exit %d", exit)
+	}
+	s := fixture(t).Terminal("ask", "select", "--json")
+	s.Wait()
+	e2e.Contains(t, s.Text(), `"details":{"choices":["red","green","blue"],"question":"Which?"}`)
+}
+
+func TestConfirmationOnATerminal(t *testing.T) {
+	for keys, want := range map[string]int{"y\r": 0, "n\r": 130, ctrlC: 130} {
+		s := fixture(t).Terminal("wipe").Expect("Run fixture wipe? [y/N]").Type(keys)
+		if exit := s.Wait(); exit != want || strings.Contains(s.Text(), "wiped") != (want == 0) {
+			t.Errorf("%q: exit %d after:\n%s", keys, exit, s.Text())
+		}
+	}
+}
+
+func cleanedUp(t *testing.T, p e2e.Program) {
+	t.Helper()
+	if _, err := os.Stat(filepath.Join(p.Dir, "cleaned")); err != nil {
+		t.Errorf("deferred code did not run: %v", err)
+	}
+}
+
+func TestCtrlCInASpinner(t *testing.T) {
+	for _, how := range []string{"idle", "stdin"} {
+		p := fixture(t)
+		s := p.Terminal("wait", how).Expect("⠙ Waiting").Type(ctrlC)
+		if exit := s.Wait(); exit != 130 {
+			t.Errorf("%s: exit %d", how, exit)
+		}
+		e2e.Contains(t, s.Text(), "✗ Waiting: interrupted")
+		cleanedUp(t, p)
+	}
+}
+
+func TestASecondInterruptExitsAtOnce(t *testing.T) {
+	s := fixture(t).Terminal("wait", "stubborn").Expect("Waiting").Type(ctrlC).Expect("not yet").Type(ctrlC)
+	if exit := s.Wait(); exit != 130 {
+		t.Errorf("exit %d", exit)
+	}
+}
+
+// afterFirstLine starts a stream in a pipe, and acts once its first record has come.
+func afterFirstLine(t *testing.T, p e2e.Program, how string, act func(*os.Process, io.Closer)) e2e.Result {
+	t.Helper()
+	var stderr bytes.Buffer
+	cmd := p.Command("wait", how)
+	cmd.Stderr = &stderr
+	stdout, err := cmd.StdoutPipe()
+	if err != nil || cmd.Start() != nil {
+		t.Fatal("cannot start: ", err)
+	}
+	lines := bufio.NewReader(stdout)
+	if first, _ := lines.ReadString('\n'); first != `{"type":"chunk","data":0}`+"\n" {
+		t.Errorf("the first record is %q", first)
+	}
+	act(cmd.Process, stdout)
+	rest, _ := io.ReadAll(lines)
+	_ = cmd.Wait()
+	cleanedUp(t, p)
+	return e2e.Result{Stdout: string(rest), Stderr: stderr.String(), Exit: cmd.ProcessState.ExitCode()}
+}
+
+func TestASignalClosesAStream(t *testing.T) {
+	for sig, exit := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 143} {
+		r := afterFirstLine(t, fixture(t), "idle", func(p *os.Process, _ io.Closer) { signal(t, p, sig) })
+		if r.Exit != exit || !strings.HasPrefix(r.Stdout, `{"type":"error","ok":false,"error":{"code":"CANCELLED"`) || strings.Count(r.Stdout, "\n") != 1 {
+			t.Errorf("%v: %+v", sig, r)
+		}
+	}
+}
+
+func TestAClosedPipeEndsAStreamQuietly(t *testing.T) {
+	for _, how := range []string{"endless", "idle"} {
+		if r := afterFirstLine(t, fixture(t), how, func(_ *os.Process, pipe io.Closer) { pipe.Close() }); r.Exit != 141 || r.Stderr != "" {
+			t.Errorf("%s: exit %d, stderr %q", how, r.Exit, r.Stderr)
+		}
+	}
+}
+
+func TestAChildGetsTheTerminalAndItsInterrupts(t *testing.T) {
+	const script = `test -t 0 -a -t 1 || exit 9; trap 'echo caught; exit 0' INT; echo ready; while :; do sleep 0.05; done`
+	s := fixture(t).Terminal("exec", "sh", "-c", script).Expect("ready").Type(ctrlC).Expect("caught")
+	if exit := s.Wait(); exit != 0 {
+		t.Errorf("a child that handles Ctrl-C: exit %d after:\n%s", exit, s.Text())
+	}
+	const sleeper = "echo ready; exec sleep 600"
+	if exit := fixture(t).Terminal("exec", "sh", "-c", sleeper).Expect("ready").Type(ctrlC).Wait(); exit != 130 {
+		t.Errorf("a child that dies of Ctrl-C: exit %d", exit)
+	}
+	s = fixture(t).Terminal("exec", "sh", "-c", sleeper).Expect("ready")
+	if signal(t, s.Cmd.Process, syscall.SIGTERM); s.Wait() != 143 {
+		t.Errorf("SIGTERM did not reach the child:\n%s", s.Text())
+	}
+}
