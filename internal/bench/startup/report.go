@@ -134,7 +134,7 @@ func (r results) startTable(size int) {
 }
 
 func (r results) helpTable() {
-	rig.Table(fmt.Sprintf("Help and completion, %d commands, median ms", large), "Program", topHelp, commandHelp, "`__complete COMMAND st`")
+	rig.Table(fmt.Sprintf("Help and completion, %d commands, median ms", large), "Program", topHelp, commandHelp, "Completing the enum argument")
 	for _, t := range r {
 		if t.task != topHelp {
 			continue

@@ -79,8 +79,9 @@ func (t tool) trials() []*trial {
 		&trial{tool: t, task: topHelp, args: []string{"--help"}, check: holds(listing...)},
 		&trial{tool: t, task: commandHelp, args: []string{name, "--help"}, check: holds(name, "--region", "eu-west", "--replicas", "--force", "--tag")},
 	)
-	if t.framework == ours || t.framework == cobra {
-		trials = append(trials, &trial{tool: t, task: completion, args: []string{"__complete", name, "st"}, check: holds("staging\n:")})
+	requests := map[string][]string{ours: {"__complete", "fish", name, "st"}, cobra: {"__complete", name, "st"}}
+	if args, ok := requests[t.framework]; ok {
+		trials = append(trials, &trial{tool: t, task: completion, args: args, check: holds("staging\n")})
 	}
 	return trials
 }
