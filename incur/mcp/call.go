@@ -25,6 +25,9 @@ func (v *service) invoke(ctx context.Context, req *sdk.CallToolRequest, t tool, 
 	defer cancel(nil)
 	lifetime := ctx.Value(lifetimeKey{}).(context.Context)
 	defer context.AfterFunc(lifetime, func() { cancel(context.Cause(lifetime)) })()
+	if lifetime.Err() != nil { // AfterFunc would come too late to keep the command from starting
+		cancel(context.Cause(lifetime))
+	}
 
 	r.Path, r.Transport, r.Process, r.Format = t.command.Path, "mcp", v.process, v.opts.Format
 	if req.Extra != nil {

@@ -90,14 +90,14 @@ func (o *Options) faults(commands []incur.CommandInfo) []error {
 	if o.StreamLimit < 0 {
 		fault("StreamLimit is %d; use a positive number, or 0 for %d", o.StreamLimit, DefaultStreamLimit)
 	}
-	for _, host := range o.AllowedHosts {
+	for _, host := range o.Hosts {
 		if host == "" || hostname(host) != host || strings.ContainsAny(host, "/*") {
-			fault("AllowedHosts has %q; use a bare name such as tools.example.com", host)
+			fault("Hosts has %q; use a bare name such as tools.example.com", host)
 		}
 	}
-	for _, origin := range o.AllowedOrigins {
+	for _, origin := range o.Origins {
 		if u, err := url.Parse(origin); err != nil || u.Host == "" || !strings.EqualFold(origin, u.Scheme+"://"+u.Host) {
-			fault("AllowedOrigins has %q; use a scheme and host such as https://app.example.com", origin)
+			fault("Origins has %q; use a scheme and host such as https://app.example.com", origin)
 		}
 	}
 	return faults

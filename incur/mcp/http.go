@@ -33,7 +33,7 @@ func (s *Server) Handler(p incur.Process) http.Handler {
 		}
 		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
 			Stateless: true, MaxRequestBodyBytes: maxMessage,
-			DisableLocalhostProtection: true, // checkSender does it, and knows AllowedHosts
+			DisableLocalhostProtection: true, // checkSender does it, and knows Hosts
 		}), nil
 	})}
 }

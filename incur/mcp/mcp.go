@@ -42,12 +42,12 @@ type Options struct {
 	// that sends more, or more than 16 MiB, is cancelled and its result says so.
 	StreamLimit int
 
-	// AllowedHosts are names, without a port, by which [Server.Handler] may be
-	// reached on a loopback address, as it is behind a reverse proxy.
-	AllowedHosts []string
-	// AllowedOrigins are web origins, such as "https://app.example.com", whose
+	// Hosts are the names besides localhost, without a port, by which
+	// [Server.Handler] may be reached on a loopback address, as behind a proxy.
+	Hosts []string
+	// Origins are web origins, such as "https://app.example.com", whose
 	// requests [Server.Handler] accepts. It adds no CORS headers.
-	AllowedOrigins []string
+	Origins []string
 }
 
 // Server offers an app's commands as tools.
@@ -61,11 +61,11 @@ type Server struct {
 // commands may be added before or after.
 func Install(app *incur.App, opts Options) *Server {
 	opts.Include, opts.Exclude, opts.Rename = slices.Clone(opts.Include), slices.Clone(opts.Exclude), maps.Clone(opts.Rename)
-	opts.AllowedHosts, opts.AllowedOrigins = slices.Clone(opts.AllowedHosts), slices.Clone(opts.AllowedOrigins)
+	opts.Hosts, opts.Origins = slices.Clone(opts.Hosts), slices.Clone(opts.Origins)
 	s := &Server{app: app, opts: opts}
 	app.Extend(incur.Extension{
 		Name: "mcp", Summary: "Serve the commands to MCP clients",
-		Commands: []incur.Definition{s.serveCommand()},
+		Commands: []incur.Definition{s.addCommand(), s.removeCommand(), s.doctorCommand(), s.serveCommand()},
 		Check: func() error {
 			_, err := s.catalog()
 			return err

@@ -41,13 +41,21 @@ func (s *Server) newProtocol(p incur.Process) (*sdk.Server, error) {
 		}
 	}
 	v := &service{Server: s, offered: offered, process: p}
+	instructions := cmp.Or(s.opts.Instructions, s.app.Summary())
+	if s.opts.Progressive {
+		instructions = strings.TrimSpace(instructions + "\n\n" + discoveryInstructions)
+	}
 	v.server = sdk.NewServer(&sdk.Implementation{Name: s.app.Name(), Version: s.app.Version()}, &sdk.ServerOptions{
-		Instructions: cmp.Or(s.opts.Instructions, s.app.Summary()),
+		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 		PageSize:     len(offered.tools) + sdk.DefaultPageSize, // some clients read only the first page
 	})
 	v.server.AddReceivingMiddleware(v.explainUnknownTool)
-	v.addCommands()
+	if !s.opts.Progressive {
+		v.addCommands()
+	} else if err := v.addDiscovery(); err != nil {
+		return nil, err
+	}
 	return v.server, nil
 }
 

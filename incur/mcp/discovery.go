@@ -1,0 +1,148 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/output"
+)
+
+const (
+	searchTool  = "search_tools"
+	detailsTool = "get_tool_details"
+	readTool    = "call_read_tool"
+	writeTool   = "call_write_tool"
+
+	discoveryInstructions = "Find a tool with " + searchTool + ", read its arguments with " + detailsTool +
+		", then run it with " + readTool + " if it is read-only, or else with " + writeTool + "."
+)
+
+type detailsArgs struct {
+	Name string `required:"" help:"The tool's name, as search_tools gives it."`
+}
+
+type toolDetails struct {
+	Name         string       `json:"name"`
+	Description  string       `json:"description"`
+	Effect       incur.Effect `json:"effect"`
+	CallWith     string       `json:"callWith"`
+	InputSchema  any          `json:"inputSchema"`
+	OutputSchema any          `json:"outputSchema"`
+}
+
+type writeArgs struct {
+	Name         string                     `required:"" help:"The tool's name, as search_tools gives it."`
+	Arguments    map[string]json.RawMessage `help:"The tool's arguments, as get_tool_details describes them."`
+	FilterOutput string                     `help:"Return only these paths of the data, such as a,b.c,items[0,3].name."`
+}
+
+type readArgs struct {
+	Call        writeArgs `embed:""`
+	TokenLimit  int       `jsonschema:"minimum=0" help:"Return as many whole rows as fit in this many tokens."`
+	TokenOffset int       `jsonschema:"minimum=0" help:"Where to resume: the last page's meta.nextOffset."`
+}
+
+// outerCall is a call of a discovery tool. Running a command leaves its
+// envelope here, to be returned in place of the tool's own.
+type outerCall struct {
+	req   *sdk.CallToolRequest
+	inner *output.Envelope
+}
+
+type outerCallKey struct{}
+
+// addDiscovery lists the four tools. They are the commands of an app of their
+// own, and so get their schemas and argument errors as any command does.
+func (v *service) addDiscovery() error {
+	app := incur.New(v.app.Name(), incur.Options{})
+	app.Add(
+		incur.Command[searchArgs, searchResult]{
+			Name: searchTool, Summary: "Search the tools of " + v.app.Name() + " by keywords, or list them all",
+			Effect: incur.ReadOnly, Run: v.search,
+		},
+		incur.Command[detailsArgs, toolDetails]{
+			Name: detailsTool, Summary: "Show a tool's description, effect and schemas", Effect: incur.ReadOnly, Run: v.details,
+		},
+		incur.Command[readArgs, any]{
+			Name: readTool, Summary: "Run a read-only tool", Effect: incur.ReadOnly,
+			Run: func(c *incur.Context[readArgs]) (any, error) { return nil, v.forward(c.Call, c.Args) },
+		},
+		incur.Command[writeArgs, any]{
+			Name: writeTool, Summary: "Run a tool that changes something", Description: `A destructive one needs "yes": true among its arguments.`,
+			Run: func(c *incur.Context[writeArgs]) (any, error) { return nil, v.forward(c.Call, readArgs{Call: c.Args}) },
+		},
+	)
+	for _, command := range app.Commands() {
+		described, err := v.describe(tool{command.Name, command})
+		if err != nil {
+			return err
+		}
+		described.Annotations.DestructiveHint = new(command.Name == writeTool)
+		v.add(described, func(ctx context.Context, req *sdk.CallToolRequest) output.Envelope {
+			outer := &outerCall{req: req}
+			envelope, _ := app.Invoke(context.WithValue(ctx, outerCallKey{}, outer), incur.Request{
+				Path: command.Path, Input: arguments(req.Params.Arguments), Process: incur.Process{Stderr: v.process.Stderr},
+			})
+			if outer.inner != nil {
+				return *outer.inner
+			}
+			if !envelope.OK && len(envelope.Error.FieldErrors) > 0 { // the usual hint names --help
+				envelope.Error.Hint = "See the input schema of " + command.Name + "."
+			}
+			return envelope
+		})
+	}
+	return nil
+}
+
+// lookUp is catalog.find, with a hint for a name that is near none.
+func (v *service) lookUp(name string) (tool, error) {
+	t, err := v.offered.find(name)
+	if e := incur.AsError(err); e != nil && e.Hint == "" {
+		e.Hint = "Find one with " + searchTool + "."
+		return t, e
+	}
+	return t, err
+}
+
+func callWith(t tool) string {
+	if t.command.Effect == incur.ReadOnly {
+		return readTool
+	}
+	return writeTool
+}
+
+func (v *service) details(c *incur.Context[detailsArgs]) (toolDetails, error) {
+	t, err := v.lookUp(c.Args.Name)
+	if err != nil {
+		return toolDetails{}, err
+	}
+	d, err := v.describe(t)
+	return toolDetails{d.Name, d.Description, t.command.Effect, callWith(t), d.InputSchema, d.OutputSchema}, err
+}
+
+func (v *service) forward(c *incur.Call, args readArgs) error {
+	t, err := v.lookUp(args.Call.Name)
+	if err != nil {
+		return err
+	}
+	if c.Command == readTool && callWith(t) != readTool {
+		return &incur.Error{
+			Code: incur.CodeValidation, Message: fmt.Sprintf("%s is not read-only, so nothing was run", t.name), Hint: "Run it with " + writeTool + ".",
+		}
+	}
+	outer := c.Context().Value(outerCallKey{}).(*outerCall)
+	// The bound map has lost the order of its keys, which errors follow.
+	var sent map[string]json.RawMessage
+	if err := json.Unmarshal(outer.req.Params.Arguments, &sent); err != nil {
+		return err
+	}
+	outer.inner = new(v.invoke(c.Context(), outer.req, t, incur.Request{
+		Input: arguments(sent["arguments"]), Filter: args.Call.FilterOutput, TokenLimit: args.TokenLimit, TokenOffset: args.TokenOffset,
+	}))
+	return nil
+}
