@@ -29,15 +29,13 @@ func (v *service) invoke(ctx context.Context, req *sdk.CallToolRequest, t tool, 
 		cancel(context.Cause(lifetime))
 	}
 
-	r.Path, r.Transport, r.Process, r.Format = t.command.Path, "mcp", v.process, v.opts.Format
-	if req.Extra != nil {
-		r.Header = req.Extra.Header
-	}
+	r = v.request(req, t.command.Path, r)
 	var progress *reporter
 	if token := req.Params.GetProgressToken(); token != nil {
 		progress = newReporter(func(p *sdk.ProgressNotificationParams) {
-			p.ProgressToken = token
-			_ = req.Session.NotifyProgress(ctx, p) // losing the client cancels the call
+			if p.ProgressToken = token; ctx.Err() == nil {
+				_ = req.Session.NotifyProgress(ctx, p) // losing the client cancels the call
+			}
 		})
 		defer progress.release()
 		r.OnProgress = progress.update
@@ -50,6 +48,21 @@ func (v *service) invoke(ctx context.Context, req *sdk.CallToolRequest, t tool, 
 	r.OnItem = items.add
 	envelope, _ := v.app.Invoke(ctx, r)
 	return items.complete(envelope)
+}
+
+// request adds to r what every call has.
+func (v *service) request(req *sdk.CallToolRequest, path []string, r incur.Request) incur.Request {
+	r.Path, r.Transport, r.Process, r.Format = path, "mcp", v.process, v.opts.Format
+	if req.Extra != nil {
+		r.Header = req.Extra.Header
+	}
+	return r
+}
+
+// observeUnknown shows the app's observers a call of a tool that does not exist.
+func (v *service) observeUnknown(ctx context.Context, req *sdk.CallToolRequest, name string) {
+	nothing := incur.Request{Offered: func(incur.CommandInfo) bool { return false }}
+	_, _ = v.app.Invoke(ctx, v.request(req, []string{name}, nothing)) // its suggestions would not be tools
 }
 
 func failure(err error) output.Envelope { return output.Envelope{Error: incur.AsError(err).Failure()} }

@@ -17,6 +17,8 @@ const (
 	readTool    = "call_read_tool"
 	writeTool   = "call_write_tool"
 
+	nestingHint = `The named tool's own arguments, "yes" and "dryRun" among them, go inside "arguments".`
+
 	discoveryInstructions = "Find a tool with " + searchTool + ", read its arguments with " + detailsTool +
 		", then run it with " + readTool + " if it is read-only, or else with " + writeTool + "."
 )
@@ -92,6 +94,9 @@ func (v *service) addDiscovery() error {
 			}
 			if !envelope.OK && len(envelope.Error.FieldErrors) > 0 { // the usual hint names --help
 				envelope.Error.Hint = "See the input schema of " + command.Name + "."
+				if command.Name == readTool || command.Name == writeTool {
+					envelope.Error.Hint += " " + nestingHint
+				}
 			}
 			return envelope
 		})
@@ -126,8 +131,10 @@ func (v *service) details(c *incur.Context[detailsArgs]) (toolDetails, error) {
 }
 
 func (v *service) forward(c *incur.Call, args readArgs) error {
+	outer := c.Context().Value(outerCallKey{}).(*outerCall)
 	t, err := v.lookUp(args.Call.Name)
 	if err != nil {
+		v.observeUnknown(c.Context(), outer.req, args.Call.Name)
 		return err
 	}
 	if c.Command == readTool && callWith(t) != readTool {
@@ -135,11 +142,13 @@ func (v *service) forward(c *incur.Call, args readArgs) error {
 			Code: incur.CodeValidation, Message: fmt.Sprintf("%s is not read-only, so nothing was run", t.name), Hint: "Run it with " + writeTool + ".",
 		}
 	}
-	outer := c.Context().Value(outerCallKey{}).(*outerCall)
 	// The bound map has lost the order of its keys, which errors follow.
 	var sent map[string]json.RawMessage
 	if err := json.Unmarshal(outer.req.Params.Arguments, &sent); err != nil {
 		return err
+	}
+	if sent["yes"] != nil { // the binder takes it for any command, but here it would confirm nothing
+		return &incur.Error{Code: incur.CodeValidation, Message: `"yes" is in the wrong place, so nothing was run`, Hint: nestingHint}
 	}
 	outer.inner = new(v.invoke(c.Context(), outer.req, t, incur.Request{
 		Input: arguments(sent["arguments"]), Filter: args.Call.FilterOutput, TokenLimit: args.TokenLimit, TokenOffset: args.TokenOffset,

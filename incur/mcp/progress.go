@@ -34,7 +34,7 @@ type reporter struct {
 }
 
 func newReporter(notify func(*sdk.ProgressNotificationParams)) *reporter {
-	return &reporter{notify: notify, running: map[int]incur.ProgressUpdate{}}
+	return &reporter{notify: notify, running: map[int]incur.ProgressUpdate{}, paidTill: time.Now()}
 }
 
 func (r *reporter) update(u incur.ProgressUpdate) {

@@ -86,6 +86,7 @@ func (v *service) explainUnknownTool(next sdk.MethodHandler) sdk.MethodHandler {
 		if err == nil || !isCall || slices.Contains(v.listed, call.Params.Name) {
 			return result, err
 		}
+		v.observeUnknown(ctx, call, call.Params.Name)
 		unknown := unknownTool(call.Params.Name, v.listed)
 		data, err := encode(failure(unknown))
 		if err != nil {
