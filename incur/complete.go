@@ -34,60 +34,75 @@ func (a *App) completionsCommand() Definition {
 	}
 }
 
-// complete answers a shell. The last of words is the one being typed. No
-// command and no middleware runs.
-func (c *cli) complete(words []string) (exitCode int) {
-	current := ""
-	if last := len(words) - 1; last >= 0 {
-		words, current = words[:last], words[last]
-	}
+// complete answers a shell's script. No command and no middleware runs.
+func (c *cli) complete(args []string) (exitCode int) {
 	c.setAgent(true)
+	reply, err := completion.Answer(args, completion.Host{Lookup: c.call.Env.Lookup, Path: c.call.Env.Path}, c.offer)
+	if err != nil {
+		fmt.Fprintln(c.process.Stderr, err)
+		return AsError(&Error{Code: CodeValidation}).ExitCode
+	}
+	return exitCodeOf(answer{err: AsError(c.write(reply))})
+}
+
+func (c *cli) offer(words []string, current string) (reply completion.Reply) {
 	c.route = c.app.route(words)
-	var reply completion.Reply
 	if err := c.scan(words); err == nil {
 		// A completer that panics offers nothing.
 		_ = c.protect(func() error { reply = c.candidates(current); return nil })
 	}
-	return exitCodeOf(answer{err: AsError(c.write(reply.Encode(current)))})
+	return reply
 }
 
-func (c *cli) candidates(current string) (reply completion.Reply) {
+func (c *cli) candidates(current string) completion.Reply {
 	n := c.route.node
 	authors := argv.Scope(n.globalFields())
 	if c.spec != nil {
 		n, authors = c.node, c.spec.fields
 	}
-	scope := slices.Concat(authors, c.app.builtinFlags())
+	scope := slices.Concat(authors, c.app.sharedFlags(n))
+	isFlag := !c.line.Literal && (current == "-" || current == "--" || scope.IsFlag(current))
 	switch flag, prefix, assigns := strings.Cut(current, "="); {
 	case c.line.Pending != nil:
 		return c.valuesOf(c.line.Pending, "", current)
-	case c.line.Literal || !strings.HasPrefix(current, "-"):
-	case assigns:
+	case isFlag && assigns:
 		return c.valuesOf(scope.Owner(flag), flag+"=", prefix)
-	default:
-		for _, f := range slices.Concat(authors, c.app.usefulFlags(n, authors)) {
-			if _, used := c.values[f]; f.Hidden || f.Deprecated || used && !f.IsRepeated() && !f.Counter || !f.IsFlag() {
-				continue
-			}
-			reply.Add("--"+f.Name, f.Help)
-			if f.Negated != "" {
-				reply.Add("--"+f.Negated, f.Help)
-			}
-		}
+	case isFlag:
+		return c.flagsOf(slices.Concat(authors, c.app.usefulFlags(n, authors)), current)
+	}
+	reply := c.valuesOf(c.line.Next, "", current)
+	if c.line.Literal || c.line.HasArguments {
 		return reply
 	}
-	reply = c.valuesOf(c.line.Next, "", current)
-	if !c.line.Literal && !c.line.HasArguments {
-		for _, child := range c.app.visible(c.route.node) {
-			if strings.HasPrefix(child.name, current) {
-				reply.Add(child.name, child.traits().Summary)
-			}
+	for _, child := range c.app.visible(c.route.node) {
+		t := child.traits()
+		addFirstMatch(&reply, current, t.Summary, append([]string{child.name}, t.Aliases...))
+	}
+	return reply
+}
+
+// addFirstMatch offers one thing once: by an alias only if its name does not fit.
+func addFirstMatch(reply *completion.Reply, current, description string, names []string) {
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, current) }); i >= 0 {
+		reply.Add(names[i], description)
+	}
+}
+
+// flagsOf offers those of fields that are flags and may still be given.
+func (c *cli) flagsOf(fields []*input.Field, current string) (reply completion.Reply) {
+	for _, f := range fields {
+		if _, used := c.values[f]; f.Hidden || f.Deprecated || used && !f.IsRepeated() && !f.Counter || !f.IsFlag() {
+			continue
+		}
+		addFirstMatch(&reply, current, f.Help, f.Spellings())
+		if f.Negated != "" {
+			reply.Add("--"+f.Negated, f.Help)
 		}
 	}
 	return reply
 }
 
-// valuesOf offers the values of f, each after lead.
+// valuesOf offers the values of f that may follow lead.
 func (c *cli) valuesOf(f *input.Field, lead, prefix string) (reply completion.Reply) {
 	if f == nil {
 		return reply
@@ -96,12 +111,13 @@ func (c *cli) valuesOf(f *input.Field, lead, prefix string) (reply completion.Re
 		comma += len(string(f.Sep))
 		lead, prefix = lead+prefix[:comma], prefix[comma:]
 	}
+	reply.Lead = lead
 	values := f.Enum
 	var completer func(*Call, any, string) []string
 	if c.spec != nil && slices.Contains(c.spec.fields, f) {
 		completer = c.node.handler.completers()[f.Name]
 	}
-	switch {
+	switch builtin := c.app.builtins().cli; {
 	case completer != nil:
 		c.launch = launch{configPath: c.flags.Config, noConfig: c.flags.NoConfig}
 		_, _ = c.offerConfig() // a call will report a bad file
@@ -112,11 +128,13 @@ func (c *cli) valuesOf(f *input.Field, lead, prefix string) (reply completion.Re
 		}
 	case f.Type.Kind == input.Bool:
 		values = []string{"true", "false"}
+	case f == builtin.Named("input-json") && strings.HasPrefix(prefix, "@"):
+		reply.Lead, reply.Files = lead+"@", true
 	case len(values) == 0:
-		reply.Files = f.Path || f.Passthrough != input.NoPassthrough || f == c.app.builtins().cli.Named("config")
+		reply.Files = f.Path || f.Passthrough != input.NoPassthrough || f == builtin.Named("config")
 	}
 	for _, value := range values {
-		reply.Add(lead+value, "")
+		reply.Add(value, "")
 	}
 	return reply
 }

@@ -1,14 +1,9 @@
-// Package completion holds the shells' completion scripts, and the replies
-// that a tool gives them.
-//
-// A script runs "tool __complete WORD... CURRENT" with the unquoted words after
-// the tool's name, the last being the one under the cursor up to it. The tool
-// prints one candidate a line, each a whole replacement for CURRENT with
-// perhaps a tab and a description, and then ":files" if the shell should offer
-// file names too, else ":none".
 package completion
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/term"
@@ -16,34 +11,79 @@ import (
 
 // Reply is what may complete one word.
 type Reply struct {
+	// Lead is the start of the word that stays, such as "--flag=". Values and
+	// file names follow it.
+	Lead       string
 	Files      bool
 	candidates []candidate
 }
 
-type candidate struct{ value, description string }
+type candidate struct {
+	value, description string
+	file, directory    bool
+}
 
 // Add offers a value. One with control characters cannot be offered.
 func (r *Reply) Add(value, description string) {
-	if value != "" && term.SafeLine(value) == value {
-		r.candidates = append(r.candidates, candidate{value, description})
+	line, _, _ := strings.Cut(description, "\n")
+	r.add(candidate{value: value, description: term.SafeLine(line)})
+}
+
+func (r *Reply) add(c candidate) {
+	if c.value != "" && term.SafeLine(c.value) == c.value {
+		r.candidates = append(r.candidates, c)
 	}
 }
 
-// Encode writes the candidates that begin with current.
-func (r *Reply) Encode(current string) []byte {
-	var out []byte
-	for _, c := range r.candidates {
-		if !strings.HasPrefix(c.value, current) {
+// narrow keeps the candidates that complete word, once each.
+func (r *Reply) narrow(word string) {
+	if term.SafeLine(r.Lead) != r.Lead {
+		*r = Reply{}
+	}
+	prefix, seen := strings.TrimPrefix(word, r.Lead), map[string]bool{}
+	r.candidates = slices.DeleteFunc(r.candidates, func(c candidate) bool {
+		drop := seen[c.value] || !strings.HasPrefix(c.value, prefix)
+		seen[c.value] = true
+		return drop
+	})
+}
+
+// addFiles offers the entries of the directory that word has got to.
+func (r *Reply) addFiles(word string, resolve func(string) string) {
+	dir, base := filepath.Split(strings.TrimPrefix(word, r.Lead))
+	separator := string(filepath.Separator)
+	if dir != "" {
+		separator = dir[len(dir)-1:]
+	}
+	if base == ".." {
+		r.add(candidate{value: dir + base + separator, file: true, directory: true})
+	}
+	path := resolve(dir + ".")
+	entries, _ := os.ReadDir(path) // what cannot be read is not offered
+	for _, entry := range entries {
+		name := entry.Name()
+		if !strings.HasPrefix(name, base) || base == "" && name[0] == '.' {
 			continue
 		}
-		out = append(out, c.value...)
-		if line, _, _ := strings.Cut(c.description, "\n"); line != "" {
-			out = append(append(out, '\t'), term.SafeLine(line)...)
+		c := candidate{value: dir + name, file: true, directory: entry.IsDir()}
+		if entry.Type()&os.ModeSymlink != 0 {
+			info, err := os.Stat(filepath.Join(path, name))
+			c.directory = err == nil && info.IsDir()
 		}
-		out = append(out, '\n')
+		if c.directory {
+			c.value += separator
+		}
+		r.add(c)
 	}
-	if r.Files {
-		return append(out, ":files\n"...)
+}
+
+// label is how a list shows c.
+func (c candidate) label() string {
+	switch {
+	case c.directory:
+		return filepath.Base(c.value) + c.value[len(c.value)-1:]
+	case c.file:
+		return filepath.Base(c.value)
 	}
-	return append(out, ":none\n"...)
+	return c.value
 }

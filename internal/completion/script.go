@@ -1,4 +1,52 @@
 package completion
 
-// Script returns the script that completes the tool called name in shell.
-func Script(shell, name string) string { return "" }
+import (
+	_ "embed" // the scripts
+	"fmt"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/internal/term"
+)
+
+var (
+	//go:embed scripts/complete.bash
+	bashScript string
+	//go:embed scripts/complete.zsh
+	zshScript string
+	//go:embed scripts/complete.fish
+	fishScript string
+	//go:embed scripts/complete.ps1
+	powerShellScript string
+)
+
+// Script returns the script that completes the tool called name in shell:
+// bash, zsh, fish or powershell.
+func Script(shell, name string) string {
+	script, quoted := bashScript, shellword.Join([]string{name})
+	switch shell {
+	case "zsh":
+		script = zshScript
+	case "fish":
+		script, quoted = fishScript, "'"+strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(name)+"'"
+	case "powershell":
+		script, quoted = powerShellScript, quotePowerShell(name)
+	}
+	return strings.NewReplacer(
+		"@NAME@", term.SafeLine(name), "@QUOTED@", quoted, "@FUNCTION@", functionName(name),
+		"\r\n", "\n", // from a checkout on Windows
+	).Replace(script)
+}
+
+// functionName is different for different tools, such as a-b and a.b.
+func functionName(name string) string {
+	out := []byte("_incur_")
+	for _, c := range []byte(name) {
+		if isAlphanumeric(c) {
+			out = append(out, c)
+		} else {
+			out = fmt.Appendf(out, "_%02x", c)
+		}
+	}
+	return string(out)
+}

@@ -1,0 +1,178 @@
+//go:build unix
+
+package completion_test
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+)
+
+const prompt = "READY>"
+
+func TestBash(t *testing.T) {
+	t.Parallel()
+	testBash(t, "")
+}
+
+func TestBashWithBashCompletion(t *testing.T) {
+	t.Parallel()
+	library := cmp.Or(os.Getenv("INCUR_TEST_BASH_COMPLETION"), "/usr/share/bash-completion/bash_completion")
+	if _, err := os.Stat(library); err != nil {
+		missing(t, "bash-completion")
+	}
+	term := testBash(t, "source '"+library+"'")
+	term.try(keystrokes{keys: "command bin/" + toolName + " send --region=us:\t", want: []string{"send", "--region=us:east"}})
+}
+
+func testBash(t *testing.T, setup string) *terminal {
+	term := start(t, ".bashrc", setup+`
+		set -u; unset HISTFILE; PS1='`+prompt+`'
+		eval "$(`+toolName+` completions bash)"`, "bash", "--noprofile", "-i")
+	term.tryAll("bash", "PATH=$BARE_PATH; hash -r")
+	return term
+}
+
+const zshSetup = "unsetopt prompt_sp; bindkey -e; PS1='" + prompt + "'\n"
+
+func TestZshByEval(t *testing.T) {
+	t.Parallel()
+	// Tab's usual widget would itself expand a substitution, before any completion.
+	setup := "bindkey '^I' complete-word\n" + `eval "$(` + toolName + ` completions zsh)"`
+	start(t, ".zshrc", zshSetup+setup, "zsh", "-d", "-i").tryAll("zsh", "PATH=$BARE_PATH")
+}
+
+func TestZshFromFpath(t *testing.T) {
+	t.Parallel()
+	setup := "mkdir ~/.zfunc; " + toolName + " completions zsh > ~/.zfunc/_" + toolName + "\nfpath=(~/.zfunc $fpath); autoload -Uz compinit; compinit -u"
+	term := start(t, ".zshrc", zshSetup+setup, "zsh", "-d", "-i")
+	for _, c := range casesFor("zsh")[:5] { // the first Tab loads the file
+		term.try(c)
+	}
+}
+
+func TestFish(t *testing.T) {
+	t.Parallel()
+	start(t, ".config/fish/config.fish", `
+		set fish_greeting; set fish_autosuggestion_enabled 0
+		function fish_prompt; echo -n '`+prompt+`'; end
+		`+toolName+` completions fish | source`, "fish", "--private", "-i").tryAll("fish", "set -e PATH[1]")
+}
+
+// terminal is an interactive shell on a pseudo-terminal.
+type terminal struct {
+	t      *testing.T
+	home   string
+	pty    *os.File
+	output chan string
+	unread string
+}
+
+func start(t *testing.T, startupFile, startup, shell string, args ...string) *terminal {
+	cmd := exec.Command(need(t, shell), args...)
+	cmd.Dir, cmd.Env = newHome(t)
+	writeFile(t, filepath.Join(cmd.Dir, startupFile), startup+"\n")
+	// Or fish starts a background job to make this from the manual pages.
+	must(t, os.MkdirAll(filepath.Join(cmd.Dir, ".local/share/fish/generated_completions"), 0o755))
+	f, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 200})
+	must(t, err)
+	term := &terminal{t: t, home: cmd.Dir, pty: f, output: make(chan string)}
+	go func() {
+		defer close(term.output)
+		buffer := make([]byte, 4096)
+		for {
+			n, err := f.Read(buffer)
+			if err != nil {
+				return
+			}
+			text := string(buffer[:n])
+			if strings.Contains(text, "\x1b[0c") { // fish 4 waits to hear what the terminal is
+				_, _ = f.WriteString("\x1b[?1;0c")
+			}
+			term.output <- text
+		}
+	}()
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = f.Close()
+		for range term.output {
+		}
+		_ = cmd.Wait()
+	})
+	term.await(prompt)
+	return term
+}
+
+// await returns the output before text, and drops it along with text.
+func (term *terminal) await(text string) string {
+	term.t.Helper()
+	timeout := time.After(15 * time.Second)
+	for {
+		if before, after, found := strings.Cut(term.unread, text); found {
+			term.unread = after
+			return before
+		}
+		select {
+		case more, ok := <-term.output:
+			if !ok {
+				term.t.Fatalf("the shell ended before %q:\n%q", text, term.unread)
+			}
+			term.unread += more
+		case <-timeout:
+			term.t.Fatalf("no %q in:\n%q", text, term.unread)
+		}
+	}
+}
+
+func (term *terminal) press(keys string) {
+	term.t.Helper()
+	_, err := term.pty.WriteString(keys)
+	must(term.t, err)
+}
+
+func (term *terminal) try(c keystrokes) {
+	term.t.Helper()
+	term.press(c.keys + "\r")
+	term.await("RECEIVED ")
+	c.check(term.t, term.home, term.await("\r\n"))
+	term.await(prompt)
+}
+
+// tryAll runs every case. leavePath is the command that takes the tool off PATH.
+func (term *terminal) tryAll(shell, leavePath string) {
+	const clear = "\x05\x15" // Ctrl-E, Ctrl-U
+	done := keystrokes{keys: clear + toolName + " done", want: []string{"done"}}
+
+	term.press(toolName + " se\t\t")
+	term.await("Close it: for good")
+	if shell == "fish" {
+		term.press("\x1b[D") // leaves the list
+	}
+	term.try(done)
+
+	for _, typed := range []string{"$(touch evaluated)", "`touch evaluated`", `"$(touch evaluated)"`, "(touch evaluated)"} {
+		for _, line := range []string{" send --to " + typed + " --echo \t", " send --file " + typed + "/\t"} {
+			term.press(toolName + line)
+			term.try(done)
+		}
+	}
+
+	cases := casesFor(shell)
+	for _, c := range cases {
+		if !c.byPath() {
+			term.try(c)
+		}
+	}
+	term.try(keystrokes{keys: toolName + " off; " + leavePath, want: []string{"off"}})
+	for _, c := range cases {
+		if c.byPath() {
+			term.try(c)
+		}
+	}
+}
