@@ -191,6 +191,7 @@ func TestGreet(t *testing.T) {
 	if r := greet.Pipe("world"); r != (e2e.Result{Stdout: `{"ok":true,"data":{"message":"Hello, world!"}}` + "\n"}) {
 		t.Errorf("got %+v", r)
 	}
+	greet.Conform("", `{"name":"you"}`)
 	s := greet.With("GREETING=Hi").Terminal("completions")
 	if s.Wait(); s.Text() != "message: Hi, completions!\n" {
 		t.Errorf("got %q", s.Text())

@@ -143,8 +143,8 @@ func (h *help) params(title string, params []Param) {
 			continue
 		}
 		rows[i] = row{label: p.label(), text: p.Help}
-		if notes := p.notes(false); len(notes) > 0 {
-			rows[i].notes = "(" + strings.Join(notes, ", ") + ")"
+		if notes := p.notes("one of " + strings.Join(p.Enum, ", ")); len(notes) > 0 {
+			rows[i].notes = parenthesised(notes)
 		}
 	}
 	h.section(title, rows)

@@ -184,13 +184,15 @@ func (p Param) valueName() string {
 		return "key=" + cmp.Or(name, "value")
 	case f.Path:
 		return "path"
+	case len(f.Enum) > 0:
+		return "choice"
 	}
 	return cmp.Or(name, "text")
 }
 
-// notes returns all that the label and the help do not say. enumInLabel
-// leaves out the choices.
-func (p Param) notes(enumInLabel bool) []string {
+// notes returns all that the label and the help do not say, starting with
+// choices, which is the enum as the caller would have it.
+func (p Param) notes(choices string) []string {
 	var notes []string
 	add := func(when bool, note string) {
 		if when {
@@ -198,7 +200,7 @@ func (p Param) notes(enumInLabel bool) []string {
 		}
 	}
 	f := p.field
-	add(len(p.Enum) > 0 && !enumInLabel, strings.Join(p.Enum, "|"))
+	add(len(p.Enum) > 0 && choices != "", choices)
 	add(f.Positional && len(p.Enum) == 0 && p.valueName() != "text", p.valueName())
 	add(p.Required && !f.Positional, "required")
 	add(p.Default != "", "default "+p.Default)
@@ -213,13 +215,12 @@ func (p Param) notes(enumInLabel bool) []string {
 
 // brief is the parameter in the fewest tokens, with its choices as its value.
 func (p Param) brief() (label, text string) {
-	label = p.label()
-	inLabel := len(p.Enum) > 0 && p.field.IsFlag() && p.field.Placeholder == "" && p.field.Type.Kind != input.Map
-	if inLabel {
-		label = strings.Replace(label, "<"+p.valueName()+">", "<"+strings.Join(p.Enum, "|")+">", 1)
+	label, choices := p.label(), strings.Join(p.Enum, "|")
+	if p.field.IsFlag() && strings.Contains(label, "<choice>") {
+		label, choices = strings.Replace(label, "<choice>", "<"+choices+">", 1), ""
 	}
 	text = strings.Join(strings.Fields(p.Help), " ")
-	if notes := p.notes(inLabel); len(notes) > 0 {
+	if notes := p.notes(choices); len(notes) > 0 {
 		text = strings.TrimSpace(strings.TrimSuffix(text, ".") + " (" + strings.Join(notes, ", ") + ")")
 	}
 	return label, text
@@ -228,10 +229,10 @@ func (p Param) brief() (label, text string) {
 // traits returns what a caller should know before running the command.
 func (p Page) traits() []string {
 	var traits []string
-	switch p.Effect {
-	case "read-only":
+	switch {
+	case p.Effect == "read-only", p.Effect == "writes" && (p.DryRun || p.Streams):
 		traits = append(traits, p.Effect)
-	case "destructive":
+	case p.Effect == "destructive":
 		traits = append(traits, "destructive: needs --yes")
 	}
 	if p.DryRun {
