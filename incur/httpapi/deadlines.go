@@ -26,7 +26,7 @@ type response struct {
 
 func newResponse(w http.ResponseWriter, r *http.Request, timeout time.Duration) *response {
 	reply := &response{ResponseWriter: w, control: http.NewResponseController(w), timeout: timeout}
-	reply.disarm() // the server's WriteTimeout would cut a long call short
+	reply.disarm()            // the server's WriteTimeout would cut a long call short
 	if r.ContentLength != 0 { // net/http reads the body of a refused request too
 		_ = reply.control.SetReadDeadline(time.Now().Add(timeout))
 	}

@@ -85,40 +85,43 @@ func (h *handler) route(w *response, r *http.Request) error {
 	words := wordsOf(r.URL)
 	path := pathOf(words)
 	command, found := h.byPath[path]
+	request := incur.Request{Path: words, Transport: "http", Header: r.Header, Process: h.process}
 	switch {
 	case found:
-		return h.call(w, r, command)
+		if err := checkMethod(w, r, methodsOf(command)); err != nil {
+			return err
+		}
 	case path == openAPIPath:
 		return h.serveDocument(w, r)
 	case path == mcpPath && h.mcp != nil:
 		return h.serveMCP(w, r)
+	default: // an alias or a mistake, which only Invoke can tell apart
+		request.Offered = func(c incur.CommandInfo) bool {
+			_, served := h.byPath[pathOf(c.Path)]
+			return served && slices.Contains(methodsOf(c), r.Method)
+		}
 	}
-	return h.notFound(words)
+	return h.call(w, r, request, command.Streams)
 }
 
-func (h *handler) call(w *response, r *http.Request, command incur.CommandInfo) error {
-	if err := checkMethod(w, r, methodsOf(command)); err != nil {
+// call reads the arguments into request, and runs it.
+func (h *handler) call(w *response, r *http.Request, request incur.Request, knownStream bool) (err error) {
+	if err = readQuery(&request, r.URL.RawQuery); err != nil {
 		return err
 	}
-	request := incur.Request{Path: command.Path, Transport: "http", Header: r.Header, Process: h.process}
-	if err := readQuery(&request, r.URL.RawQuery); err != nil {
+	if request.Input, err = w.readBody(r, h.opts.MaxBodyBytes); err != nil {
 		return err
 	}
-	body, err := w.readBody(r, h.opts.MaxBodyBytes)
-	if err != nil {
+	if err = checkBody(r, request.Input); err != nil {
 		return err
-	}
-	if err := checkBody(r, body); err != nil {
-		return err
-	}
-	request.Input = body
-	if !command.Streams {
-		envelope, err := h.app.Invoke(r.Context(), request)
-		w.send(statusOf(err), jsonType, envelope)
-		return nil
 	}
 	request.OnItem = w.sendItem
-	w.closeStream(h.app.Invoke(r.Context(), request))
+	envelope, err := h.app.Invoke(r.Context(), request)
+	if knownStream || w.streaming || envelope.OK && len(envelope.Data) == 0 {
+		w.closeStream(envelope, err)
+	} else {
+		w.send(statusOf(err), jsonType, envelope)
+	}
 	return nil
 }
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/suggest"
 )
 
 const (
@@ -75,16 +74,4 @@ func methodsOf(c incur.CommandInfo) []string {
 		return []string{http.MethodGet, http.MethodPost}
 	}
 	return []string{http.MethodGet, http.MethodHead, http.MethodPost}
-}
-
-func (h *handler) notFound(words []string) *incur.Error {
-	var names []string
-	for _, c := range h.commands {
-		names = append(names, c.Name)
-	}
-	name := strings.Join(words, " ")
-	return &incur.Error{
-		Code: incur.CodeCommandNotFound, Message: fmt.Sprintf("%s has no command %q", h.app.Name(), name),
-		Hint: "See " + openAPIPath + ".", Details: map[string]any{"suggestions": append([]string{}, suggest.Nearest(name, names)...)},
-	}
 }
