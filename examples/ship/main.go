@@ -5,6 +5,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/httpapi"
 	"github.com/incurgo/incur-go/incur/mcp"
+	"github.com/incurgo/incur-go/incur/skills"
 	"github.com/incurgo/incur-go/middleware"
 )
 
@@ -26,6 +27,7 @@ func newApp() *incur.App {
 	app.Add(globals, buildCommand(), deployCommand(), statusCommand(), rollbackCommand(), logsCommand())
 	app.Group("releases", incur.GroupOptions{Summary: "List and remove releases"}).Add(listCommand(), pruneCommand())
 	httpapi.Install(app, httpapi.Options{MCP: mcp.Install(app, mcp.Options{}).Handler})
+	skills.Install(app, skills.Options{})
 	return app
 }
 

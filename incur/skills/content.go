@@ -1,0 +1,145 @@
+package skills
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/internal/tokens"
+)
+
+const (
+	mainFile      = "SKILL.md"
+	referencesDir = "references"
+)
+
+// The author's instructions and the commands each get this much of the body,
+// which with the guide keeps it under the specification's 5,000 tokens and
+// 500 lines, although tokens are only estimated.
+const (
+	partTokens = 1800
+	partLines  = 220
+)
+
+func fits(part string) bool {
+	return strings.Count(part, "\n") < partLines && tokens.Estimate([]byte(part)) <= partTokens
+}
+
+const guide = "## Calling it\n\n" +
+	"- `--json` prints `{\"ok\":true,\"data\":…}`, or `{\"ok\":false,\"error\":{\"code\",\"message\",\"hint\"}}` with a non-zero exit. " +
+	"`meta.cta` suggests next commands. A stream prints a record a line; the last is `done` or `error`.\n" +
+	"- `--format toon` prints the data alone, in fewer tokens. `--filter-output 'a,b.c,items[0,3].name'` keeps only those paths. " +
+	"`--token-limit N` pages a read-only command; continue with `--token-offset`.\n" +
+	"- A destructive command runs only with `--yes`: pass it only when the user wants that change. " +
+	"`--dry-run` changes nothing, and is refused where unsupported.\n" +
+	"- `--input-json '{…}'` takes the arguments as one object. After a command, `--help` lists its flags and `--schema` gives JSON Schemas.\n"
+
+// content maps the slash-separated paths of a skill's files to their text.
+type content map[string]string
+
+func (s *skill) generate() (content, error) {
+	if err := s.validOptions(); err != nil {
+		return nil, err
+	}
+	reference, err := s.app.Reference()
+	if err != nil {
+		return nil, err
+	}
+	files := content{}
+	title, commands, _ := strings.Cut(reference, "\n")
+	if !fits(commands) {
+		if commands, err = s.split(reference, files); err != nil {
+			return nil, err
+		}
+	}
+	parts := []string{s.frontMatter(), title}
+	for _, part := range []string{s.opts.Instructions, guide, "## Commands", strings.ReplaceAll(commands, "\n## `", "\n### `")} {
+		if part = strings.TrimSpace(part); part != "" {
+			parts = append(parts, "\n"+part)
+		}
+	}
+	files[mainFile] = strings.Join(parts, "\n") + "\n"
+	return files, nil
+}
+
+func (s *skill) validOptions() error {
+	if err := s.checkOptions(); err != nil {
+		return &incur.Error{Code: incur.CodeInternal, Cause: err}
+	}
+	return nil
+}
+
+// split adds a reference file for each top-level group or command, and returns
+// the most detailed guide to them that fits in the body.
+func (s *skill) split(reference string, files content) (string, error) {
+	const overview, index = referencesDir + "/overview.md", referencesDir + "/index.md"
+	files[overview], files[index] = reference, ""
+	var everyCommand, everyTopic strings.Builder
+	for i, topic := range s.app.Topics() {
+		text, err := s.app.Reference(topic)
+		if err != nil {
+			return "", err
+		}
+		listing, err := s.app.Index(topic)
+		if err != nil {
+			return "", err
+		}
+		if at := strings.Index(text, "\n## `"); i == 0 && at >= 0 {
+			heading, _, _ := strings.Cut(text[at+1:], "\n")
+			files[overview], _, _ = strings.Cut(reference, "\n"+heading+"\n")
+		}
+		path := files.freePath(topic)
+		files[path] = text
+
+		summary, lines := splitIndex(listing)
+		link := strings.TrimSuffix(fmt.Sprintf("[%s](%s): %s", topic, path, summary), ": ")
+		fmt.Fprintf(&everyTopic, "- %s\n", link)
+		if len(lines) == 1 {
+			fmt.Fprintf(&everyCommand, "%s [Reference](%s)\n", lines[0], path)
+		} else {
+			fmt.Fprintf(&everyCommand, "\n### %s\n\n%s\n\n", link, strings.Join(lines, "\n"))
+		}
+	}
+	commands := strings.ReplaceAll(everyCommand.String(), "\n\n\n", "\n\n")
+	tool := shellword.Join([]string{s.app.Name()})
+	intro := fmt.Sprintf("Each reference gives flags, results and examples; [the overview](%s) covers `%s` itself.\n", overview, tool)
+	if text := intro + "\n" + strings.TrimSpace(commands); fits(text) {
+		delete(files, index)
+		return text, nil
+	}
+	files[index] = "# Commands\n\n" + strings.TrimSpace(strings.ReplaceAll(commands, "]("+referencesDir+"/", "](")) + "\n"
+	intro += fmt.Sprintf("To find a command, search [the index](%s), which has a line for each.\n", index)
+	if text := intro + "\n" + everyTopic.String(); fits(text) {
+		return text, nil
+	}
+	return intro, nil
+}
+
+// splitIndex returns the summary and the commands' lines of an [incur.App.Index].
+func splitIndex(index string) (summary string, commands []string) {
+	for _, line := range strings.Split(index, "\n")[1:] {
+		if strings.HasPrefix(line, "- `") {
+			commands = append(commands, line)
+		} else {
+			summary += " " + line
+		}
+	}
+	return oneLine(summary), commands
+}
+
+// freePath names topic's file so that any file system can hold it beside the others.
+func (c content) freePath(topic string) string {
+	name := slug(topic)
+	device := strings.TrimRight(name, "0123456789")
+	if name == "" || strings.Contains(" con prn aux nul com lpt ", " "+device+" ") {
+		name = slug("command-" + name)
+	}
+	path := referencesDir + "/" + name + ".md"
+	for n := 2; ; n++ {
+		if _, taken := c[path]; !taken {
+			return path
+		}
+		path = fmt.Sprintf("%s/%s-%d.md", referencesDir, name, n)
+	}
+}
