@@ -105,7 +105,8 @@ func (inv *invocation) suggestion(description string, argv []string) output.Sugg
 }
 
 // Stdin returns the caller's standard input, which is empty for a remote
-// caller. A read that is waiting fails when the call's context ends.
+// caller. On a pipe or terminal, a read that is waiting fails when the call's
+// context ends.
 func (c *Call) Stdin() io.Reader { return term.Interruptible(c.ctx, c.inv.process.Stdin) }
 
 // Stderr returns standard error, for logs, whoever is calling. What is written
