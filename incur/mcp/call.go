@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"reflect"
+	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -83,6 +85,9 @@ func toolResult(envelope output.Envelope, format output.Format) (*sdk.CallToolRe
 }
 
 func encode(e output.Envelope) (json.RawMessage, error) {
+	if e.OK && reflect.ValueOf(&e.Meta).Elem().IsZero() { // the usual result, whose data need not be read again
+		return slices.Concat([]byte(`{"ok":true,"data":`), e.Data, []byte(`}`)), nil
+	}
 	text, err := output.Marshal(e, output.JSON)
 	return bytes.TrimSuffix(text, []byte("\n")), err
 }

@@ -73,9 +73,13 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	lifetime, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	message, _ := jsonrpc.DecodeMessage(body) // the SDK reports a bad one
+	var message jsonrpc.Message
+	session := r.Header.Get(sessionHeader)
+	if session != "" || bytes.Contains(body, []byte(`"initialize"`)) {
+		message, _ = jsonrpc.DecodeMessage(body) // the SDK reports a bad one
+	}
 	if req, ok := message.(*jsonrpc.Request); ok {
-		switch session := r.Header.Get(sessionHeader); {
+		switch {
 		case req.Method == "initialize":
 			w.Header().Set(sessionHeader, rand.Text())
 		case session == "":
