@@ -105,7 +105,7 @@ func TestStalledReaderEndsTheCall(t *testing.T) {
 
 func TestStalledSenderIsAnsweredAndDropped(t *testing.T) {
 	url := start(t, newSlowApp().App, Options{IOTimeout: 3 * shortTimeout})
-	for line, want := range map[string]string{"POST /wait": failed("TIMEOUT"), "POST /nothing": failed("COMMAND_NOT_FOUND")} {
+	for line, want := range map[string]string{"POST /wait": failed("TIMEOUT"), "PUT /wait": failed("METHOD_NOT_ALLOWED")} {
 		if text, err := io.ReadAll(dial(t, url, line, 10, "{")); err != nil || !strings.Contains(string(text), want) {
 			t.Errorf("%s: got %q, %v; want %s", line, text, err, want)
 		}

@@ -23,7 +23,7 @@ const (
 
 // run serves until c ends. Then it lets the calls in flight finish, cancels
 // those that take too long, and lets them clean up and answer.
-func run(c *incur.Call, h *handler, listener net.Listener) error {
+func (s server) run(c *incur.Call, h *handler, listener net.Listener) error {
 	calls, cancelCalls := context.WithCancelCause(context.WithoutCancel(c.Context()))
 	defer cancelCalls(nil)
 	var open connections
@@ -50,7 +50,7 @@ func run(c *incur.Call, h *handler, listener net.Listener) error {
 		cancelCalls(&incur.Error{Code: incur.CodeCancelled, Message: "the server is shutting down", Cause: context.Canceled})
 	})
 	defer overdue.Stop()
-	draining, cancel := context.WithTimeout(context.Background(), patience+cleanUpTimeout)
+	draining, cancel := context.WithTimeout(context.Background(), patience+s.cleanUp)
 	defer cancel()
 	_ = srv.Shutdown(draining) // what it leaves open is closed next
 	_ = srv.Close()

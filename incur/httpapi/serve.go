@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"time"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/output"
@@ -14,13 +15,14 @@ import (
 // interrupted. It streams one item, {"url":…}, as soon as it listens, and it
 // listens beyond loopback only with a token. [incur.App.Check] reports faults in opts.
 func Install(app *incur.App, opts Options) {
-	server{app: app, opts: opts, listen: net.Listen}.install()
+	server{app: app, opts: opts, listen: net.Listen, cleanUp: cleanUpTimeout}.install()
 }
 
 type server struct {
-	app    *incur.App
-	opts   Options
-	listen func(network, address string) (net.Listener, error)
+	app     *incur.App
+	opts    Options
+	listen  func(network, address string) (net.Listener, error)
+	cleanUp time.Duration
 }
 
 type serveArgs struct {
@@ -75,7 +77,7 @@ func (s server) serve(c *incur.Context[serveArgs], send func(listening) error) e
 	if err := send(listening{URL: urlOf(listener.Addr())}); err != nil {
 		return err
 	}
-	return run(c.Call, h, listener)
+	return s.run(c.Call, h, listener)
 }
 
 // extend adds what the command line allows to what the author does.

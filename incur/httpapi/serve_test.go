@@ -65,7 +65,7 @@ func TestServeRefusesBeforeItListens(t *testing.T) {
 	refused := func(opts Options, code, want string, args ...string) {
 		t.Helper()
 		app := newFixture().App
-		server{app, opts, func(_, address string) (net.Listener, error) {
+		server{app: app, opts: opts, listen: func(_, address string) (net.Listener, error) {
 			t.Errorf("%v would have listened on %s", args, address)
 			return nil, net.ErrClosed
 		}}.install()
@@ -86,7 +86,7 @@ func TestServeRefusesBeforeItListens(t *testing.T) {
 
 func TestServeBeyondLoopbackWithAToken(t *testing.T) {
 	app := newFixture().App
-	server{app, Options{}, func(network, _ string) (net.Listener, error) { return net.Listen(network, "127.0.0.1:0") }}.install()
+	server{app: app, listen: func(network, _ string) (net.Listener, error) { return net.Listen(network, "127.0.0.1:0") }}.install()
 	url, _ := launch(t, app, []string{tokenVariable + "=sesame"}, "--addr", "api.test:0")
 	fetch(t, url, "GET /rows", "").expect(t, 401, failed("UNAUTHORIZED"))
 	fetch(t, url, "GET /rows", "", "Authorization: Bearer sesame", "Host: api.test").expect(t, 200, "")
@@ -131,7 +131,7 @@ func TestShutdownCancelsCallsThatTakeTooLong(t *testing.T) {
 func TestShutdownFreesACallFromAStalledReader(t *testing.T) {
 	t.Parallel()
 	app := newSlowApp()
-	Install(app.App, Options{ShutdownTimeout: 5 * shortTimeout, IOTimeout: time.Hour})
+	server{app.App, Options{ShutdownTimeout: 5 * shortTimeout, IOTimeout: time.Hour}, net.Listen, shortTimeout}.install()
 	url, stop := launch(t, app.App, nil, "--addr", "127.0.0.1:0")
 	dial(t, url, "GET /endless", 0, "")
 	await(t, app.started)
