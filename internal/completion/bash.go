@@ -1,15 +1,18 @@
 package completion
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/incurgo/incur-go/internal/term"
 )
 
-// The values of COMP_TYPE that matter: a first Tab only inserts, a second only lists.
+// The values of COMP_TYPE that matter: a first Tab only inserts, a second only
+// lists, and menu-complete cycles. bash 3.2 does not say which it is.
 const (
 	bashInserts = "9"
+	bashCycles  = "37"
 	bashLists   = "63"
 )
 
@@ -51,6 +54,13 @@ func answerBash(text, breaks, action string, host Host, offer Offer) []byte {
 		}
 		if len(found) == 1 && found[0].directory {
 			lines[0] = "nospace"
+		}
+		if len(found) > 1 && action != bashCycles {
+			// These may be listed or inserted. If each goes on with an escape, one more keeps it out.
+			common := replacement(commonPrefix(found), "")
+			if !slices.ContainsFunc(lines[1:], func(word string) bool { return !strings.HasPrefix(word, common+`\`) }) {
+				lines = append(lines, common)
+			}
 		}
 	}
 	return []byte(strings.Join(lines, "\n") + "\n")

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -18,7 +19,7 @@ const prompt = "READY>"
 
 func TestBash(t *testing.T) {
 	t.Parallel()
-	testBash(t, "")
+	testBash(t, `eval "$(`+toolName+` completions bash)"`)
 }
 
 func TestBashWithBashCompletion(t *testing.T) {
@@ -27,14 +28,13 @@ func TestBashWithBashCompletion(t *testing.T) {
 	if _, err := os.Stat(library); err != nil {
 		missing(t, "bash-completion")
 	}
-	term := testBash(t, "source '"+library+"'")
+	const folder = "~/.local/share/bash-completion/completions/" // from which the first Tab loads it
+	term := testBash(t, "source '"+library+"'; mkdir -p "+folder+"; "+toolName+" completions bash > "+folder+toolName)
 	term.try(keystrokes{keys: "command bin/" + toolName + " send --region=us:\t", want: []string{"send", "--region=us:east"}})
 }
 
 func testBash(t *testing.T, setup string) *terminal {
-	term := start(t, ".bashrc", setup+`
-		set -u; unset HISTFILE; PS1='`+prompt+`'
-		eval "$(`+toolName+` completions bash)"`, "bash", "--noprofile", "-i")
+	term := start(t, ".bashrc", setup+"\nset -u; unset HISTFILE; PS1='"+prompt+"'", "bash", "--noprofile", "-i")
 	term.tryAll("bash", "PATH=$BARE_PATH; hash -r")
 	return term
 }
@@ -57,12 +57,20 @@ func TestZshFromFpath(t *testing.T) {
 	}
 }
 
+const fishSetup = "set fish_greeting; set fish_autosuggestion_enabled 0; function fish_prompt; echo -n '" + prompt + "'; end\n"
+
 func TestFish(t *testing.T) {
 	t.Parallel()
-	start(t, ".config/fish/config.fish", `
-		set fish_greeting; set fish_autosuggestion_enabled 0
-		function fish_prompt; echo -n '`+prompt+`'; end
-		`+toolName+` completions fish | source`, "fish", "--private", "-i").tryAll("fish", "set -e PATH[1]")
+	start(t, ".config/fish/config.fish", fishSetup+toolName+" completions fish | source", "fish", "--private", "-i").tryAll("fish", "set -e PATH[1]")
+}
+
+func TestFishFromItsFolder(t *testing.T) {
+	t.Parallel()
+	term := start(t, ".config/fish/config.fish", fishSetup+"mkdir -p ~/.config/fish/completions; "+
+		toolName+" completions fish > ~/.config/fish/completions/"+toolName+".fish", "fish", "--private", "-i")
+	for _, c := range casesFor("fish")[:5] {
+		term.try(c)
+	}
 }
 
 // terminal is an interactive shell on a pseudo-terminal.
@@ -83,6 +91,7 @@ func start(t *testing.T, startupFile, startup, shell string, args ...string) *te
 	f, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 200})
 	must(t, err)
 	term := &terminal{t: t, home: cmd.Dir, pty: f, output: make(chan string)}
+	done := make(chan struct{})
 	go func() {
 		defer close(term.output)
 		buffer := make([]byte, 4096)
@@ -95,14 +104,17 @@ func start(t *testing.T, startupFile, startup, shell string, args ...string) *te
 			if strings.Contains(text, "\x1b[0c") { // fish 4 waits to hear what the terminal is
 				_, _ = f.WriteString("\x1b[?1;0c")
 			}
-			term.output <- text
+			select {
+			case term.output <- text:
+			case <-done:
+				return
+			}
 		}
 	}()
 	t.Cleanup(func() {
-		_ = cmd.Process.Kill()
+		close(done)
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // with its subshells
 		_ = f.Close()
-		for range term.output {
-		}
 		_ = cmd.Wait()
 	})
 	term.await(prompt)
@@ -150,7 +162,11 @@ func (term *terminal) tryAll(shell, leavePath string) {
 	done := keystrokes{keys: clear + toolName + " done", want: []string{"done"}}
 
 	term.press(toolName + " se\t\t")
-	term.await("Close it: for good")
+	if shell == "bash" && exec.Command("bash", "-c", "((BASH_VERSINFO < 4))").Run() == nil {
+		term.await("seal") // it cannot tell a listing from an insertion, so has no descriptions
+	} else {
+		term.await("Close it: for good")
+	}
 	if shell == "fish" {
 		term.press("\x1b[D") // leaves the list
 	}
