@@ -74,7 +74,8 @@ func (a *App) Version() string {
 
 // Definition is something that can be added to an app or group: a [Command] or [Globals].
 type Definition interface {
-	addTo(group *node)
+	traits() traits
+	erase() any
 }
 
 // Add adds commands and global flags. It panics on a repeated or malformed

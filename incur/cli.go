@@ -6,6 +6,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/argv"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/render"
 	"github.com/incurgo/incur-go/internal/tap"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/output"
@@ -36,6 +37,7 @@ func (a *App) Run(ctx context.Context, p Process) (exitCode int) {
 
 // answer runs the command, unless parsing has refused it.
 func (c *cli) answer(refusal error) answer {
+	c.process.awaitSignals()
 	if refusal == nil {
 		refusal = c.prepareToRun()
 	}
@@ -141,7 +143,7 @@ func (c *cli) detectCaller() {
 	default:
 		c.view.format = c.route.node.inherited().PipeFormat
 	}
-	if !slices.Contains(c.app.builtins().cli.Named("format").Enum, string(c.view.format)) {
+	if !slices.Contains(render.Formats(), string(c.view.format)) {
 		c.view.format = output.JSON // to say that it is wrong
 	}
 	if c.view.format == output.Text || c.flags.Help || c.node == nil {

@@ -95,15 +95,6 @@ func (c *Context[A]) WithContext(ctx context.Context) *Context[A] {
 	return &Context[A]{Call: c.Call.WithContext(ctx), Args: c.Args}
 }
 
-// handler is a Command without its type parameters.
-type handler interface {
-	traits() traits
-	types() (args, result reflect.Type)
-	run(c *Call, args any, send func(any) error) (any, error)
-	draw(v *output.View, result any)
-	completers() map[string]func(c *Call, args any, prefix string) []string
-}
-
 // traits is all that a command or group says of itself.
 type traits struct {
 	GroupOptions
@@ -113,19 +104,28 @@ type traits struct {
 	effect     Effect
 
 	dryRun, idempotent, runs, streams, drawsText bool
+
+	globals reflect.Type // set by Globals, which has nothing else
 }
 
-func (c Command[A, O]) addTo(group *node) { group.addCommand(&c) }
+func (c Command[A, O]) traits() (t traits) {
+	t.name, t.Summary, t.Description, t.Aliases, t.examples = c.Name, c.Summary, c.Description, c.Aliases, c.Examples
+	t.effect, t.dryRun, t.idempotent, t.Hidden, t.LocalOnly = c.Effect, c.DryRun, c.Idempotent, c.Hidden, c.LocalOnly
+	t.Policy, t.PipeFormat, t.middleware = c.Policy, c.PipeFormat, c.Middleware
+	t.runs, t.streams, t.drawsText = c.Run != nil, c.Stream != nil, c.Text != nil
+	return t
+}
 
-func (c *Command[A, O]) traits() traits {
-	return traits{
-		GroupOptions: GroupOptions{
-			Summary: c.Summary, Description: c.Description, Aliases: c.Aliases,
-			Hidden: c.Hidden, LocalOnly: c.LocalOnly, Policy: c.Policy, PipeFormat: c.PipeFormat,
-		},
-		name: c.Name, examples: c.Examples, middleware: c.Middleware, effect: c.Effect,
-		dryRun: c.DryRun, idempotent: c.Idempotent, runs: c.Run != nil, streams: c.Stream != nil, drawsText: c.Text != nil,
-	}
+// erase returns a handler. It is typed any because Go would otherwise link a
+// method table for every command, and visit each at start-up.
+func (c Command[A, O]) erase() any { return &c }
+
+// handler is a Command without its type parameters.
+type handler interface {
+	types() (args, result reflect.Type)
+	run(c *Call, args any, send func(any) error) (any, error)
+	draw(v *output.View, result any)
+	completers() map[string]func(c *Call, args any, prefix string) []string
 }
 
 func (c *Command[A, O]) types() (args, result reflect.Type) {

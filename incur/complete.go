@@ -115,7 +115,7 @@ func (c *cli) valuesOf(f *input.Field, lead, prefix string) (reply completion.Re
 	values := f.Enum
 	var completer func(*Call, any, string) []string
 	if c.spec != nil && slices.Contains(c.spec.fields, f) {
-		completer = c.node.handler.completers()[f.Name]
+		completer = c.spec.handler.completers()[f.Name]
 	}
 	switch builtin := c.app.builtins().cli; {
 	case completer != nil:

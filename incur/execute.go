@@ -97,7 +97,7 @@ func (inv *invocation) runCommand(c *Call) (any, error) {
 		}
 	}
 	args := input.Clone(inv.args).Interface() // each attempt gets the input as it was bound
-	result, err := inv.node.handler.run(c, args, func(item any) error { return inv.send(c, item) })
+	result, err := inv.spec.handler.run(c, args, func(item any) error { return inv.send(c, item) })
 	if !inv.spec.streams {
 		return result, err
 	}

@@ -6,38 +6,53 @@ import (
 
 	"github.com/incurgo/incur-go/internal/argv"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/render"
 )
 
 // controlFlags are the built-in flags that every transport has.
-type controlFlags struct {
-	Yes    bool `help:"Confirm a destructive command."`
-	DryRun bool `help:"Show what a command would do, and change nothing."`
-}
+type controlFlags struct{ Yes, DryRun bool }
 
 // cliFlags are the built-in flags of the command line.
 type cliFlags struct {
-	Help         bool   `short:"h" help:"Show help."`
-	Version      bool   `help:"Show the version."`
-	JSON         bool   `help:"Print the result as a JSON envelope."`
-	Format       string `enum:"json,jsonl,toon,yaml,md,csv,text" help:"Print the result in this format."`
-	FullOutput   bool   `help:"Print the whole envelope, with the command and its duration."`
-	FilterOutput string `placeholder:"paths" help:"Keep only these paths, as in a,b.c,items[0,3].name."`
-	TokenCount   bool   `help:"Print the result's size in tokens instead."`
-	TokenLimit   int    `placeholder:"n" jsonschema:"minimum=1" help:"Print as many rows as fit in n tokens."`
-	TokenOffset  int    `placeholder:"row" jsonschema:"minimum=0" help:"Start at this row: the last page's nextOffset."`
-	InputJSON    string `placeholder:"json" help:"Take the arguments from a JSON object, @file, or - for stdin."`
-	Schema       bool   `help:"Show the JSON Schemas of input and output."`
-	Llms         bool   `help:"List the commands for an agent."`
-	LlmsFull     bool   `help:"Show the full reference for an agent."`
-	Config       string `placeholder:"file" help:"Read this config file."`
-	NoConfig     bool   `help:"Read no config file."`
-	MCP          bool   `help:"Serve the commands as MCP tools on stdin and stdout."`
+	Help, Version, JSON     bool
+	Format                  string
+	FullOutput              bool
+	FilterOutput            string
+	TokenCount              bool
+	TokenLimit, TokenOffset int
+	InputJSON               string
+	Schema, Llms, LlmsFull  bool
+	Config                  string
+	NoConfig, MCP           bool
 }
 
 type builtinModels struct{ control, cli *input.Model }
 
 func newBuiltinModels() *builtinModels {
-	return &builtinModels{input.Switches(reflect.TypeFor[controlFlags]()), input.Switches(reflect.TypeFor[cliFlags]())}
+	return &builtinModels{
+		control: input.Plain(reflect.TypeFor[controlFlags](), []input.Field{
+			{Name: "yes", Help: "Confirm a destructive command."},
+			{Name: "dry-run", Help: "Show what a command would do, and change nothing."},
+		}),
+		cli: input.Plain(reflect.TypeFor[cliFlags](), []input.Field{
+			{Name: "help", Shorts: []rune{'h'}, Help: "Show help."},
+			{Name: "version", Help: "Show the version."},
+			{Name: "json", Help: "Print the result as a JSON envelope."},
+			{Name: "format", Enum: render.Formats(), Help: "Print the result in this format."},
+			{Name: "full-output", Help: "Print the whole envelope, with the command and its duration."},
+			{Name: "filter-output", Placeholder: "paths", Help: "Keep only these paths, as in a,b.c,items[0,3].name."},
+			{Name: "token-count", Help: "Print the result's size in tokens instead."},
+			{Name: "token-limit", Placeholder: "n", Limits: input.Limits{{Keyword: "minimum", Value: "1"}}, Help: "Print as many rows as fit in n tokens."},
+			{Name: "token-offset", Placeholder: "row", Limits: input.Limits{{Keyword: "minimum", Value: "0"}}, Help: "Start at this row: the last page's nextOffset."},
+			{Name: "input-json", Placeholder: "json", Help: "Take the arguments from a JSON object, @file, or - for stdin."},
+			{Name: "schema", Help: "Show the JSON Schemas of input and output."},
+			{Name: "llms", Help: "List the commands for an agent."},
+			{Name: "llms-full", Help: "Show the full reference for an agent."},
+			{Name: "config", Placeholder: "file", Help: "Read this config file."},
+			{Name: "no-config", Help: "Read no config file."},
+			{Name: "mcp", Help: "Serve the commands as MCP tools on stdin and stdout."},
+		}),
+	}
 }
 
 // builtinFlags returns the built-in flags that the app understands. --mcp is
@@ -52,7 +67,7 @@ func (a *App) builtinFlags() argv.Scope {
 // flag of the author's replaces, and that have an effect there.
 func (a *App) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 	var t traits
-	isCommand := n.handler != nil && (n.name != "" || len(n.parent.children) == 0)
+	isCommand := n.def != nil && (n.name != "" || len(n.parent.children) == 0)
 	if isCommand {
 		t = n.traits()
 	}

@@ -26,9 +26,9 @@ func (Globals[G]) Get(c *Call) G {
 	return none
 }
 
-func (Globals[G]) addTo(group *node) {
-	group.globals = append(group.globals, newGlobalSet(reflect.TypeFor[G]()))
-}
+func (Globals[G]) traits() traits { return traits{globals: reflect.TypeFor[G]()} }
+
+func (Globals[G]) erase() any { return nil }
 
 type globalSet struct {
 	model func() (*input.Model, error)

@@ -82,7 +82,7 @@ func (c *cli) usesOwnText() bool {
 
 func (c *cli) ownText(result any) ([]byte, error) {
 	view := &output.View{Width: c.view.screen.Width, Color: c.view.screen.Color}
-	c.node.handler.draw(view, result)
+	c.spec.handler.draw(view, result)
 	text, err := view.Bytes()
 	if err != nil {
 		return nil, unencodable("the text view", err)

@@ -56,23 +56,34 @@ func (p Process) withDefaults() Process {
 func (a *App) Main() {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	p := CurrentProcess()
-	p.host = &host{}
+	p.host = &host{watching: make(chan struct{})}
 	p.host.stdout.Store(os.Stdout)
-	signals := make(chan os.Signal, 4)
-	// With SIGPIPE caught, a write fails instead of ending the process.
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
-	go p.host.watch(signals, cancel)
+	go p.host.watch(cancel)
 	os.Exit(a.Run(ctx, p))
 }
 
 // host is Run's hold on the real process.
 type host struct {
-	stdout atomic.Pointer[os.File]
+	// watching is closed once signals are caught. Setting that up takes as
+	// long as parsing, so the two overlap.
+	watching chan struct{}
+	stdout   atomic.Pointer[os.File]
 	// lent counts the children that have the terminal, and so its interrupts.
 	lent atomic.Int32
 }
 
-func (h *host) watch(signals <-chan os.Signal, cancel context.CancelCauseFunc) {
+// awaitSignals returns when an interrupt would cancel the call, not end the process.
+func (p *Process) awaitSignals() {
+	if p.host != nil {
+		<-p.host.watching
+	}
+}
+
+func (h *host) watch(cancel context.CancelCauseFunc) {
+	signals := make(chan os.Signal, 4)
+	// With SIGPIPE caught, a write fails instead of ending the process.
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	close(h.watching)
 	stopping := false
 	for sig := range signals {
 		why := cancelled("interrupted", exitInterrupted)

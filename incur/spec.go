@@ -17,6 +17,7 @@ import (
 // spec is what reflection finds out about one command, on its first use.
 type spec struct {
 	traits
+	handler handler
 	args    *input.Model
 	globals []*input.Model
 	fields  []*input.Field // of args, then of globals
@@ -37,8 +38,9 @@ func (n *node) prepare() (*spec, error) {
 }
 
 func (n *node) reflect() *spec {
-	argsType, resultType := n.handler.types()
-	s := &spec{traits: n.inherited(), result: resultType}
+	h := n.handler()
+	argsType, resultType := h.types()
+	s := &spec{traits: n.inherited(), handler: h, result: resultType}
 	s.output = sync.OnceValues(func() (jsonx.Value, error) { return schema.Output(resultType) })
 	var argsErr, globalsErr error
 	s.args, argsErr = input.Build(argsType)
@@ -54,7 +56,7 @@ func (n *node) reflect() *spec {
 	if positionals := s.args.Positionals(); n.name == "" && len(n.parent.children) > 0 && len(positionals) > 0 {
 		faults = append(faults, fmt.Errorf("%s: a command beside subcommands takes no positional arguments, or a typo would run it; make this a flag", positionals[0].GoName))
 	}
-	for name := range n.handler.completers() {
+	for name := range h.completers() {
 		if !slices.ContainsFunc(s.fields, func(f *input.Field) bool { return f.Name == name }) {
 			faults = append(faults, fmt.Errorf("the Complete key %q names no flag or argument", name))
 		}
@@ -66,8 +68,14 @@ func (n *node) reflect() *spec {
 	return s
 }
 
+// isRaw reports whether the command n writes raw bytes. It reads no tags.
 func (n *node) isRaw() bool {
-	_, result := n.handler.types()
+	var result reflect.Type
+	if s := n.spec.Load(); s != nil {
+		result = s.result
+	} else {
+		_, result = n.handler().types()
+	}
 	return result == reflect.TypeFor[output.Raw]()
 }
 

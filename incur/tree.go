@@ -11,12 +11,12 @@ import (
 	"github.com/incurgo/incur-go/output"
 )
 
-// node is a command, which has a handler, or a group. An app may hold
+// node is a command, which has a definition, or a group. An app may hold
 // thousands and uses one, so a command's node is small.
 type node struct {
-	parent  *node
-	name    string // empty for a root and for a group's own command
-	handler handler
+	parent *node
+	name   string // empty for a root and for a group's own command
+	def    Definition
 	*group
 	spec atomic.Pointer[spec]
 }
@@ -41,7 +41,11 @@ func newBuiltinRoot() *node {
 
 func (n *node) add(defs []Definition) {
 	for _, def := range defs {
-		def.addTo(n)
+		if t := def.traits(); t.globals != nil {
+			n.globals = append(n.globals, newGlobalSet(t.globals))
+		} else {
+			n.addCommand(def, &t)
+		}
 	}
 }
 
@@ -60,9 +64,8 @@ func (n *node) addGroup(name string, opts GroupOptions) *Group {
 	return &Group{child}
 }
 
-func (n *node) addCommand(h handler) {
-	t := h.traits()
-	child := &node{parent: n, name: t.name, handler: h}
+func (n *node) addCommand(def Definition, t *traits) {
+	child := &node{parent: n, name: t.name, def: def}
 	switch {
 	case t.runs == t.streams:
 		panic(fmt.Sprintf("incur: command %q must set either Run or Stream", child.fullName()))
@@ -102,16 +105,18 @@ func (n *node) claim(name string, child *node) {
 
 func isSeparator(r rune) bool { return r == '/' || unicode.IsSpace(r) || unicode.IsControl(r) }
 
+func (n *node) handler() handler { return n.def.erase().(handler) }
+
 func (n *node) traits() traits {
-	if n.handler != nil {
-		return n.handler.traits()
+	if n.def != nil {
+		return n.def.traits()
 	}
 	return traits{GroupOptions: n.opts, name: n.name, middleware: n.middleware}
 }
 
 // command returns the command that runs when n is named: itself, its own, or nil.
 func (n *node) command() *node {
-	if n.handler != nil {
+	if n.def != nil {
 		return n
 	}
 	return n.own

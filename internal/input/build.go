@@ -178,22 +178,3 @@ func jsonName(s slot) string {
 	name, _, _ := strings.Cut(s.Tag.Get("json"), ",")
 	return name
 }
-
-// Switches models a struct of plain flags without kong, which the built-in
-// flags would otherwise cost every start. Its tags are trusted.
-func Switches(t reflect.Type) *Model {
-	var reader typeReader
-	m := &Model{Go: t}
-	for field := range t.Fields() {
-		kind, _ := leafKind(field.Type)
-		f := &Field{
-			Name: Kebab(field.Name), Type: &Type{Kind: kind, Go: field.Type},
-			Shorts: []rune(field.Tag.Get("short")), Placeholder: field.Tag.Get("placeholder"),
-		}
-		if err := errors.Join(reader.describe(f, slot{StructField: field, owner: t}, field.Tag.Lookup), f.checkLiterals()); err != nil {
-			panic(err)
-		}
-		m.Fields = append(m.Fields, f)
-	}
-	return m
-}

@@ -15,7 +15,6 @@ import (
 type Limit struct {
 	Keyword, Value string
 
-	number  *big.Rat
 	pattern *regexp.Regexp
 }
 
@@ -75,7 +74,7 @@ func newLimit(keyword, value string, t *Type) (Limit, error) {
 			err = fmt.Errorf("%q is not true", value)
 		}
 	case keyword != "format":
-		limit.number, err = limitNumber(keyword, value)
+		err = checkLimitNumber(keyword, value)
 	}
 	if err != nil {
 		return limit, fmt.Errorf("is not valid: %w", err)
@@ -83,17 +82,17 @@ func newLimit(keyword, value string, t *Type) (Limit, error) {
 	return limit, nil
 }
 
-func limitNumber(keyword, value string) (*big.Rat, error) {
-	number, ok := new(big.Rat).SetString(value)
+func checkLimitNumber(keyword, value string) error {
+	number, err := strconv.ParseFloat(value, 64)
 	switch bound := strings.HasSuffix(keyword, "imum"); {
-	case !ok || !isJSONNumber(value):
-		return nil, fmt.Errorf("%q is not a plain number", value)
-	case keyword == "multipleOf" && number.Sign() <= 0:
-		return nil, fmt.Errorf("%s is not above zero", value)
+	case err != nil || !isJSONNumber(value):
+		return fmt.Errorf("%q is not a plain number", value)
+	case keyword == "multipleOf" && number <= 0:
+		return fmt.Errorf("%s is not above zero", value)
 	case !bound && keyword != "multipleOf" && strings.ContainsAny(value, "-.eE"):
-		return nil, fmt.Errorf("%s is not a count", value)
+		return fmt.Errorf("%s is not a count", value)
 	}
-	return number, nil
+	return nil
 }
 
 // OnCollection reports whether l is about a list or map as a whole.
@@ -130,7 +129,7 @@ func (l Limit) String() string {
 
 // admits reports whether v, which was written as text, is within l.
 func (l Limit) admits(v reflect.Value, text string) bool {
-	var measure big.Rat
+	var measure, limit big.Rat // exact, for 64-bit integers and for multiples of 0.1
 	switch {
 	case l.Keyword == "format": // an annotation, as in JSON Schema 2020-12
 		return true
@@ -145,9 +144,10 @@ func (l Limit) admits(v reflect.Value, text string) bool {
 	default:
 		measure.SetString(formatNumber(v))
 	}
-	switch order := measure.Cmp(l.number); {
+	limit.SetString(l.Value)
+	switch order := measure.Cmp(&limit); {
 	case l.Keyword == "multipleOf":
-		return measure.Quo(&measure, l.number).IsInt()
+		return measure.Quo(&measure, &limit).IsInt()
 	case l.Keyword == "exclusiveMinimum":
 		return order > 0
 	case l.Keyword == "exclusiveMaximum":

@@ -36,6 +36,9 @@ func continuesWord(rest []rune) bool {
 
 // Camel turns a flag name into its JSON name.
 func Camel(flag string) string {
+	if !strings.ContainsAny(flag, "-_.") {
+		return flag
+	}
 	var out strings.Builder
 	upper := false
 	for _, r := range flag {

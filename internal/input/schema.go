@@ -170,7 +170,8 @@ func (l Limit) addTo(s *jsonschema.Schema) {
 	case numbers[l.Keyword] != nil:
 		*numbers[l.Keyword] = json.Number(l.Value)
 	default:
-		*counts[l.Keyword] = new(l.number.Num().Uint64())
+		count, _ := strconv.ParseUint(l.Value, 10, 64) // Build has checked it
+		*counts[l.Keyword] = &count
 	}
 }
 
