@@ -10,6 +10,9 @@ import (
 // A label wider than this has its text on the next line.
 const maxLabel = 30
 
+// A pipe gets neither title, since <name> and --name say the same.
+const argumentsTitle, flagsTitle = "Arguments:", "Flags:"
+
 // Help writes a page: aligned, wrapped and styled for a terminal, and in as
 // few tokens as will hold it for a pipe, which has no width.
 func Help(p Page, info term.Info) string {
@@ -24,7 +27,7 @@ func Help(p Page, info term.Info) string {
 	h.fact("Aliases:", p.Aliases)
 	h.fact("Effect:", p.traits())
 	h.commands("Commands:", p.Commands, false)
-	h.params("Arguments:", p.Arguments)
+	h.params(argumentsTitle, p.Arguments)
 	for _, group := range flagGroups(p.Flags) {
 		h.params(group.title, group.params)
 	}
@@ -42,7 +45,10 @@ type help struct {
 	roomy bool
 }
 
-type row struct{ label, text, notes string }
+type row struct {
+	label, text, notes string
+	hasValue           bool
+}
 
 func (h *help) gap() {
 	if h.roomy && h.Len() > 0 {
@@ -80,14 +86,17 @@ func (h *help) section(title string, rows []row) {
 		return
 	}
 	h.gap()
-	h.WriteString(h.info.Paint(term.Strong, title) + "\n")
+	if h.roomy || title != argumentsTitle && title != flagsTitle {
+		h.WriteString(h.info.Paint(term.Strong, title) + "\n")
+	}
 	if !h.roomy {
 		for _, r := range rows {
-			h.WriteString(r.label)
-			if r.text != "" {
-				h.WriteString(": " + r.text)
+			// A colon costs a token, so it stands only where no value ends the label.
+			separator := ": "
+			if r.hasValue {
+				separator = " "
 			}
-			h.WriteByte('\n')
+			h.WriteString(strings.TrimSuffix(r.label+separator+r.text, separator) + "\n")
 		}
 		return
 	}
@@ -140,6 +149,9 @@ func (h *help) params(title string, params []Param) {
 	for i, p := range params {
 		if !h.roomy {
 			rows[i].label, rows[i].text = p.brief()
+			if rows[i].hasValue = p.field.IsFlag() && !p.field.IsSwitch(); rows[i].hasValue {
+				rows[i].label = strings.NewReplacer("<", "", ">", "").Replace(rows[i].label)
+			}
 			continue
 		}
 		rows[i] = row{label: p.label(), text: p.Help}
@@ -185,7 +197,7 @@ func (h *help) builtins(p Page) {
 		h.WriteString(h.info.Paint(term.Strong, "Built-in flags:") + "\n")
 		h.hanging("  ", strings.Join(names, " ")+"\nSee '"+p.TopHelp+"'.", term.Muted)
 	default:
-		h.WriteString("Built-in flags: see " + p.TopHelp + "\n")
+		h.WriteString("More flags: " + p.TopHelp + "\n")
 	}
 }
 
@@ -196,7 +208,7 @@ type flagGroup struct {
 
 // flagGroups sorts flags by their group tags, the ungrouped ones first.
 func flagGroups(flags []Param) []flagGroup {
-	groups := []flagGroup{{title: "Flags:"}}
+	groups := []flagGroup{{title: flagsTitle}}
 	for _, flag := range flags {
 		i := 0
 		if title := flag.field.Group + ":"; flag.field.Group != "" {
