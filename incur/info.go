@@ -36,6 +36,15 @@ func (a *App) Commands() []CommandInfo {
 	return infos
 }
 
+// Find returns the one of [App.Commands] that path names, by aliases too.
+func (a *App) Find(path ...string) (CommandInfo, bool) {
+	n, err := a.remoteCommand(path, nil)
+	if err != nil {
+		return CommandInfo{}, false
+	}
+	return a.info(n), true
+}
+
 func (a *App) info(n *node) CommandInfo {
 	t := n.inherited()
 	return CommandInfo{

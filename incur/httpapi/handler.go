@@ -84,7 +84,7 @@ func (h *handler) route(w *response, r *http.Request) error {
 	}
 	words := wordsOf(r.URL)
 	path := pathOf(words)
-	command, found := h.byPath[path]
+	command, found := h.find(words)
 	request := incur.Request{Path: words, Transport: "http", Header: r.Header, Process: h.process}
 	switch {
 	case found:
@@ -95,17 +95,31 @@ func (h *handler) route(w *response, r *http.Request) error {
 		return h.serveDocument(w, r)
 	case path == mcpPath && h.mcp != nil:
 		return h.serveMCP(w, r)
-	default: // an alias or a mistake, which only Invoke can tell apart
-		request.Offered = func(c incur.CommandInfo) bool {
-			_, served := h.byPath[pathOf(c.Path)]
-			return served && slices.Contains(methodsOf(c), r.Method)
-		}
+	default: // Invoke words the refusal, and tells the observers
+		request.Offered = h.serves
 	}
 	return h.call(w, r, request, command.Streams)
 }
 
+// find returns the served command that words name, by its aliases too.
+func (h *handler) find(words []string) (incur.CommandInfo, bool) {
+	path := pathOf(words)
+	if command, found := h.byPath[path]; found || path == openAPIPath || path == mcpPath && h.mcp != nil {
+		return command, found
+	}
+	if command, found := h.app.Find(words...); found && h.serves(command) {
+		return command, true
+	}
+	return incur.CommandInfo{}, false
+}
+
+func (h *handler) serves(c incur.CommandInfo) bool {
+	_, served := h.byPath[pathOf(c.Path)]
+	return served
+}
+
 // call reads the arguments into request, and runs it.
-func (h *handler) call(w *response, r *http.Request, request incur.Request, knownStream bool) (err error) {
+func (h *handler) call(w *response, r *http.Request, request incur.Request, streams bool) (err error) {
 	if err = readQuery(&request, r.URL.RawQuery); err != nil {
 		return err
 	}
@@ -117,7 +131,7 @@ func (h *handler) call(w *response, r *http.Request, request incur.Request, know
 	}
 	request.OnItem = w.sendItem
 	envelope, err := h.app.Invoke(r.Context(), request)
-	if knownStream || w.streaming || envelope.OK && len(envelope.Data) == 0 {
+	if streams {
 		w.closeStream(envelope, err)
 	} else {
 		w.send(statusOf(err), jsonType, envelope)

@@ -65,7 +65,7 @@ func TestRefusalsAreEnvelopesAndRunNothing(t *testing.T) {
 		{"DELETE /rows", "", "", 405, "METHOD_NOT_ALLOWED", "GET, HEAD, POST"},
 		{"PUT /count", "", "", 405, "METHOD_NOT_ALLOWED", "GET, POST"},
 		{"POST /openapi.json", "", "", 405, "METHOD_NOT_ALLOWED", "GET, HEAD"},
-		{"GET /db/up", "", "", 404, "COMMAND_NOT_FOUND", ""},
+		{"GET /db/up", "", "", 405, "METHOD_NOT_ALLOWED", "POST"},
 		{"POST /db%2Fmigrate", "", "", 404, "COMMAND_NOT_FOUND", ""},
 		{"POST /db/migrate/", "", "", 404, "COMMAND_NOT_FOUND", ""},
 		{"POST /db", "", "", 404, "COMMAND_NOT_FOUND", ""},

@@ -1,0 +1,117 @@
+package httpapi_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpapi"
+	"github.com/incurgo/incur-go/incur/mcp"
+	"github.com/incurgo/incur-go/output"
+)
+
+type orderArgs struct {
+	ID    int64  `arg:""`
+	Size  string `enum:"small,large" default:"small"`
+	Note  string
+	Count uint8
+}
+
+type shopFlags struct {
+	Shop string
+	Key  incur.Secret `env:"SHOP_KEY"`
+}
+
+func shopApp() *incur.App {
+	var globals incur.Globals[shopFlags]
+	order := func(c *incur.Context[orderArgs]) ([]any, error) {
+		switch c.Args.Note {
+		case "own":
+			return nil, &incur.Error{Code: "SOLD_OUT", Message: "none left", Hint: "Wait.", Retryable: true, HTTPStatus: 409, Details: map[string]any{"id": c.Args.ID}}
+		case "plain":
+			return nil, errors.New("bad key " + globals.Get(c.Call).Key.Reveal())
+		case "panic":
+			panic("boom")
+		case "ask":
+			_, err := c.Select("Which?", "a", "b")
+			return nil, err
+		}
+		c.Suggest("Track it", "track", c.Args.Note)
+		return []any{c.Args.ID, c.Args.Size, globals.Get(c.Call).Shop, c.Agent, c.DryRun}, nil
+	}
+	app := incur.New("shop", incur.Options{Config: &incur.Config{Paths: []string{"shop.json"}}})
+	app.Add(globals,
+		incur.Command[orderArgs, []any]{Name: "order", Run: order},
+		incur.Command[orderArgs, []any]{Name: "cancel", Effect: incur.Destructive, DryRun: true, Run: order})
+	admin := app.Group("admin", incur.GroupOptions{})
+	admin.Add(incur.Command[orderArgs, []any]{Name: "order", Run: order})
+	admin.Use(func(*incur.Call, incur.Next) (any, error) { return nil, &incur.Error{Code: "DENIED", HTTPStatus: 403} })
+	mcp.Install(app, mcp.Options{})
+	return app
+}
+
+func overStdio(t *testing.T, app *incur.App, p incur.Process, tool, input string) string {
+	var stdout strings.Builder
+	p.Args, p.Stdout, p.Stdin = []string{"--mcp"}, &stdout, strings.NewReader(
+		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`+"\n"+
+			`{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n"+
+			fmt.Sprintf(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, input)+"\n")
+	app.Run(t.Context(), p)
+	var reply struct {
+		Result struct{ StructuredContent json.RawMessage }
+	}
+	_, last, _ := strings.Cut(stdout.String(), "\n")
+	if err := json.Unmarshal([]byte(last), &reply); err != nil {
+		t.Fatalf("%v in %s", err, &stdout)
+	}
+	text, err := output.Marshal(reply.Result.StructuredContent, output.JSON) // undoes the SDK's \u003c for <
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestEveryTransportGivesTheSameEnvelope(t *testing.T) {
+	app, p := shopApp(), incur.Process{Dir: t.TempDir(), Env: []string{"SHOP_KEY=s3cret"}}
+	if err := os.WriteFile(filepath.Join(p.Dir, "shop.json"), []byte(`{"options":{"shop":"configured"}}`), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	handler := httpapi.Handler(app, p, httpapi.Options{})
+	for _, tc := range []struct {
+		command, flags, input string
+		status                int
+		holds                 string
+	}{
+		{"order", "9007199254740993 --note=<a&b>", `{"id":9007199254740993,"note":"<a&b>"}`, 200, `[9007199254740993,"small","configured",true,false]`},
+		{"order", "-1 --shop mine", `{"id":-1,"shop":"mine"}`, 200, `"mine"`},
+		{"order", "--size lage --count 300", `{"size":"lage","count":300}`, 400, `"hint":"Did you mean large?"`},
+		{"order", "1 --dry-run", `{"id":1,"dryRun":true}`, 400, `"path":"dryRun"`},
+		{"order", "1 --note own", `{"id":1,"note":"own"}`, 409, `"retryable":true,"details":{"id":1}`},
+		{"order", "1 --note plain", `{"id":1,"note":"plain"}`, 500, "bad key [redacted]"},
+		{"order", "1 --note panic", `{"id":1,"note":"panic"}`, 500, `{"code":"INTERNAL","message":"panic: boom"}`},
+		{"order", "1 --note ask", `{"id":1,"note":"ask"}`, 400, "INPUT_REQUIRED"},
+		{"order", `--input-json {"id":"1","dry-run":true}`, `{"id":"1","dry-run":true}`, 400, "Did you mean dryRun?"},
+		{"cancel", `--input-json {"id":1}`, `{"id":1}`, 400, "CONFIRMATION_REQUIRED"},
+		{"cancel", "1 --yes", `{"id":1,"yes":true}`, 200, "true,false]"},
+		{"cancel", "1 --dry-run", `{"id":1,"dryRun":true}`, 200, "true,true]"},
+		{"admin order", "1", `{"id":1}`, 403, "DENIED"},
+	} {
+		var byArgv strings.Builder
+		app.Run(t.Context(), incur.Process{Args: strings.Fields(tc.command + " " + tc.flags), Env: p.Env, Dir: p.Dir, Stdout: &byArgv})
+		byMCP := overStdio(t, app, p, strings.ReplaceAll(tc.command, " ", "_"), tc.input)
+		request := httptest.NewRequest(http.MethodPost, "http://localhost/"+strings.ReplaceAll(tc.command, " ", "/"), strings.NewReader(tc.input))
+		request.Header.Set("Content-Type", "application/json")
+		byHTTP := httptest.NewRecorder()
+		handler.ServeHTTP(byHTTP, request)
+		if want := byArgv.String(); !strings.Contains(want, tc.holds) || byMCP != want || byHTTP.Body.String() != want || byHTTP.Code != tc.status {
+			t.Errorf("%s %s\nargv: %sMCP:  %sHTTP: %d %s", tc.command, tc.flags, want, byMCP, byHTTP.Code, byHTTP.Body)
+		}
+	}
+}
