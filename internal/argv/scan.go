@@ -44,7 +44,7 @@ func Scan(words []string, g Grammar) *Line {
 	if len(g.Names) > 0 {
 		start = g.Names[len(g.Names)-1] + 1
 	}
-	var plain []string
+	plain := make([]string, 0, len(words))
 	var doubtful []int // plain words that may be an unknown flag's value
 	for i := 0; i < len(words) && !l.Literal; {
 		scope, word, next := Scope(full), words[i], positionalAt(positionals, len(plain))

@@ -67,19 +67,19 @@ func (m *Model) Secrets(getenv func(string) string) []string {
 }
 
 func (f *Field) place(raw Raw) place {
-	at := place{path: f.Key, label: raw.Origin, source: raw.Source}
+	at := place{key: f.Key, name: raw.Origin, source: raw.Source}
 	if f.IsSecret() {
-		at.path = f.Env[0]
+		at.key = f.Env[0]
 	}
-	if at.label == "" {
-		at.label = f.Label()
+	if at.name == "" {
+		at.name = f.Label()
 	}
 	return at
 }
 
 func (b *binder) report(at place, p Problem) {
 	if !b.full() {
-		p.Path, p.Source = at.path, at.source
+		p.Path, p.Source = at.path(), at.source
 		b.problems = append(b.problems, p)
 	}
 }
@@ -87,10 +87,10 @@ func (b *binder) report(at place, p Problem) {
 func (b *binder) full() bool { return len(b.problems) >= MaxProblems }
 
 func (b *binder) missing(f *Field, at place) {
-	p := Problem{Message: at.label + " is required", Expected: f.Expected(), Missing: f}
+	p := Problem{Message: at.label() + " is required", Expected: f.Expected(), Missing: f}
 	switch {
 	case len(f.Env) > 0 && !f.IsSecret():
-		p.Message = at.label + " or $" + f.Env[0] + " is required"
+		p.Message = at.label() + " or $" + f.Env[0] + " is required"
 	case len(f.Enum) > 0:
 		p.Message += " (" + p.Expected + ")"
 	}
@@ -106,8 +106,8 @@ func (b *binder) validate(v reflect.Value, at place) {
 		return
 	}
 	p := Problem{Message: err.Error(), Err: err}
-	if at.label != "" {
-		p.Message = at.label + ": " + p.Message
+	if at.label() != "" {
+		p.Message = at.label() + ": " + p.Message
 	}
 	b.report(at, p)
 }

@@ -9,11 +9,13 @@ import (
 
 // Clone copies bound arguments deeply enough that changing one copy's slices,
 // maps or pointers leaves the other alone. Unexported fields are shared.
-func Clone(v reflect.Value) reflect.Value {
-	clone := reflect.New(v.Type()).Elem()
-	clone.Set(v)
-	detach(clone, 0)
-	return clone
+func Clone(v reflect.Value) reflect.Value { return clone(v, 0) }
+
+func clone(v reflect.Value, depth int) reflect.Value {
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	detach(copied, depth)
+	return copied
 }
 
 // maxCloneDepth is past any input's depth, and ends a cycle that an author's
@@ -22,36 +24,30 @@ const maxCloneDepth = 4 * jsonx.MaxDepth
 
 func detach(v reflect.Value, depth int) {
 	if v.Kind() == reflect.Struct {
-		for _, field := range v.Fields() {
-			detach(field, depth)
+		for i := range v.NumField() {
+			detach(v.Field(i), depth)
 		}
 		return
 	}
 	if !v.CanSet() || v.IsZero() || depth > maxCloneDepth {
 		return
 	}
-	copyOf := func(part reflect.Value) reflect.Value {
-		clone := reflect.New(part.Type()).Elem()
-		clone.Set(part)
-		detach(clone, depth+1)
-		return clone
-	}
 	switch v.Kind() {
 	case reflect.Pointer:
-		v.Set(copyOf(v.Elem()).Addr())
+		v.Set(clone(v.Elem(), depth+1).Addr())
 	case reflect.Interface:
-		v.Set(copyOf(v.Elem()))
+		v.Set(clone(v.Elem(), depth+1))
 	case reflect.Slice:
 		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
 		for i := range v.Len() {
 			detach(v.Index(i), depth+1)
 		}
 	case reflect.Map:
-		clone := reflect.MakeMapWithSize(v.Type(), v.Len())
+		entries := reflect.MakeMapWithSize(v.Type(), v.Len())
 		for key, value := range v.Seq2() {
-			clone.SetMapIndex(key, copyOf(value))
+			entries.SetMapIndex(key, clone(value, depth+1))
 		}
-		v.Set(clone)
+		v.Set(entries)
 	}
 }
 

@@ -196,7 +196,7 @@ func (b *binder) fill(dst reflect.Value, f *Field, t *Type, items []item, at pla
 	}
 	for _, limit := range f.Limits {
 		if len(b.problems) == before && t == f.Type && limit.OnCollection() && !limit.admits(dst, "") {
-			b.report(at, Problem{Message: at.label + " must be " + limit.String(), Expected: limit.String(), Received: strconv.Itoa(dst.Len())})
+			b.report(at, Problem{Message: at.label() + " must be " + limit.String(), Expected: limit.String(), Received: strconv.Itoa(dst.Len())})
 		}
 	}
 	if len(b.problems) == before && t.Go.PkgPath() != "" {
@@ -210,8 +210,8 @@ func (b *binder) object(dst reflect.Value, t *Type, v jsonx.Value, at place) {
 		if f := byKey(t.Fields, key); f != nil {
 			given[f] = member
 		} else if !b.full() {
-			p := unknownKey(t.Fields, at.path, key)
-			p.Message = fmt.Sprintf("%s has the unknown key %q", at.label, p.Received)
+			p := unknownKey(t.Fields, at.path(), key)
+			p.Message = fmt.Sprintf("%s has the unknown key %q", at.label(), p.Received)
 			b.report(at.member(p.Received), p)
 		}
 	}
@@ -228,7 +228,7 @@ func (b *binder) object(dst reflect.Value, t *Type, v jsonx.Value, at place) {
 }
 
 func (b *binder) refuse(at place, f *Field, in item, reason, expected string) {
-	p := Problem{Message: at.label + " " + reason, Expected: expected}
+	p := Problem{Message: at.label() + " " + reason, Expected: expected}
 	switch {
 	case f.IsSecret():
 		p.Received = "[redacted]"

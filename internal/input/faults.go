@@ -104,7 +104,7 @@ func (f *Field) checkLiterals() error {
 	}
 	if f.HasDefault {
 		var b binder
-		b.assign(reflect.New(f.Type.Go).Elem(), f, f.defaultRaw(), place{label: "the default"})
+		b.assign(reflect.New(f.Type.Go).Elem(), f, f.defaultRaw(), place{name: "the default"})
 		if len(b.problems) > 0 {
 			return errors.New(b.problems[0].Message)
 		}

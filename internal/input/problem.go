@@ -24,20 +24,26 @@ type Problem struct {
 
 // place is where a value stands, as a path for programs and a label for people.
 type place struct {
-	path, label string
-	source      Source
+	key, name string
+	source    Source
+	// ordinal counts a list's items from 1. It is spelled out only for a problem.
+	ordinal int
 }
 
-func (p place) item(i int) place {
-	index := "[" + strconv.Itoa(i) + "]"
-	return place{p.path + index, p.label + index, p.source}
+func (p place) path() string  { return p.key + p.index() }
+func (p place) label() string { return p.name + p.index() }
+
+func (p place) index() string {
+	if p.ordinal == 0 {
+		return ""
+	}
+	return "[" + strconv.Itoa(p.ordinal-1) + "]"
 }
+
+func (p place) item(i int) place { return place{p.path(), p.label(), p.source, i + 1} }
 
 func (p place) member(key string) place {
-	if p.path == "" {
-		return place{key, p.label + "." + key, p.source}
-	}
-	return place{p.path + "." + key, p.label + "." + key, p.source}
+	return place{key: strings.TrimPrefix(p.path()+".", ".") + key, name: p.label() + "." + key, source: p.source}
 }
 
 // OneOf writes choices as "a|b", or returns none when there are none.

@@ -107,7 +107,7 @@ func unknownKey(fields []*Field, parent, key string) Problem {
 			keys = append(keys, f.Key)
 		}
 	}
-	path := place{path: parent}.member(shorten(key)).path
+	path := place{key: parent}.member(shorten(key)).path()
 	return Problem{
 		Path: path, Message: fmt.Sprintf("unknown key %q", path),
 		Expected: OneOf(keys, "no keys"), Received: shorten(key), Hint: suggest.Hint(key, keys),

@@ -3,9 +3,9 @@ package jsonx
 import (
 	stdjson "encoding/json"
 	"reflect"
+	"strings"
 	"sync"
 	"time"
-	"unsafe"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -53,12 +53,20 @@ func MarshalWith(v any, custom *json.Marshalers) (Value, error) {
 }
 
 func marshal(v any, extra ...json.Options) (Value, error) {
-	text, err := json.Marshal(v, append([]json.Options{dataOptions}, extra...)...)
-	if err != nil {
+	var out doublingWriter
+	if err := json.MarshalWrite(&out, v, append([]json.Options{dataOptions}, extra...)...); err != nil {
 		return "", err
 	}
-	// Nothing else refers to text, so a large result need not be copied.
-	return Value(unsafe.String(unsafe.SliceData(text), len(text))), nil
+	return Value(out.text.String()), nil
+}
+
+// doublingWriter copies a large result fewer times than json.Marshal, whose
+// buffer grows by a quarter and is cloned at the end.
+type doublingWriter struct{ text strings.Builder }
+
+func (w *doublingWriter) Write(p []byte) (int, error) {
+	w.text.Grow(len(p))
+	return w.text.Write(p)
 }
 
 var specialHolders sync.Map // reflect.Type to bool
