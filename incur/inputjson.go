@@ -23,7 +23,8 @@ func (inv *invocation) offerJSON(text []byte) (jsonx.Value, error) {
 
 // unreadableInput refuses the call at once: every argument would seem to be missing.
 func (inv *invocation) unreadableInput(err error) error {
-	inv.problems = append(inv.problems, input.Problem{Message: "the JSON input cannot be read: " + err.Error(), Expected: "one JSON object"})
+	inv.problems = append(inv.problems, input.Problem{Message: "the JSON input cannot be read: " + err.Error(), Expected: "one JSON object",
+		Hint: "Give one strict JSON object, with no comments or trailing commas."})
 	return inv.refusal("")
 }
 

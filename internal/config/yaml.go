@@ -22,7 +22,7 @@ func fromYAML(text []byte) ([]byte, error) {
 		if err := dec.Decode(&document); errors.Is(err, io.EOF) {
 			return []byte(root), nil
 		} else if err != nil {
-			return nil, err
+			return nil, explain(text, err)
 		}
 		for _, node := range document.Content {
 			budget := jsonx.MaxBytes
@@ -37,6 +37,21 @@ func fromYAML(text []byte) ([]byte, error) {
 			}
 		}
 	}
+}
+
+// explain points at the invisible characters that a parser's error does not name.
+func explain(text []byte, err error) error {
+	problem, number := strings.TrimPrefix(err.Error(), "yaml: "), 0
+	for line := range strings.Lines(string(text)) {
+		number++
+		switch content := strings.TrimLeft(line, " "); {
+		case strings.HasPrefix(content, "\t") && strings.TrimSpace(content) != "":
+			return fmt.Errorf("%s (line %d is indented with a tab; use spaces)", problem, number)
+		case strings.Contains(line, ":\u00a0") || strings.HasPrefix(content, "\u00a0"):
+			return fmt.Errorf("%s (line %d has a no-break space; use a plain one)", problem, number)
+		}
+	}
+	return errors.New(problem)
 }
 
 // convert charges each node to budget, because aliases can multiply a small file.

@@ -77,26 +77,6 @@ func (f *Field) place(raw Raw) place {
 	return at
 }
 
-func (b *binder) report(at place, p Problem) {
-	if !b.full() {
-		p.Path, p.Source = at.path(), at.source
-		b.problems = append(b.problems, p)
-	}
-}
-
-func (b *binder) full() bool { return len(b.problems) >= MaxProblems }
-
-func (b *binder) missing(f *Field, at place) {
-	p := Problem{Message: at.label() + " is required", Expected: f.Expected(), Missing: f}
-	switch {
-	case len(f.Env) > 0 && !f.IsSecret():
-		p.Message = at.label() + " or $" + f.Env[0] + " is required"
-	case len(f.Enum) > 0:
-		p.Message += " (" + p.Expected + ")"
-	}
-	b.report(at, p)
-}
-
 func (b *binder) validate(v reflect.Value, at place) {
 	if b.host.SkipValidate {
 		return

@@ -121,6 +121,7 @@ func (b *binder) convert(dst reflect.Value, f *Field, t *Type, in item, at place
 	if in.json != "" && t.Kind != Any && in.json.Kind() != t.jsonKind() {
 		if in.json.Kind() != jsonx.Null || dst.Kind() != reflect.Pointer {
 			b.refuse(at, f, in, "must be "+article(t.jsonName()), f.expected(t))
+			b.hint(quotingHint(in.json, t.jsonKind()))
 		}
 		return
 	}
@@ -157,7 +158,7 @@ func (b *binder) scalar(dst reflect.Value, f *Field, t *Type, in item, at place)
 	isValue := func(v any) bool { return reflect.DeepEqual(v, dst.Interface()) }
 	if len(f.Enum) > 0 && (reason != "" || !slices.ContainsFunc(f.enumValues, isValue)) {
 		b.refuse(at, f, in, "must be one of "+strings.Join(f.Enum, ", "), f.expected(t))
-		b.problems[len(b.problems)-1].Hint = suggest.Hint(text, f.Enum)
+		b.hint(suggest.Hint(text, f.Enum))
 		return
 	}
 	if reason != "" {
@@ -225,21 +226,6 @@ func (b *binder) object(dst reflect.Value, t *Type, v jsonx.Value, at place) {
 			b.missing(f, at.member(f.Key))
 		}
 	}
-}
-
-func (b *binder) refuse(at place, f *Field, in item, reason, expected string) {
-	p := Problem{Message: at.label() + " " + reason, Expected: expected}
-	switch {
-	case f.IsSecret():
-		p.Received = "[redacted]"
-	case in.json != "":
-		p.Received = shorten(in.json.Text())
-		p.Message += ", not " + article(in.json.Kind().String())
-	default:
-		p.Received = shorten(in.word)
-		p.Message += ", not " + strconv.Quote(p.Received)
-	}
-	b.report(at, p)
 }
 
 func (t *Type) jsonKind() jsonx.Kind {

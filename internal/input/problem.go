@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
 // MaxProblems bounds how many problems are reported, and so the work done
@@ -44,6 +46,59 @@ func (p place) item(i int) place { return place{p.path(), p.label(), p.source, i
 
 func (p place) member(key string) place {
 	return place{key: strings.TrimPrefix(p.path()+".", ".") + key, name: p.label() + "." + key, source: p.source}
+}
+
+func (b *binder) report(at place, p Problem) {
+	if !b.full() {
+		p.Path, p.Source = at.path(), at.source
+		b.problems = append(b.problems, p)
+	}
+}
+
+func (b *binder) full() bool { return len(b.problems) >= MaxProblems }
+
+func (b *binder) missing(f *Field, at place) {
+	p := Problem{Message: at.label() + " is required", Expected: f.Expected(), Missing: f}
+	switch {
+	case len(f.Env) > 0 && !f.IsSecret():
+		p.Message = at.label() + " or $" + f.Env[0] + " is required"
+	case len(f.Enum) > 0:
+		p.Message += " (" + p.Expected + ")"
+	}
+	b.report(at, p)
+}
+
+// hint adds advice to the problem just reported.
+func (b *binder) hint(advice string) {
+	if !b.full() {
+		b.problems[len(b.problems)-1].Hint = advice
+	}
+}
+
+func (b *binder) refuse(at place, f *Field, in item, reason, expected string) {
+	p := Problem{Message: at.label() + " " + reason, Expected: expected}
+	switch {
+	case f.IsSecret():
+		p.Received = "[redacted]"
+	case in.json != "":
+		p.Received = shorten(in.json.Text())
+		p.Message += ", not " + article(in.json.Kind().String())
+	default:
+		p.Received = shorten(in.word)
+		p.Message += ", not " + strconv.Quote(p.Received)
+	}
+	b.report(at, p)
+}
+
+// quotingHint helps where a value is right but for its quotes.
+func quotingHint(got jsonx.Value, want jsonx.Kind) string {
+	if want == jsonx.String && (got.Kind() == jsonx.Number || got.Kind() == jsonx.Bool) {
+		return "Put it in quotes."
+	}
+	if bare, err := jsonx.Parse([]byte(got.Text())); err == nil && bare.Kind() == want {
+		return "Write it without quotes."
+	}
+	return ""
 }
 
 // OneOf writes choices as "a|b", or returns none when there are none.
