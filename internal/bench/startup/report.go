@@ -64,6 +64,7 @@ func (r results) describe(o options) {
 - Machine: %s/%s, %d cores%s.
 - Versions: %s.
 - The tool: top-level commands with one enum argument, four flags and a JSON result, all defined at start. %s
+- floor: no framework, but kong.New, one JSON encode, and the other dependencies linked. floor-validate also calls a Validate method.
 - Go builds: %s, unstripped, %s. The npm tool is plain JavaScript, not bundled.
 - Times: medians of %d runs (Node: %d), interleaved in random order, from spawn to exit, with stdout a pipe. Every answer was checked first.
 - Memory: peak resident size by time(1), the median of %d further runs. 1 MB is 1,000,000 bytes.
@@ -116,7 +117,7 @@ func (r results) startTable(size int) {
 	rig.Table(fmt.Sprintf("Start to result, %d commands", size),
 		"Program", "Median ms", "Middle half", "CPU ms", "× cobra", "× incur-go", "Peak MB", "Binary MB")
 	for _, t := range r {
-		if t.task != result || t.commands != size && t.framework != empty {
+		if t.task != result || t.commands != size && t.commands != 0 {
 			continue
 		}
 		var bytes, overCobra float64

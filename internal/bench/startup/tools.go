@@ -12,7 +12,6 @@ import (
 
 // Each of these names a template.
 const (
-	empty    = "empty"
 	ours     = "incur-go"
 	cobra    = "cobra"
 	npmIncur = "npm-incur"
@@ -60,7 +59,8 @@ func outlineOf(size int, shared bool) (o outline) {
 }
 
 func buildTools(w *rig.Workspace, o options) ([]tool, error) {
-	tools := []tool{{framework: empty}}
+	// These three have no commands, and show what any tool of ours starts from.
+	tools := []tool{{framework: "empty"}, {framework: "floor"}, {framework: "floor-validate"}}
 	for _, size := range o.sizes {
 		for _, framework := range append([]string{ours}, allPeers...) {
 			if framework == ours || slices.Contains(o.peers, framework) {

@@ -36,7 +36,7 @@ func plan(w *rig.Workspace, tools []tool) ([]*trial, error) {
 	var trials []*trial
 	for _, t := range tools {
 		trials = append(trials, t.trials()...)
-		if t.framework == empty {
+		if t.commands == 0 {
 			continue
 		}
 		bad := w.Command(slices.Concat(t.argv, []string{commandAt(0).Name, "nowhere"})...)
@@ -58,7 +58,7 @@ func plan(w *rig.Workspace, tools []tool) ([]*trial, error) {
 }
 
 func (t tool) trials() []*trial {
-	if t.framework == empty {
+	if t.commands == 0 {
 		return []*trial{{tool: t, task: result, check: holds()}}
 	}
 	name := commandAt(t.commands / 2).Name
