@@ -86,8 +86,11 @@ func (inv *invocation) refusal(configPath string) error {
 		e.Cause = errors.Join(e.Cause, p.Err)
 		if len(messages) < maxInMessage {
 			messages = append(messages, p.Message)
-			if p.Hint != "" && !slices.Contains(hints, p.Hint) {
-				hints = append(hints, p.Hint)
+			if hint := p.Hint; hint != "" {
+				if len(problems) > 1 && p.Received != "" {
+					hint = fmt.Sprintf("For %q: %s", p.Received, hint)
+				}
+				hints = append(hints, hint)
 			}
 		}
 	}

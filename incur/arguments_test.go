@@ -166,7 +166,7 @@ func TestFlagNames(t *testing.T) {
 	}
 	sh := shellOf(t, echo[names](""))
 	e2e.Contains(t, sh.Agent("--help").Stdout, "--s3-bucket ", "--urls ", "--ipv6 ", "--http-server ", "--user-ids ",
-		"--oauth-token ", "--other text Uses ${HOME}.", "--db-host text ($DB_HOST)")
+		"--oauth-token ", "--other TEXT Uses ${HOME}.", "--db-host TEXT ($DB_HOST)")
 	got := incurtest.Value[names](t, sh.Agent("--input-json", `{"s3Bucket":"b","userIds":"u","dbHost":"h"}`))
 	equal(t, got.S3Bucket+got.UserIDs+got.Host, "buh")
 }

@@ -3,10 +3,8 @@ package incur
 import (
 	"context"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/shellword"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/output"
 )
@@ -36,6 +34,9 @@ type Call struct {
 	DryRun bool
 	// Transport is "cli", "mcp", "http", or what another transport calls itself.
 	Transport string
+	// Remote is true when the call came over a network, as with HTTP and with
+	// MCP over HTTP. Env and secrets are then the server's, not the caller's.
+	Remote bool
 
 	ctx    context.Context
 	values *keyValue
@@ -87,23 +88,6 @@ func (c *Call) Say(format string, a ...any) {
 	_, _ = c.Stderr().Write(line)
 }
 
-// Suggest offers a command to run next, after success or failure. argv leaves
-// out the app's name.
-func (c *Call) Suggest(description string, argv ...string) {
-	next := c.inv.suggestion(description, argv)
-	c.inv.mu.Lock()
-	defer c.inv.mu.Unlock()
-	c.inv.suggestions = append(c.inv.suggestions, next)
-}
-
-func (inv *invocation) suggestion(description string, argv []string) output.Suggestion {
-	argv = slices.Concat([]string{inv.app.name}, argv)
-	for i := range argv {
-		argv[i] = inv.redact(argv[i])
-	}
-	return output.Suggestion{Command: shellword.Join(argv), Argv: argv, Description: inv.redact(description)}
-}
-
 // Stdin returns the caller's standard input, which is empty for a remote
 // caller. On a pipe or terminal, a read that is waiting fails when the call's
 // context ends.
@@ -114,8 +98,10 @@ func (c *Call) Stdin() io.Reader { return term.Interruptible(c.ctx, c.inv.proces
 func (c *Call) Stderr() io.Writer { return redactingWriter{c.inv} }
 
 // Process returns the process for the calls that this one invokes, as a server
-// does. It carries on the choice of config file and the app's global flags.
+// does. It carries on the choice of config file and the app's global flags. Its
+// Args spell those out, with paths resolved, for starting another copy of the tool.
 func (c *Call) Process() Process {
 	p := c.inv.process
-	return Process{Env: p.Env, Dir: p.Dir, Stderr: c.inv.screen, launch: c.inv.launch}
+	args := c.inv.sharedWords(c.inv.app.sharedFlags(c.inv.app.root), c.Env.Path)
+	return Process{Args: args, Env: p.Env, Dir: p.Dir, Stderr: c.inv.screen, launch: c.inv.launch}
 }

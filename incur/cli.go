@@ -90,7 +90,7 @@ func (c *cli) scan(words []string) (err error) {
 	grammar := argv.Grammar{Names: c.route.names, Shared: c.app.sharedFlags(c.route.node)}
 	switch command := c.route.node.command(); {
 	case c.route.lost:
-		err = c.app.notFound(c.route.node, c.route.unknown, c.app.visible(c.route.node))
+		err = c.app.notFoundHere(c.route.node, c.route.unknown)
 	case command != nil:
 		if err = c.setCommand(command); err == nil {
 			grammar.Own = c.spec.args.Fields

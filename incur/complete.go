@@ -131,7 +131,7 @@ func (c *cli) valuesOf(f *input.Field, lead, prefix string) (reply completion.Re
 	case f == builtin.Named("input-json") && strings.HasPrefix(prefix, "@"):
 		reply.Lead, reply.Files = lead+"@", true
 	case len(values) == 0:
-		reply.Files = f.Path || f.Passthrough != input.NoPassthrough || f == builtin.Named("config")
+		reply.Files = f.Path || f.Passthrough != input.NoPassthrough
 	}
 	for _, value := range values {
 		reply.Add(value, "")

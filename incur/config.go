@@ -103,10 +103,11 @@ func (r *configReader) report(key, message, hint string) {
 	}
 }
 
-func (r *configReader) unknown(prefix, key, what string, known []string) {
+// unknown gives advice where no known name is near.
+func (r *configReader) unknown(prefix, key, what string, known []string, advice string) {
 	hint := suggest.Hint(key, known)
-	if hint == "" && len(known) > 0 {
-		hint = "Use one of: " + strings.Join(known, ", ") + "."
+	if hint == "" {
+		hint = "Known here: " + cmp.Or(strings.Join(known, ", "), "none") + ". " + advice
 	}
 	r.report(prefix+key, fmt.Sprintf("unknown %s %q", what, prefix+key), hint)
 }
@@ -126,7 +127,7 @@ func (r *configReader) section(n *node, v jsonx.Value, prefix string) {
 	}
 	for key := range v.Members() {
 		if key != "options" && key != "commands" && (key != "$schema" || prefix != "") {
-			r.unknown(prefix, key, "key", []string{"options", "commands"})
+			r.unknown(prefix, key, "key", []string{"options", "commands"}, "Flags go under options.")
 		}
 	}
 	if options := v.Get("options"); r.isObject(options, prefix+"options") {
@@ -146,7 +147,7 @@ func (r *configReader) section(n *node, v jsonx.Value, prefix string) {
 				names = append(names, child.name)
 			}
 		}
-		r.unknown(prefix+"commands.", name, "command", names)
+		r.unknown(prefix+"commands.", name, "command", names, "Built-in commands and aliases have no section.")
 	}
 }
 
@@ -170,7 +171,7 @@ func (r *configReader) options(n *node, options jsonx.Value, prefix string) {
 					names = append(names, f.Name)
 				}
 			}
-			r.unknown(prefix, key, "option", names)
+			r.unknown(prefix, key, "option", names, "A subcommand's flags go under commands.NAME.options; built-in flags cannot be set.")
 		case spelled[fields[i]] != "":
 			r.report(prefix+key, fmt.Sprintf("%s%s repeats %s", prefix, key, spelled[fields[i]]), "Keep one of the two.")
 		case value.Kind() != jsonx.Null:

@@ -2,9 +2,11 @@ package incur
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 	"time"
 
@@ -18,17 +20,25 @@ const childGrace = 5 * time.Second
 // cmd leaves unset becomes the call's: directory, variables and streams.
 //
 // For a person the child gets the terminal, as an editor or a shell needs:
-// progress is hidden, and Ctrl-C is the child's to handle. For an agent its
-// stdout goes to stderr. When the call is cancelled the child gets SIGTERM,
-// and is killed five seconds later.
+// progress is hidden, and Ctrl-C is the child's to handle, unless cmd captures
+// both stdout and stderr. For an agent its stdout goes to stderr; over a
+// transport, its error also ends with its last lines there. When the call is
+// cancelled the child gets SIGTERM, and is killed five seconds later.
 func (c *Call) Exec(cmd *exec.Cmd) error {
 	if err := interruption(c.ctx); err != nil {
 		return err
 	}
 	inv := c.inv
+	captured := cmd.Stdout != nil && cmd.Stderr != nil && !term.IsTerminal(cmd.Stdout) && !term.IsTerminal(cmd.Stderr)
+	if !captured {
+		defer inv.screen.Pause()()
+	}
+	var complaint tail
+	if cmd.Stderr == nil && c.Transport != "cli" { // this caller cannot see stderr
+		cmd.Stderr = io.MultiWriter(inv.screen, &complaint)
+	}
 	inv.furnish(cmd)
-	defer inv.screen.Pause()()
-	lend := inv.process.host != nil && !inv.agent && term.IsTerminal(cmd.Stdin)
+	lend := !captured && inv.process.host != nil && !inv.agent && term.IsTerminal(cmd.Stdin)
 	if lend {
 		inv.process.host.lent.Add(1)
 		defer inv.process.host.lent.Add(-1)
@@ -46,7 +56,33 @@ func (c *Call) Exec(cmd *exec.Cmd) error {
 			inv.cancel(cancelled("interrupted", exitInterrupted))
 		}
 	}
+	if said := complaint.lines(); err != nil && said != "" {
+		return fmt.Errorf("%w: %s", err, said)
+	}
 	return err
+}
+
+// tail keeps the end of what is written to it.
+type tail struct {
+	text []byte
+	cut  bool
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	const limit = 2 << 10
+	if t.text = append(t.text, p...); len(t.text) > limit {
+		t.text, t.cut = t.text[len(t.text)-limit:], true
+	}
+	return len(p), nil
+}
+
+// lines leaves out a line that was cut, in which half a secret would escape redaction.
+func (t *tail) lines() string {
+	text := string(t.text)
+	if t.cut {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.TrimSpace(text)
 }
 
 func (inv *invocation) furnish(cmd *exec.Cmd) {

@@ -132,9 +132,9 @@ func (inv *invocation) confirm(c *Call) error {
 	with := func(flag string) []string {
 		return inv.repeat(argv.Replacement{Flag: inv.app.builtins().control.Named(flag), Words: []string{"--" + flag}})
 	}
-	c.Suggest("Confirm and run", with("yes")...)
+	inv.suggest("Confirm and run", with("yes"))
 	if inv.spec.dryRun {
-		c.Suggest("See what it would do", with("dry-run")...)
+		inv.suggest("See what it would do", with("dry-run"))
 	}
 	return &Error{
 		Code: CodeConfirmationRequired, Message: c.Command + " is destructive and was not confirmed, so nothing was run",

@@ -48,7 +48,7 @@ func newBuiltinModels() *builtinModels {
 			{Name: "schema", Help: "Show the JSON Schemas of input and output."},
 			{Name: "llms", Help: "List the commands for an agent."},
 			{Name: "llms-full", Help: "Show the full reference for an agent."},
-			{Name: "config", Placeholder: "file", Help: "Read this config file."},
+			{Name: "config", Placeholder: "file", Path: true, Help: "Read this config file."},
 			{Name: "no-config", Help: "Read no config file."},
 			{Name: "mcp", Help: "Serve the commands as MCP tools on stdin and stdout."},
 		}),

@@ -49,6 +49,13 @@ func (c *cli) offerInputJSON() error {
 	if err != nil {
 		return c.unreadableInput(err)
 	}
+	if string(text) == source && !strings.ContainsAny(source, "{[\"") {
+		c.problems = append(c.problems, input.Problem{
+			Message: "--input-json needs a JSON object, @file or -", Expected: "one JSON object", Received: source,
+			Hint: "To read a file, write @" + source + ".",
+		})
+		return c.refusal("")
+	}
 	object, err := c.offerJSON(text)
 	if source == "-" { // stdin cannot be read again, so a next command carries the input itself
 		inline := argv.Replacement{Flag: c.app.builtins().cli.Named("input-json"), Words: []string{"--input-json", string(object)}}

@@ -30,6 +30,8 @@ type Request struct {
 	// Transport becomes [Call.Transport], and Header is read by [Call.Header].
 	Transport string
 	Header    map[string][]string
+	// Local says that the caller started this process, as over stdio. Without it [Call.Remote] is true.
+	Local bool
 	// Process gives the variables, the directory and stderr; nothing else of it is used.
 	Process Process
 
@@ -55,8 +57,9 @@ type Request struct {
 // A stream's envelope has no data.
 func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
 	p := Process{Env: r.Process.Env, Dir: r.Process.Dir, Stderr: r.Process.Stderr, launch: r.Process.launch}
-	inv := a.newInvocation(ctx, p, cmp.Or(r.Transport, "remote"))
+	inv := a.newInvocation(ctx, p, cmp.Or(r.Transport, "other"))
 	inv.setAgent(true)
+	inv.call.Remote = !r.Local
 	inv.header, inv.onProgress, inv.values = r.Header, r.OnProgress, input.Values{}
 	var result answer
 	if err := inv.accept(r); err != nil {
@@ -147,7 +150,7 @@ func (a *App) remoteCommand(path []string, offered func(CommandInfo) bool) (*nod
 	n := a.root
 	for _, word := range path {
 		if n.group == nil || n.byName[word] == nil || isAbsent(n.byName[word]) {
-			return nil, a.notFound(n, word, present(n))
+			return nil, a.notFound(n, word, present(n), isOffered)
 		}
 		n = n.byName[word]
 	}

@@ -34,7 +34,7 @@ func (a *App) Topics() []string {
 func (a *App) markdown(path []string, full bool) (string, error) {
 	r := a.route(path)
 	if len(r.names) < len(path) {
-		return "", a.notFound(r.node, path[len(r.names)], a.visible(r.node))
+		return "", a.notFoundHere(r.node, path[len(r.names)])
 	}
 	book, err := a.book(r.node, full, false)
 	return book.Markdown(), err

@@ -148,6 +148,7 @@ func TestDestructiveCommands(t *testing.T) {
 	}
 	equal(t, sh.Agent("rm", "a b", "--", "-c").Next[0].Command, "tool rm 'a b' --yes -- -c")
 	equal(t, sh.Agent("rm", "--input-json", "-").Next[0].Command, `tool rm --input-json '{"names":["x"]}' --yes`)
+	equal(t, sh.Person("rm", "a", "--dry-run").Stderr, "Dry run: nothing was changed.\n")
 	sh.Answers = []string{"n"}
 	equal(t, sh.Person("rm", "a").ExitCode, 130)
 	sh.Env["CI"] = "true"

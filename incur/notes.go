@@ -24,7 +24,11 @@ func (c *cli) noteFailure(notes *strings.Builder, e *Error) {
 
 // noteMeta words for stderr what an envelope would have in its meta.
 func (c *cli) noteMeta(notes *strings.Builder, a answer) {
-	for _, notice := range slices.DeleteFunc([]string{a.rows, a.meta.Notice}, func(s string) bool { return s == "" }) {
+	notices := []string{a.rows, a.meta.Notice}
+	if c.call.DryRun && a.err == nil && !c.agent {
+		notices = append(notices, "Dry run: nothing was changed.")
+	}
+	for _, notice := range slices.DeleteFunc(notices, func(s string) bool { return s == "" }) {
 		notes.WriteString(c.screen.Info().Paint(term.Muted, notice) + "\n")
 	}
 	for i, next := range a.meta.CTA.Commands {

@@ -137,8 +137,14 @@ func (a *App) visible(n *node) []*node {
 	return children
 }
 
+// notFoundHere is notFound on the command line.
+func (a *App) notFoundHere(n *node, word string) *Error {
+	return a.notFound(n, word, a.visible(n), func(*node) bool { return true })
+}
+
 // notFound reports that word names none of candidates, the children of n.
-func (a *App) notFound(n *node, word string, candidates []*node) *Error {
+// Of the commands further down, it suggests only those that are offered.
+func (a *App) notFound(n *node, word string, candidates []*node, isOffered func(*node) bool) *Error {
 	var names []string
 	meaning := map[string]string{}
 	for _, child := range candidates {
@@ -150,6 +156,15 @@ func (a *App) notFound(n *node, word string, candidates []*node) *Error {
 	for _, name := range suggest.Nearest(word, names) {
 		if !slices.Contains(suggestions, meaning[name]) {
 			suggestions = append(suggestions, meaning[name])
+		}
+	}
+	if len(suggestions) == 0 { // perhaps the group was left out
+		for _, child := range candidates {
+			for _, command := range child.listed() {
+				if command.name == word && isOffered(command) {
+					suggestions = append(suggestions, command.fullName())
+				}
+			}
 		}
 	}
 	e := &Error{

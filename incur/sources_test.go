@@ -170,3 +170,46 @@ func TestMachineKind(t *testing.T) {
 	sh.Env["INCUR_ENV"], sh.Env["INCUR_AGENT"] = "cloud", "perhaps"
 	expect(t, sh, map[string]string{"": "VALIDATION_ERROR INCUR_AGENT INCUR_ENV"})
 }
+
+func TestASuggestionKeepsTheCallersGlobalFlags(t *testing.T) {
+	type top struct {
+		Dir   string `short:"C" env:"DIR"`
+		Tags  []string
+		Loud  bool
+		Level int `short:"v" type:"counter"`
+	}
+	var tops incur.Globals[top]
+	app := incur.New("tool", incur.Options{Config: &incur.Config{}})
+	app.Add(tops, incur.Command[incur.None, top]{Name: "rm", Run: func(c *bare) (top, error) { return tops.Get(c.Call), nil }})
+	app.Group("g", incur.GroupOptions{}).Add(incur.Globals[profileFlags]{}, incur.Command[incur.None, top]{Name: "show", Run: func(c *bare) (top, error) {
+		c.Suggest("", "rm")
+		c.Suggest("", "rm", "-C", "own")
+		return tops.Get(c.Call), nil
+	}})
+	sh := incurtest.New(t, app)
+	sh.Env["DIR"] = "inherited anyway"
+	equal(t, sh.Agent("g", "show").Next[0].Command, "tool rm")
+	for _, line := range []string{`-C x --tags a\,b,c --loud -vv --profile p`, `--input-json {"dir":"x","tags":["a,b","c"],"loud":true,"level":2}`} {
+		r := sh.Agent(words("g show --no-config --yes " + line)...)
+		equal(t, r.Next[0].Command, `tool --dir=x '--tags=a\,b' --tags=c --loud --level=2 --no-config rm`)
+		equal(t, sh.Agent(r.Next[0].Argv[1:]...).Data, r.Data)
+		equal(t, strings.Contains(r.Next[1].Command, "--dir"), false)
+	}
+}
+
+func TestHintsForLikelySlips(t *testing.T) {
+	app := appOf(echo[login]("login"))
+	app.Group("tag", incur.GroupOptions{}).Add(named("delete"))
+	sh := incurtest.New(t, app)
+	sh.Env["TOKEN"] = "long enough"
+	for line, want := range map[string]string{
+		"login --token x":                  "only from the variable TOKEN",
+		`login --input-json {"token":"x"}`: "only from the variable TOKEN",
+		"login --input-json in.json":       "write @in.json",
+		"login --filter-output data.Token": "leave that word out",
+		"tag delete -y":                    "Did you mean --yes?",
+		"delete":                           "Did you mean 'tool tag delete'?",
+	} {
+		e2e.Contains(t, sh.Agent(words(line)...).Err.Hint, want)
+	}
+}

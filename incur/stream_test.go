@@ -86,3 +86,10 @@ func TestEachItemIsWrittenBeforeSendReturns(t *testing.T) {
 		t.Errorf("exit %d after %s", exit, &stdout)
 	}
 }
+
+func TestAStreamsTableStaysAligned(t *testing.T) {
+	sh := shellOf(t, incur.Command[incur.None, map[string]string]{Stream: func(_ *bare, send func(map[string]string) error) error {
+		return errors.Join(send(map[string]string{"a": "x", "b": "y"}), send(map[string]string{"a": "wide", "b": "y"}), send(map[string]string{"a": "wider", "b": "last"}))
+	}})
+	equal(t, sh.Person().Stdout, "a  b\n─  ─\nx  y\n\na       b\n──────  ─\nwide    y\nwider   last\n")
+}

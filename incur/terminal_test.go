@@ -7,11 +7,13 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 
+	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/e2e"
 )
 
@@ -172,4 +174,12 @@ func TestAChildGetsTheTerminalAndItsInterrupts(t *testing.T) {
 	if signal(t, s.Cmd.Process, syscall.SIGTERM); s.Wait() != 143 {
 		t.Errorf("SIGTERM did not reach the child:\n%s", s.Text())
 	}
+}
+
+func TestAChildsComplaintReachesARemoteCaller(t *testing.T) {
+	app := appOf(incur.Command[incur.None, int]{Run: func(c *bare) (int, error) {
+		return 0, c.Exec(exec.Command("sh", "-c", "echo bad revision >&2; exit 3"))
+	}})
+	envelope, _ := app.Invoke(t.Context(), incur.Request{})
+	equal(t, envelope.Error.Message, "exit status 3: bad revision")
 }

@@ -2,6 +2,7 @@ package incur
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/incurgo/incur-go/internal/filter"
 	"github.com/incurgo/incur-go/internal/input"
@@ -63,7 +64,11 @@ func (v *view) parseFilter(schema jsonx.Value) []input.Problem {
 		err = parsed.Check(schema)
 	}
 	if err != nil {
-		return []input.Problem{{Path: "filterOutput", Message: "--filter-output: " + err.Error(), Expected: "paths such as a,b.c,items[0,3].name", Received: v.filterText}}
+		p := input.Problem{Path: "filterOutput", Message: "--filter-output: " + err.Error(), Expected: "paths such as a,b.c,items[0,3].name", Received: v.filterText}
+		if strings.HasPrefix(v.filterText, "data.") || strings.HasPrefix(v.filterText, "data[") {
+			p.Hint = "Paths start inside the envelope's data, so leave that word out."
+		}
+		return []input.Problem{p}
 	}
 	v.filter = parsed
 	return nil

@@ -55,8 +55,8 @@ var (
 func auth(users map[string]string) incur.Middleware {
 	return func(c *incur.Call, next incur.Next) (any, error) {
 		token := login.Get(c).Token.Reveal()
-		if c.Transport == "http" { // the variable would be the server's
-			token = strings.TrimPrefix(c.Header("Authorization"), "Bearer ")
+		if c.Remote { // the variable would be the server's
+			token = c.Header("X-Tool-Token")
 		}
 		for name, known := range users {
 			if subtle.ConstantTimeCompare([]byte(token), []byte(known)) == 1 {

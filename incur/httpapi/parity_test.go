@@ -91,7 +91,7 @@ func TestEveryTransportGivesTheSameEnvelope(t *testing.T) {
 	}{
 		{"order", "9007199254740993 --note=<a&b>", `{"id":9007199254740993,"note":"<a&b>"}`, 200, `[9007199254740993,"small","configured",true,false]`},
 		{"order", "-1 --shop mine", `{"id":-1,"shop":"mine"}`, 200, `"mine"`},
-		{"order", "--size lage --count 300", `{"size":"lage","count":300}`, 400, `"hint":"Did you mean large?"`},
+		{"order", "--size lage --count 300", `{"size":"lage","count":300}`, 400, "Did you mean large?"},
 		{"order", "1 --dry-run", `{"id":1,"dryRun":true}`, 400, `"path":"dryRun"`},
 		{"order", "1 --note own", `{"id":1,"note":"own"}`, 409, `"retryable":true,"details":{"id":1}`},
 		{"order", "1 --note plain", `{"id":1,"note":"plain"}`, 500, "bad key [redacted]"},
@@ -112,6 +112,24 @@ func TestEveryTransportGivesTheSameEnvelope(t *testing.T) {
 		handler.ServeHTTP(byHTTP, request)
 		if want := byArgv.String(); !strings.Contains(want, tc.holds) || byMCP != want || byHTTP.Body.String() != want || byHTTP.Code != tc.status {
 			t.Errorf("%s %s\nargv: %sMCP:  %sHTTP: %d %s", tc.command, tc.flags, want, byMCP, byHTTP.Code, byHTTP.Body)
+		}
+	}
+}
+
+func TestOnlyANetworkCallIsRemote(t *testing.T) {
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Command[incur.None, bool]{Name: "remote", Run: func(c *incur.Context[incur.None]) (bool, error) { return c.Remote, nil }})
+	handler := httpapi.Handler(app, incur.Process{}, httpapi.Options{MCP: mcp.Install(app, mcp.Options{}).Handler})
+	if got := overStdio(t, app, incur.Process{}, "remote", "{}"); got != `{"ok":true,"data":false}`+"\n" {
+		t.Errorf("over stdio: %s", got)
+	}
+	for path, body := range map[string]string{"/remote": "{}", "/mcp": `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"remote"}}`} {
+		request := httptest.NewRequest(http.MethodPost, "http://localhost"+path, strings.NewReader(body))
+		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set("Accept", "application/json, text/event-stream")
+		response := httptest.NewRecorder()
+		if handler.ServeHTTP(response, request); !strings.Contains(response.Body.String(), `{"ok":true,"data":true}`) {
+			t.Errorf("%s: %s", path, response.Body)
 		}
 	}
 }

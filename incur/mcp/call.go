@@ -58,6 +58,7 @@ func (v *service) request(req *sdk.CallToolRequest, path []string, r incur.Reque
 	if req.Extra != nil {
 		r.Header = req.Extra.Header
 	}
+	r.Local = r.Header == nil // only stdio has none
 	return r
 }
 

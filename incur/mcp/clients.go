@@ -78,13 +78,14 @@ func (s *Server) register(c *incur.Context[addArgs]) (edits, error) {
 			Hint: "Install the tool and run that, or give its path with --command.",
 		}
 	}
+	extra := slices.Concat(c.Process().Args, c.Args.Args)
 	result, err := s.editClients(c.Call, c.Args.Entry, func(file mcpconfig.File, name string) (edit, error) {
-		entry := mcpconfig.Entry{Command: binary, Args: append([]string{mcpFlag}, c.Args.Args...)}
+		entry := mcpconfig.Entry{Command: binary, Args: append([]string{mcpFlag}, extra...)}
 		old, found, err := file.Read(name)
 		switch ours := s.isOurs(old) || old.Command == binary && slices.Contains(old.Args, mcpFlag); {
 		case err != nil:
 			return edit{}, err
-		case ours && len(c.Args.Args) == 0:
+		case ours && len(extra) == 0:
 			entry.Args = old.Args // its owner may have added some
 		case found && !ours && !c.Args.Entry.Force:
 			return edit{}, nameTaken(file, name, old)

@@ -138,8 +138,14 @@ func (l *Line) refuseFlag(word, unknown string, full Scope) *input.Field {
 	if typed != unknown {
 		p.Message += " in " + typed
 	}
+	near := suggest.Nearest(typed, full.longNames())
+	if len(typed) == len("-y") { // too short to be near anything
+		near = slices.DeleteFunc(full.longNames(), func(name string) bool { return !strings.HasPrefix(name, "-"+typed) })
+	}
 	var meant *input.Field
-	if near := suggest.Nearest(typed, full.longNames()); len(near) > 0 {
+	if advice := input.SecretAdvice(full, p.Path); advice != "" {
+		p.Hint = advice
+	} else if len(near) > 0 {
 		p.Expected, p.Hint, meant = near[0], "Did you mean "+near[0]+"?", full.Owner(near[0])
 	}
 	l.report(p)

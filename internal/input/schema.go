@@ -2,7 +2,6 @@ package input
 
 import (
 	"encoding/json"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -173,44 +172,4 @@ func (l Limit) addTo(s *jsonschema.Schema) {
 		count, _ := strconv.ParseUint(l.Value, 10, 64) // Build has checked it
 		*counts[l.Keyword] = &count
 	}
-}
-
-// JSON returns words that are known to be valid as JSON input would give them.
-func (f *Field) JSON(raw Raw) jsonx.Value {
-	if !f.IsRepeated() {
-		return literal(f.Type, raw.Words[len(raw.Words)-1])
-	}
-	var all jsonx.Builder
-	items, _ := new(binder).gather(f, raw, place{})
-	for _, in := range items {
-		if in.json == "" {
-			in.json = literal(f.Type.Elem, in.word)
-		}
-		if f.Type.Kind == Map {
-			all.Set(in.key, in.json)
-		} else {
-			all.Add(in.json)
-		}
-	}
-	if f.Type.Kind == Map {
-		return all.Object()
-	}
-	return all.Array()
-}
-
-// literal is the JSON for a word that is known to be valid.
-func literal(t *Type, word string) jsonx.Value {
-	switch {
-	case !t.IsScalar():
-		v, _ := jsonx.Parse([]byte(word))
-		return v
-	case t.Kind == Bool:
-		on, _ := ParseBool(word)
-		return jsonx.Value(strconv.FormatBool(on))
-	case t.IsNumber():
-		number := reflect.New(t.Go).Elem()
-		parse(number, t, "", word)
-		return jsonx.Value(formatNumber(number))
-	}
-	return jsonx.Quote(word)
 }

@@ -110,6 +110,16 @@ func unknownKey(fields []*Field, parent, key string) Problem {
 	path := place{key: parent}.member(shorten(key)).path()
 	return Problem{
 		Path: path, Message: fmt.Sprintf("unknown key %q", path),
-		Expected: OneOf(keys, "no keys"), Received: shorten(key), Hint: suggest.Hint(key, keys),
+		Expected: OneOf(keys, "no keys"), Received: shorten(key), Hint: cmp.Or(SecretAdvice(fields, key), suggest.Hint(key, keys)),
 	}
+}
+
+// SecretAdvice says where to put a secret that a caller has tried to give under key, or returns "".
+func SecretAdvice(fields []*Field, key string) string {
+	for _, f := range fields {
+		if f.IsSecret() && f.Key == key {
+			return "It is a secret, so it comes only from the variable " + f.Env[0] + "."
+		}
+	}
+	return ""
 }

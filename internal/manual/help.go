@@ -150,7 +150,7 @@ func (h *help) params(title string, params []Param) {
 		if !h.roomy {
 			rows[i].label, rows[i].text = p.brief()
 			if rows[i].hasValue = p.field.IsFlag() && !p.field.IsSwitch(); rows[i].hasValue {
-				rows[i].label = strings.NewReplacer("<", "", ">", "").Replace(rows[i].label)
+				rows[i].label = bareValue(rows[i].label, len(p.Enum) > 0)
 			}
 			continue
 		}
@@ -160,6 +160,16 @@ func (h *help) params(title string, params []Param) {
 		}
 	}
 	h.section(title, rows)
+}
+
+// bareValue drops the brackets, which cost tokens: --name <text> becomes --name TEXT.
+func bareValue(label string, isChoices bool) string {
+	flag, rest, _ := strings.Cut(label, "<")
+	value, more, _ := strings.Cut(rest, ">")
+	if !isChoices {
+		value = strings.ToUpper(value)
+	}
+	return flag + value + more
 }
 
 // examples are never wrapped, so that they can be copied.

@@ -1,7 +1,6 @@
 package textview
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -164,37 +163,4 @@ func (p *page) row(columns []column, cells []cell, indent int) {
 		}
 		p.line(indent, strings.TrimRight(line.String(), " "))
 	}
-}
-
-// Stream lays out items as they come: flat objects as the rows of a table
-// whose columns grow, and anything else as one block each.
-type Stream struct {
-	Info    term.Info
-	grid    grid
-	headed  int // the columns that the last header named
-	started bool
-}
-
-// Append adds the text of the next item to dst.
-func (s *Stream) Append(dst []byte, item jsonx.Value) []byte {
-	p := page{out: dst, info: s.Info}
-	cells, flat := s.grid.row(nil, "", item)
-	fitted := grid{columns: slices.Clone(s.grid.columns)}
-	switch {
-	case flat && len(fitted.columns) == 1:
-		p.line(0, cells[0].text)
-	case flat && fitted.fit(s.Info.Width):
-		if s.headed != len(fitted.columns) {
-			p.header(fitted.columns, 0)
-			s.headed = len(fitted.columns)
-		}
-		p.row(fitted.columns, cells, 0)
-	default:
-		if s.started && !item.IsScalar() {
-			p.line(0, "")
-		}
-		p.out, s.grid, s.headed = Append(p.out, item, s.Info), grid{}, 0
-	}
-	s.started = true
-	return p.out
 }

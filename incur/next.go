@@ -1,0 +1,58 @@
+package incur
+
+import (
+	"slices"
+
+	"github.com/incurgo/incur-go/internal/argv"
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/output"
+)
+
+// Suggest offers a command to run next, after success or failure. argv leaves
+// out the app's name. The global flags and config file that the caller named
+// are added, unless argv has its own, so that it acts on the same things.
+func (c *Call) Suggest(description string, argv ...string) {
+	c.inv.suggest(description, slices.Concat(c.inv.carriedTo(argv), argv))
+}
+
+func (inv *invocation) suggest(description string, words []string) {
+	next := inv.suggestion(description, words)
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	inv.suggestions = append(inv.suggestions, next)
+}
+
+func (inv *invocation) suggestion(description string, words []string) output.Suggestion {
+	words = slices.Concat([]string{inv.app.name}, words)
+	for i := range words {
+		words[i] = inv.redact(words[i])
+	}
+	return output.Suggestion{Command: shellword.Join(words), Argv: words, Description: inv.redact(description)}
+}
+
+// carriedTo returns the caller's shared flags that apply to the command line
+// words and that it does not set itself.
+func (inv *invocation) carriedTo(words []string) []string {
+	if inv.node == nil || len(inv.sharedWords(inv.app.sharedFlags(inv.node), nil)) == 0 {
+		return nil
+	}
+	r := inv.app.route(words)
+	shared := inv.app.sharedFlags(r.node)
+	own := argv.Scan(words, argv.Grammar{Names: r.names, Shared: shared}).Values
+	return inv.sharedWords(slices.DeleteFunc(shared, func(f *input.Field) bool { return own[f].Words != nil }), nil)
+}
+
+// sharedWords spells out the global and config flags among fields that the
+// caller gave. resolve, if set, rewrites the paths.
+func (inv *invocation) sharedWords(fields []*input.Field, resolve func(string) string) []string {
+	var words []string
+	builtins := inv.app.builtins()
+	for _, f := range fields {
+		isBuiltin := slices.Contains(builtins.cli.Fields, f) || slices.Contains(builtins.control.Fields, f)
+		if raw := inv.values[f]; raw.Source >= input.FromJSON && (!isBuiltin || f.Name == "config" || f.Name == "no-config") {
+			words = append(words, f.Words(raw, resolve)...)
+		}
+	}
+	return words
+}

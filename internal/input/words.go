@@ -1,0 +1,86 @@
+package input
+
+import (
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+)
+
+// Words returns flags that give f the valid value raw again, whichever its
+// source. resolve, if set, rewrites paths.
+func (f *Field) Words(raw Raw, resolve func(string) string) []string {
+	flag := func(value string) string {
+		if f.Path && resolve != nil && value != "" && value != "-" {
+			value = resolve(value)
+		}
+		if f.Sep != 0 && f.Type.Kind == List {
+			value = strings.ReplaceAll(value, string(f.Sep), `\`+string(f.Sep))
+		}
+		return f.Label() + "=" + value
+	}
+	value := raw.JSON
+	switch {
+	case value != "":
+	case f.Counter:
+		value = jsonx.Value(count(raw.Words))
+	default:
+		value = f.JSON(raw)
+	}
+	switch {
+	case f.Type.Kind == Bool && value == "true":
+		return []string{f.Label()}
+	case f.Type.IsScalar():
+		return []string{flag(value.Text())}
+	case f.Type.Kind != List || !f.Type.Elem.IsScalar():
+		return []string{f.Label() + "=" + string(value)}
+	case value.IsEmpty():
+		return []string{flag("")}
+	}
+	var words []string
+	for item := range value.Items() {
+		words = append(words, flag(item.Text()))
+	}
+	return words
+}
+
+// JSON returns words that are known to be valid as JSON input would give them.
+func (f *Field) JSON(raw Raw) jsonx.Value {
+	if !f.IsRepeated() {
+		return literal(f.Type, raw.Words[len(raw.Words)-1])
+	}
+	var all jsonx.Builder
+	items, _ := new(binder).gather(f, raw, place{})
+	for _, in := range items {
+		if in.json == "" {
+			in.json = literal(f.Type.Elem, in.word)
+		}
+		if f.Type.Kind == Map {
+			all.Set(in.key, in.json)
+		} else {
+			all.Add(in.json)
+		}
+	}
+	if f.Type.Kind == Map {
+		return all.Object()
+	}
+	return all.Array()
+}
+
+// literal is the JSON for a word that is known to be valid.
+func literal(t *Type, word string) jsonx.Value {
+	switch {
+	case !t.IsScalar():
+		v, _ := jsonx.Parse([]byte(word))
+		return v
+	case t.Kind == Bool:
+		on, _ := ParseBool(word)
+		return jsonx.Value(strconv.FormatBool(on))
+	case t.IsNumber():
+		number := reflect.New(t.Go).Elem()
+		parse(number, t, "", word)
+		return jsonx.Value(formatNumber(number))
+	}
+	return jsonx.Quote(word)
+}
