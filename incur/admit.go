@@ -32,23 +32,23 @@ func (inv *invocation) admit() error {
 func (inv *invocation) bind(host input.Host) {
 	env := &inv.call.Env
 	host.Getenv, host.Path = env.Get, env.Path
+	kind := ""
 	bind := func(m *input.Model) reflect.Value {
 		bound, problems := m.Bind(inv.values, host)
 		inv.problems = append(inv.problems, problems...)
+		for _, f := range m.Fields {
+			if f.Owner == reflect.TypeFor[EnvFlag]() && len(problems) == 0 {
+				kind = f.Value(bound).String()
+			}
+		}
 		return bound
 	}
-	for f, raw := range inv.launch.globals {
+	for f, raw := range inv.launch.flags {
 		inv.values.Offer(f, raw)
 	}
 	inv.args = bind(inv.spec.args)
 	for _, m := range inv.spec.globals {
 		inv.globals = append(inv.globals, bind(m))
-	}
-	kind := ""
-	for _, bound := range append(slices.Clone(inv.globals), inv.args) {
-		if flag, ok := bound.Interface().(interface{ envFlag() string }); ok {
-			kind = flag.envFlag()
-		}
 	}
 	inv.problems = append(inv.problems, env.setKind(kind)...)
 

@@ -2,7 +2,6 @@ package incur
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
@@ -73,7 +72,7 @@ func (inv *invocation) page(a *answer) {
 		page := whole
 		if page.data, page.meta.NextOffset = data, next; next > 0 {
 			again := inv.repeat(argv.Replacement{Flag: inv.app.builtins().cli.Named("token-offset"), Words: []string{"--token-offset", strconv.Itoa(next)}})
-			page.meta.CTA.Commands = append(slices.Clone(whole.meta.CTA.Commands), inv.suggestion("Next page", again))
+			page.meta.CTA.Commands = inv.withSuggestion(whole.meta.CTA.Commands, "Next page", again)
 		}
 		return page
 	}

@@ -3,6 +3,7 @@ package incur_test
 import (
 	"errors"
 	"net/netip"
+	"net/url"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -237,4 +238,42 @@ func TestPathsResolveAgainstTheCall(t *testing.T) {
 	sh.Env["HOME"], sh.Env["USERPROFILE"] = "home", "home"
 	got := incurtest.Value[paths](t, sh.Agent("missing", "~/x", "-")).Paths
 	equal(t, [3]string(got), [3]string{filepath.Join(sh.Dir(), "missing"), filepath.Join("home", "x"), "-"})
+}
+
+type existing string
+
+func (e existing) Validate() error {
+	if e != "here" {
+		return errors.New("does not exist")
+	}
+	return (*incur.Error)(nil)
+}
+
+type prepared struct {
+	Dir  existing       `default:"gone"`
+	Name *string        `required:""`
+	Zone *time.Location `kong:"-"`
+}
+
+func (p *prepared) Validate() error {
+	if *p.Name != "" {
+		p.Zone = time.Local
+	}
+	return nil
+}
+
+func TestValidateSeesOnlyWholeInput(t *testing.T) {
+	sh := shellOf(t, incur.Command[prepared, bool]{Run: func(c *incur.Context[prepared]) (bool, error) { return c.Args.Zone == time.Local, nil }})
+	expect(t, sh, map[string]string{"--dir here --name x": "true", "--name x": "VALIDATION_ERROR dir", "--dir here --name": "VALIDATION_ERROR name"})
+}
+
+func TestADefaultGivesWayToItsRival(t *testing.T) {
+	type source struct {
+		File string   `xor:"source" default:"-"`
+		URL  *url.URL `xor:"source"`
+	}
+	sh := shellOf(t, echo[source](""))
+	equal(t, incurtest.Value[source](t, sh.Agent()).File, "-")
+	got := incurtest.Value[source](t, sh.Agent("--url", "https://example.com/x"))
+	equal(t, got.File+got.URL.Host, "example.com")
 }

@@ -61,8 +61,11 @@ func (c *Call) Info() CommandInfo {
 	return c.inv.app.info(c.inv.node)
 }
 
-// Sent returns how many items a stream has sent so far.
-func (c *Call) Sent() int64 { return c.inv.sent.Load() }
+// Repeatable reports whether running the command again would be safe: it is
+// read-only or idempotent, and has neither sent an item nor taken from stdin.
+func (c *Call) Repeatable() bool {
+	return c.Info().Idempotent && c.inv.sent.Load() == 0 && !c.inv.stdinUsed.Load()
+}
 
 // Header returns the first value of a header of the request that brought the
 // call, or "" if there is none, as on the command line.
@@ -91,7 +94,17 @@ func (c *Call) Say(format string, a ...any) {
 // Stdin returns the caller's standard input, which is empty for a remote
 // caller. On a pipe or terminal, a read that is waiting fails when the call's
 // context ends.
-func (c *Call) Stdin() io.Reader { return term.Interruptible(c.ctx, c.inv.process.Stdin) }
+func (c *Call) Stdin() io.Reader { return stdinReader{c} }
+
+type stdinReader struct{ c *Call }
+
+func (r stdinReader) Read(p []byte) (int, error) {
+	n, err := term.Interruptible(r.c.ctx, r.c.inv.process.Stdin).Read(p)
+	if n > 0 {
+		r.c.inv.stdinUsed.Store(true)
+	}
+	return n, err
+}
 
 // Stderr returns standard error, for logs, whoever is calling. What is written
 // to it appears above any progress, with the call's secrets redacted from each write.
@@ -103,5 +116,5 @@ func (c *Call) Stderr() io.Writer { return redactingWriter{c.inv} }
 func (c *Call) Process() Process {
 	p := c.inv.process
 	args := c.inv.sharedWords(c.inv.app.sharedFlags(c.inv.app.root), c.Env.Path)
-	return Process{Args: args, Env: p.Env, Dir: p.Dir, Stderr: c.inv.screen, launch: c.inv.launch}
+	return Process{Args: args, Env: p.Env, Dir: p.Dir, Stderr: c.inv.screen, Offered: p.Offered, launch: c.inv.launch}
 }

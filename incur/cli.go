@@ -30,7 +30,7 @@ func (a *App) Run(ctx context.Context, p Process) (exitCode int) {
 		c.finish(result)
 	}
 	if c.tap != nil {
-		c.tap.End(result.result, result.meta.CTA.Commands, result.err)
+		c.tap.End(tap.End{Result: result.result, Suggestions: result.meta.CTA.Commands, Err: result.err, Agent: c.agent, Streams: c.isStream()})
 	}
 	return exitCodeOf(result)
 }
@@ -154,13 +154,16 @@ func (c *cli) detectCaller() {
 // asksAbout reports whether the line asks about the tool instead of calling it.
 func (c *cli) asksAbout() bool {
 	f := c.flags
-	return f.Help || f.Version || f.Schema || f.Llms || f.LlmsFull || c.node == nil && len(c.problems) == 0
+	return f.Help || f.Version || f.Schema || f.Llms || f.LlmsFull || c.node == nil && len(c.problems) == 0 && !c.explicit
 }
 
 // prepareToRun completes the request with what needs I/O.
 func (c *cli) prepareToRun() error {
-	if c.node == nil {
+	switch {
+	case c.node == nil && len(c.problems) > 0:
 		return c.refusal("")
+	case c.node == nil: // help would pass for a result
+		return c.app.needsCommand(c.route.node, c.app.visible(c.route.node))
 	}
 	c.checkCombinations()
 	if err := c.offerInputJSON(); err != nil {
@@ -202,14 +205,14 @@ func (c *cli) checkCombinations() {
 // make, and refuses a bad one now rather than in each of those.
 func (c *cli) passOnGlobals() {
 	models, _ := c.app.root.globalModels()
-	c.launch.globals = input.Values{}
-	for _, m := range models {
-		for _, f := range m.Fields {
-			if raw, ok := c.values[f]; ok {
-				raw.Source = input.FromLaunch
-				c.launch.globals[f] = raw
-			}
+	c.launch.flags = input.Values{}
+	for _, f := range append(fieldsOf(models), c.app.builtins().cli.Named("config"), c.app.builtins().cli.Named("no-config")) {
+		if raw, ok := c.values[f]; ok {
+			raw.Source = input.FromLaunch
+			c.launch.flags[f] = raw
 		}
+	}
+	for _, m := range models {
 		_, problems := m.Bind(c.values, input.Host{SkipValidate: true})
 		c.problems = append(c.problems, slices.DeleteFunc(problems, func(p input.Problem) bool { return p.Missing != nil })...)
 	}

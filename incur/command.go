@@ -7,32 +7,6 @@ import (
 	"github.com/incurgo/incur-go/output"
 )
 
-// Effect is what a command does to the world.
-type Effect uint8
-
-const (
-	// Writes changes something. It is the zero value.
-	Writes Effect = iota
-	// ReadOnly changes nothing, so it can be retried, paged and fetched with GET.
-	ReadOnly
-	// Destructive runs only after a person confirms, or with --yes.
-	Destructive
-)
-
-// String returns "writes", "read-only" or "destructive".
-func (e Effect) String() string {
-	switch e {
-	case ReadOnly:
-		return "read-only"
-	case Destructive:
-		return "destructive"
-	}
-	return "writes"
-}
-
-// MarshalText returns the same as String.
-func (e Effect) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
-
 // None stands for no arguments, or no result.
 type None struct{}
 

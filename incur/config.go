@@ -16,8 +16,8 @@ import (
 	"github.com/incurgo/incur-go/internal/suggest"
 )
 
-// UserConfigDir begins a path of [Config.Paths] that lies in [Env.ConfigDir].
-const UserConfigDir = "{config}"
+// InConfigDir begins a path of [Config.Paths] that lies in [Env.ConfigDir].
+const InConfigDir = "{config}"
 
 // Config gives flags their values from a file in JSON, with or without
 // comments, or in YAML:
@@ -28,7 +28,7 @@ const UserConfigDir = "{config}"
 // flag on the command line or in a variable beats the file.
 type Config struct {
 	// Paths are tried in order, and the first file that exists is read. One may
-	// be relative to the working directory, or begin with ~ or [UserConfigDir].
+	// be relative to the working directory, or begin with ~ or [InConfigDir].
 	Paths []string
 	// Decoders add formats by file extension, such as ".toml". Each turns UTF-8 text into JSON.
 	Decoders map[string]func(text []byte) (json []byte, err error)
@@ -75,7 +75,7 @@ func (inv *invocation) findConfig() (path string, text []byte, err error) {
 		return path, text, err
 	}
 	for _, path := range inv.app.opts.Config.Paths {
-		if rest, ok := strings.CutPrefix(path, UserConfigDir); ok {
+		if rest, ok := strings.CutPrefix(path, InConfigDir); ok {
 			if env.ConfigDir() == "" {
 				continue
 			}

@@ -23,7 +23,7 @@ type profileFlags struct{ Profile string }
 
 func configApp() *incur.App {
 	app := incur.New("tool", incur.Options{Config: &incur.Config{
-		Paths: []string{"tool.json", "tool.yaml", "~/.toolrc", incur.UserConfigDir + "/tool/config.kv"},
+		Paths: []string{"tool.json", "tool.yaml", "~/.toolrc", incur.InConfigDir + "/tool/config.kv"},
 		Decoders: map[string]func([]byte) ([]byte, error){".kv": func(text []byte) ([]byte, error) {
 			key, value, _ := strings.Cut(strings.TrimSpace(string(text)), "=")
 			return json.Marshal(map[string]any{"options": map[string]string{key: value}})

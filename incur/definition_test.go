@@ -83,6 +83,13 @@ func TestDefinitionFaults(t *testing.T) {
 		idleSep struct {
 			A string `sep:";"`
 		}
+		ownSecret incur.Secret
+		opaque    struct {
+			A ownSecret `env:"A"`
+		}
+		notRequired struct {
+			A string `required:"false"`
+		}
 		mapper struct{ A mapped }
 	)
 	for want, def := range map[string]incur.Definition{
@@ -108,6 +115,8 @@ func TestDefinitionFaults(t *testing.T) {
 		`hooked.AfterApply: kong's hooks`:                     faulty[hooked](),
 		`mapper.A: mapped.Decode: kong's mappers`:             faulty[mapper](),
 		`oddValidate.Validate: the signature`:                 faulty[oddValidate](),
+		`opaque.A: incur_test.ownSecret has no field`:         faulty[opaque](),
+		`notRequired.A: required:"false" would count`:         faulty[notRequired](),
 		`arguments must be a struct, not string`:              faulty[string](),
 	} {
 		app := appOf(def, named("good"))

@@ -14,7 +14,7 @@ import (
 // Env is where a call runs: its variables, its directory and its machine.
 // Read these here rather than from package os, and tests can run in parallel.
 type Env struct {
-	vars    []string
+	vars    *[]string // a pointer, so that printing a Call shows no variable
 	dir     string
 	machine func() *detect.Machine
 	// kind and kindSource are set when the kind is not to be detected.
@@ -24,7 +24,10 @@ type Env struct {
 
 // Lookup returns a variable's value, and whether it is set.
 func (e Env) Lookup(name string) (string, bool) {
-	for _, entry := range slices.Backward(e.vars) {
+	if e.vars == nil {
+		return "", false
+	}
+	for _, entry := range slices.Backward(*e.vars) {
 		if len(entry) > len(name) && entry[len(name)] == '=' {
 			if key := entry[:len(name)]; key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
 				return entry[len(name)+1:], true

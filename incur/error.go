@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/incurgo/incur-go/output"
 )
@@ -31,7 +32,7 @@ const (
 )
 
 // Error is a failure with a code that callers can rely on. It is found
-// through wrapping, as by errors.As.
+// through wrapping, as by errors.As, and the caller then sees its Message alone.
 type Error struct {
 	// Code is a stable name such as "NOT_FOUND". Message says what went
 	// wrong, and Hint what to do about it.
@@ -49,6 +50,9 @@ type Error struct {
 
 // Error returns the message.
 func (e *Error) Error() string {
+	if e == nil { // as errors.Join may hold
+		return ""
+	}
 	if e.Message == "" && e.Cause != nil {
 		return e.Cause.Error()
 	}
@@ -56,17 +60,21 @@ func (e *Error) Error() string {
 }
 
 // Unwrap returns the cause.
-func (e *Error) Unwrap() error { return e.Cause }
+func (e *Error) Unwrap() error {
+	if e == nil {
+		return nil
+	}
+	return e.Cause
+}
 
 // AsError returns err as the caller will see it, with its code, message, exit
 // code and HTTP status filled in. The result is a copy, and nil for no error.
 func AsError(err error) *Error {
-	found, isOurs := errors.AsType[*Error](err)
 	var e Error
-	switch {
-	case err == nil || isOurs && found == nil:
+	switch found, _ := errors.AsType[*Error](err); {
+	case err == nil || err == error((*Error)(nil)): //nolint:errorlint // only a bare nil pointer is no error
 		return nil
-	case isOurs:
+	case found != nil:
 		e = *found
 	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded):
 		e = Error{Code: CodeTimeout, Retryable: true, Cause: err}
@@ -76,7 +84,7 @@ func AsError(err error) *Error {
 		e = Error{Cause: err}
 	}
 	e.Code = cmp.Or(e.Code, CodeUnknown)
-	e.Message = e.Error()
+	e.Message = cmp.Or(strings.TrimSpace(e.Error()), e.Code)
 	exit, status := defaultsOf(e.Code)
 	if e.ExitCode < 1 || e.ExitCode > maxExitCode { // 256 would read as success
 		e.ExitCode = exit

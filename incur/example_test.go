@@ -162,7 +162,7 @@ func ExampleConfig() {
 	_ = os.WriteFile(filepath.Join(dir, ".tool.yaml"), []byte("options: {page-size: 50}"), 0o644)
 
 	app := incur.New("tool", incur.Options{
-		Config: &incur.Config{Paths: []string{"tool.json", "~/.tool.yaml", incur.UserConfigDir + "/tool/config.yaml"}},
+		Config: &incur.Config{Paths: []string{"tool.json", "~/.tool.yaml", incur.InConfigDir + "/tool/config.yaml"}},
 	})
 	app.Add(incur.Command[args, int]{Run: func(c *incur.Context[args]) (int, error) { return c.Args.PageSize, nil }})
 

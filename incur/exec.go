@@ -94,7 +94,9 @@ func (inv *invocation) furnish(cmd *exec.Cmd) {
 		cmd.Env = append([]string{}, p.Env...) // nil would mean the real process's
 	}
 	if cmd.Stdin == nil {
-		cmd.Stdin = p.Stdin
+		if cmd.Stdin = p.Stdin; mayHoldData(p.Stdin) {
+			inv.stdinUsed.Store(true)
+		}
 	}
 	var stderr io.Writer = inv.screen
 	if file, ok := p.Stderr.(*os.File); ok {
@@ -111,6 +113,18 @@ func (inv *invocation) furnish(cmd *exec.Cmd) {
 	if cmd.WaitDelay == 0 {
 		cmd.WaitDelay = childGrace // a grandchild may hold the pipes open
 	}
+}
+
+// mayHoldData reports whether a child could use up something of stdin.
+func mayHoldData(stdin io.Reader) bool {
+	switch r := stdin.(type) {
+	case *os.File:
+		info, err := r.Stat()
+		return err == nil && info.Mode()&os.ModeCharDevice == 0 // a terminal, or the null device
+	case interface{ Len() int }:
+		return r.Len() > 0
+	}
+	return !term.IsTerminal(stdin)
 }
 
 func terminate(child *os.Process, exited <-chan struct{}) {

@@ -6,9 +6,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/incurgo/incur-go/internal/argv"
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/shellword"
 )
 
 // step runs the first middleware of chain, or the command after the last. What
@@ -51,15 +49,16 @@ func (inv *invocation) next(chain []Middleware) Next {
 // explain blames a plain error, such as a child's "signal: killed", on the
 // interruption that came before it. An author's own *Error stands.
 func explain(c *Call, err error) error {
-	if own, ok := errors.AsType[*Error](err); err == nil || ok {
-		if own == nil { // a nil *Error is no error
-			return nil
-		}
+	if AsError(err) == nil {
+		return nil
+	}
+	own, _ := errors.AsType[*Error](err)
+	why := interruption(c.ctx)
+	if own != nil || why == nil {
 		return err
 	}
-	why := interruption(c.ctx)
-	if why == nil {
-		return err
+	if err.Error() != c.ctx.Err().Error() { // it may tell what was left undone
+		why.Message += ": " + err.Error()
 	}
 	why.Cause = errors.Join(c.ctx.Err(), err)
 	return why
@@ -110,36 +109,6 @@ func (inv *invocation) runCommand(c *Call) (any, error) {
 		return nil, c.ctx.Err() // a stream that was cut short is not complete
 	}
 	return nil, err
-}
-
-func (inv *invocation) confirm(c *Call) error {
-	if inv.confirmed.Load() {
-		return nil
-	}
-	present, note := c.personPresent()
-	if present {
-		yes, err := c.Confirm("This is destructive. Run " + shellword.Join(append([]string{inv.app.name}, inv.repeat()...)) + "?")
-		switch e := AsError(err); {
-		case yes:
-			inv.confirmed.Store(true)
-			return nil
-		case e == nil:
-			return cancelled("not confirmed, so nothing was run", exitInterrupted)
-		case e.Code != CodeInputRequired:
-			return err
-		}
-	}
-	with := func(flag string) []string {
-		return inv.repeat(argv.Replacement{Flag: inv.app.builtins().control.Named(flag), Words: []string{"--" + flag}})
-	}
-	inv.suggest("Confirm and run", with("yes"))
-	if inv.spec.dryRun {
-		inv.suggest("See what it would do", with("dry-run"))
-	}
-	return &Error{
-		Code: CodeConfirmationRequired, Message: c.Command + " is destructive and was not confirmed, so nothing was run",
-		Hint: `Run it again with --yes, or with "yes": true in JSON input.` + note,
-	}
 }
 
 // send hands one item to the front end, and waits until it is written.

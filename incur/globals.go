@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/incurgo/incur-go/internal/input"
@@ -16,11 +17,15 @@ import (
 type Globals[G any] struct{}
 
 // Get returns the call's global flags, or the zero G where they do not apply.
+// It panics if they were added nowhere in the app.
 func (Globals[G]) Get(c *Call) G {
 	for _, bound := range c.inv.globals {
 		if bound.Type() == reflect.TypeFor[G]() {
 			return input.Clone(bound).Interface().(G)
 		}
+	}
+	if !c.inv.app.root.declares(reflect.TypeFor[G]()) {
+		panic(fmt.Sprintf("incur: Globals[%s] was never added to the app or a group", reflect.TypeFor[G]()))
 	}
 	var none G
 	return none
@@ -31,11 +36,12 @@ func (Globals[G]) traits() traits { return traits{globals: reflect.TypeFor[G]()}
 func (Globals[G]) erase() any { return nil }
 
 type globalSet struct {
-	model func() (*input.Model, error)
+	goType reflect.Type
+	model  func() (*input.Model, error)
 }
 
 func newGlobalSet(t reflect.Type) *globalSet {
-	return &globalSet{sync.OnceValues(func() (*input.Model, error) {
+	return &globalSet{t, sync.OnceValues(func() (*input.Model, error) {
 		m, err := input.Build(t)
 		if err != nil {
 			return nil, err
@@ -46,6 +52,11 @@ func newGlobalSet(t reflect.Type) *globalSet {
 		}
 		return m, errors.Join(faults...)
 	})}
+}
+
+func (n *node) declares(t reflect.Type) bool {
+	return n.group != nil && (slices.ContainsFunc(n.globals, func(set *globalSet) bool { return set.goType == t }) ||
+		slices.ContainsFunc(n.children, func(child *node) bool { return child.declares(t) }))
 }
 
 // globalModels returns the sound global flags that apply at n, outermost

@@ -108,11 +108,17 @@ func TestSchemaIsAResultWhateverThePolicy(t *testing.T) {
 	quiet.Policy, quiet.Text = output.AgentOnly, func(*output.View, collections) { t.Error("the command's view drew its schema") }
 	sh := shellOf(t, quiet)
 	e2e.Contains(t, sh.Person("--schema").Stdout, "effect: read-only")
-	var result struct{ Data incur.Schema }
+	var result struct {
+		Data struct {
+			incur.Schema
+			Effect incur.Effect
+		}
+	}
 	text := sh.Agent("--schema").Stdout
 	if err := json.Unmarshal([]byte(text), &result); err != nil || strings.Contains(text, "$ref") || strings.Contains(text, `"extra":true`) {
 		t.Fatalf("%v: %s", err, text)
 	}
+	equal(t, result.Data.Effect, incur.ReadOnly)
 	valid := e2e.Schema(t, result.Data.Input)
 	for input, want := range map[string]bool{
 		`{"rule":{"port":1,"next":{"port":2,"next":{}}},"extra":null}`: true, `{"rule":{}}`: false, `{"tags":["long"]}`: false, `{"yes":true}`: false,

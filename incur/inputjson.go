@@ -8,6 +8,7 @@ import (
 	"github.com/incurgo/incur-go/internal/argv"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/textfile"
 )
 
@@ -38,7 +39,7 @@ func (c *cli) offerInputJSON() error {
 	if path, ok := strings.CutPrefix(source, "@"); ok {
 		text, err = readFile(c.call.Env.Path(path))
 	} else if source == "-" {
-		text, err = readLimited(c.call.Stdin())
+		text, err = readLimited(term.Interruptible(c.ctx, c.process.Stdin))
 	}
 	if why := interruption(c.ctx); why != nil {
 		return why

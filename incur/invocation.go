@@ -47,9 +47,9 @@ type invocation struct {
 	args    reflect.Value
 	globals []reflect.Value
 
-	confirmed atomic.Bool
-	sent      atomic.Int64
-	redactor  atomic.Pointer[strings.Replacer]
+	confirmed, declined, stdinUsed atomic.Bool
+	sent                           atomic.Int64
+	redactor                       atomic.Pointer[strings.Replacer]
 
 	delivery  sync.Mutex // one item or progress update at a time
 	over      bool
@@ -60,19 +60,21 @@ type invocation struct {
 	suggestions   []output.Suggestion
 	running       []*Progress
 	progressCount int
+	waited        time.Duration // at prompts that have ended
+	askedAt       time.Time     // of the open prompt, if there is one
 }
 
 // launch is what the command line that starts a server passes on to its calls.
 type launch struct {
 	configPath string
 	noConfig   bool
-	globals    input.Values
+	flags      input.Values // the global and config flags
 }
 
 func (a *App) newInvocation(ctx context.Context, p Process, transport string) *invocation {
 	inv := &invocation{app: a, process: p.withDefaults(), launch: p.launch, started: time.Now()}
 	inv.ctx, inv.cancel = context.WithCancelCause(ctx)
-	inv.call = &Call{Env: Env{vars: p.Env, dir: p.Dir, machine: a.machine}, Transport: transport, ctx: inv.ctx, inv: inv}
+	inv.call = &Call{Env: Env{vars: &inv.process.Env, dir: p.Dir, machine: a.machine}, Transport: transport, ctx: inv.ctx, inv: inv}
 	inv.screen = screen.New(inv.process.Stderr, inv.call.Env.Get)
 	return inv
 }
@@ -137,7 +139,7 @@ func (inv *invocation) finish(a answer) {
 	for _, observe := range inv.app.observers {
 		// The caller has its answer, so a panic here is only printed.
 		_ = inv.protect(func() error {
-			observe(Outcome{Call: inv.call, Result: a.result, Err: a.err, Duration: time.Since(inv.started)})
+			observe(Outcome{Call: inv.call, Result: a.result, Err: AsError(a.err), Duration: time.Since(inv.started)})
 			return nil
 		})
 	}

@@ -18,9 +18,6 @@ import (
 type Request struct {
 	// Path names the command, as [CommandInfo.Path] does.
 	Path []string
-	// Offered, if set, narrows the commands: one for which it returns false is
-	// absent, under every alias and from suggestions too.
-	Offered func(CommandInfo) bool
 	// Input is the arguments as one JSON object, of at most 16 MiB and 128
 	// levels. Its keys "yes" and "dryRun" stand for those flags. It may be empty.
 	Input json.RawMessage
@@ -32,18 +29,18 @@ type Request struct {
 	Header    map[string][]string
 	// Local says that the caller started this process, as over stdio. Without it [Call.Remote] is true.
 	Local bool
-	// Process gives the variables, the directory and stderr; nothing else of it is used.
+	// Process gives the variables, the directory, stderr and the commands on offer.
 	Process Process
 
-	// Filter, TokenLimit and TokenOffset are --filter-output, --token-limit and --token-offset.
-	Filter                  string
+	// FilterOutput, TokenLimit and TokenOffset are the flags of those names.
+	FilterOutput            string
 	TokenLimit, TokenOffset int
 	// Format is the one that the transport will write the envelope in, for
 	// counting tokens: JSON (the default), TOON or YAML.
 	Format output.Format
 
-	// OnItem receives a stream's items; an error from it ends the call. When it
-	// is nil they are discarded. OnProgress receives every update, however frequent.
+	// OnItem receives a stream's items; an error from it ends the call. A stream
+	// is not run without it. OnProgress receives every update, however frequent.
 	// The two are called one at a time, and never after Invoke has returned.
 	OnItem     func(item json.RawMessage) error
 	OnProgress func(ProgressUpdate)
@@ -76,14 +73,17 @@ func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
 
 // accept fills in the invocation from r.
 func (inv *invocation) accept(r Request) error {
-	n, err := inv.app.remoteCommand(r.Path, r.Offered)
+	n, err := inv.app.remoteCommand(r.Path, r.Process.Offered)
 	if err != nil {
 		return err
 	}
 	if err := inv.setCommand(n); err != nil {
 		return err
 	}
-	inv.view = view{format: output.JSON, filterText: r.Filter, paged: r.TokenLimit != 0 || r.TokenOffset != 0, limit: r.TokenLimit, offset: r.TokenOffset}
+	if inv.spec.streams && r.OnItem == nil {
+		return &Error{Code: CodeInternal, Message: inv.call.Command + " is a stream, and the request has no OnItem for its items"}
+	}
+	inv.view = view{format: output.JSON, filterText: r.FilterOutput, paged: r.TokenLimit != 0 || r.TokenOffset != 0, limit: r.TokenLimit, offset: r.TokenOffset}
 	if r.Format == output.TOON || r.Format == output.YAML {
 		inv.view.format, inv.view.wrapped = r.Format, true
 	}
@@ -100,7 +100,7 @@ func (inv *invocation) accept(r Request) error {
 	inv.repeat = func(changes ...argv.Replacement) []string { return inv.commandLineFor(r, object, changes) }
 	inv.deliver = func(item any) error {
 		data, err := inv.view.encode(item)
-		if err != nil || r.OnItem == nil {
+		if err != nil {
 			return err
 		}
 		return r.OnItem(json.RawMessage(data))
@@ -121,12 +121,13 @@ func (inv *invocation) commandLineFor(r Request, object jsonx.Value, changes []a
 			all.Set(f.Key, f.JSON(inv.values[f]))
 		}
 	}
-	words := inv.node.path()
+	inherited := slices.DeleteFunc(inv.app.sharedFlags(inv.node), func(f *input.Field) bool { return inv.values[f].Source > input.FromLaunch })
+	words := slices.Concat(inv.sharedWords(inherited, nil), inv.node.path())
 	if object = all.Object(); !object.IsEmpty() {
 		words = append(words, "--input-json", string(object))
 	}
-	if r.Filter != "" {
-		words = append(words, "--filter-output", r.Filter)
+	if r.FilterOutput != "" {
+		words = append(words, "--filter-output", r.FilterOutput)
 	}
 	if r.TokenLimit > 0 {
 		words = append(words, "--token-limit", strconv.Itoa(r.TokenLimit))
@@ -157,14 +158,7 @@ func (a *App) remoteCommand(path []string, offered func(CommandInfo) bool) (*nod
 	if command := n.command(); command != nil && isOffered(command) {
 		return command, nil
 	}
-	names := []string{}
-	for _, child := range present(n) {
-		names = append(names, child.fullName())
-	}
-	return nil, &Error{
-		Code: CodeCommandNotFound, Message: a.commandLine(n) + " needs the name of a command",
-		Details: map[string]any{"suggestions": names},
-	}
+	return nil, a.needsCommand(n, present(n))
 }
 
 // isRemote reports whether transports may reach the command n.

@@ -35,11 +35,11 @@ func TestTransportsReachOnlyWhatIsOffered(t *testing.T) {
 	app := appOf(named("open"), named("excluded", "ex"), hidden, local)
 	app.Group("admin", incur.GroupOptions{LocalOnly: true}).Add(named("reset"))
 	equal(t, len(app.Commands()), 2)
-	offered := func(info incur.CommandInfo) bool { return info.Name != "excluded" }
+	p := incur.Process{Offered: func(info incur.CommandInfo) bool { return info.Name != "excluded" }}
 	for _, path := range []string{"hidden", "local", "locl", "admin reset", "completions", "ex", "exclude", "open more"} {
-		e2e.Contains(t, invoke(t, app, incur.Request{Path: words(path), Offered: offered}), "COMMAND_NOT_FOUND", `"suggestions":[]`)
+		e2e.Contains(t, invoke(t, app, incur.Request{Path: words(path), Process: p}), "COMMAND_NOT_FOUND", `"suggestions":[]`)
 	}
-	e2e.Contains(t, invoke(t, app, incur.Request{Offered: offered}), `"suggestions":["open"]`)
+	e2e.Contains(t, invoke(t, app, incur.Request{Process: p}), `"suggestions":["open"]`)
 }
 
 func TestARemoteCallerCannotNameAFileOrReadStdin(t *testing.T) {
@@ -126,9 +126,23 @@ func TestConcurrentCallsShareNothingAndLeaveNothing(t *testing.T) {
 			calls.Go(func() {
 				run := []func(...string) incurtest.Result{sh.Person, sh.Agent}[n%2]
 				equal(t, run("work", fmt.Sprint(n)).Data, fmt.Sprintf("[%d,%[1]d,%[1]d,%[1]d]", n))
-				equal(t, invoke(t, app, incur.Request{Path: []string{"work"}, Input: fmt.Appendf(nil, `{"n":%d}`, n)}), `{"ok":true}`+"\n")
+				equal(t, invoke(t, app, incur.Request{Path: []string{"work"}, Input: fmt.Appendf(nil, `{"n":%d}`, n), OnItem: func(item json.RawMessage) error {
+					equal(t, string(item), fmt.Sprint(n))
+					return nil
+				}}), `{"ok":true}`+"\n")
 			})
 		}
 		calls.Wait()
 	})
+}
+
+func TestARemoteConfirmationSuggestsTheServersFlagsToo(t *testing.T) {
+	app, wipe := configApp(), named("wipe")
+	wipe.Effect = incur.Destructive
+	app.Add(wipe)
+	app.Extend(incur.Extension{Name: "relay", Commands: []incur.Definition{incur.Command[incur.None, string]{Run: func(c *bare) (string, error) {
+		envelope, _ := app.Invoke(c.Context(), incur.Request{Path: words("wipe"), Process: c.Process()})
+		return envelope.Meta.CTA.Commands[0].Command, nil
+	}}}})
+	expect(t, incurtest.New(t, app), map[string]string{"--profile staging relay --no-config": `"tool --profile=staging --no-config wipe --yes"`})
 }

@@ -23,8 +23,6 @@ type EnvFlag struct {
 	Env string `name:"env" enum:"auto,local,server" default:"auto" help:"The kind of machine; auto detects it."`
 }
 
-func (f EnvFlag) envFlag() string { return f.Env }
-
 // EnvReport explains an [EnvKind].
 type EnvReport struct {
 	Kind EnvKind `json:"kind"`

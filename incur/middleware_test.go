@@ -91,7 +91,7 @@ func TestNextMayBeCalledAgain(t *testing.T) {
 	sh := incurtest.New(t, app)
 	sh.Answers = []string{"y"}
 	r := sh.Person()
-	equal(t, fmt.Sprint(r.Data, " ", r.Next), "2 [{tool [tool] before} {tool [tool] attempt 2}]")
+	equal(t, fmt.Sprint(r.Data, " ", r.Suggestions), "2 [{tool [tool] before} {tool [tool] attempt 2}]")
 }
 
 func TestTheObserverSeesEveryCall(t *testing.T) {
@@ -139,18 +139,42 @@ func TestDestructiveCommands(t *testing.T) {
 		Run: func(c *incur.Context[victims]) (bool, error) { return c.DryRun, nil }})
 	expect(t, sh, map[string]string{
 		"rm a": "CONFIRMATION_REQUIRED", "rm a --yes=false": "CONFIRMATION_REQUIRED", "rm -- a --yes": "CONFIRMATION_REQUIRED",
-		"--yes rm a": "false", "rm a --dry-run": "true", `rm a --input-json {"yes":true}`: "false", `rm a --input-json {"dryRun":true}`: "true",
+		"rm a --yes false": "VALIDATION_ERROR yes", "--yes rm a": "false", "rm a --dry-run": "true", `rm a --input-json {"yes":true}`: "false", `rm a --input-json {"dryRun":true}`: "true",
 	})
 	sh.Stdin = `{"names": ["x"]}`
 	for _, args := range [][]string{{"rm", "--yes=false", "a b", "--", "-c"}, {"rm", "--input-json", "-"}} {
-		next := sh.Agent(args...).Next
+		next := sh.Agent(args...).Suggestions
 		equal(t, sh.Agent(next[0].Argv[1:]...).Data+sh.Agent(next[1].Argv[1:]...).Data, "falsetrue")
 	}
-	equal(t, sh.Agent("rm", "a b", "--", "-c").Next[0].Command, "tool rm 'a b' --yes -- -c")
-	equal(t, sh.Agent("rm", "--input-json", "-").Next[0].Command, `tool rm --input-json '{"names":["x"]}' --yes`)
+	equal(t, sh.Agent("rm", "a b", "--", "-c").Suggestions[0].Command, "tool rm 'a b' --yes -- -c")
+	equal(t, sh.Agent("rm", "--input-json", "-").Suggestions[0].Command, `tool rm --input-json '{"names":["x"]}' --yes`)
 	equal(t, sh.Person("rm", "a", "--dry-run").Stderr, "Dry run: nothing was changed.\n")
 	sh.Answers = []string{"n"}
 	equal(t, sh.Person("rm", "a").ExitCode, 130)
 	sh.Env["CI"] = "true"
 	equal(t, outcome(sh.Person("rm", "a")), "CONFIRMATION_REQUIRED")
+}
+
+func TestADeclinedConfirmationIsNotAskedAgain(t *testing.T) {
+	wipe := named("")
+	wipe.Effect, wipe.Middleware = incur.Destructive, []incur.Middleware{func(c *incur.Call, next incur.Next) (any, error) {
+		_, _ = next(c)
+		return next(c)
+	}}
+	sh := shellOf(t, wipe)
+	sh.Answers = []string{"n"}
+	equal(t, outcome(sh.Person()), "CANCELLED")
+}
+
+func TestNoErrorIsLost(t *testing.T) {
+	var none *incur.Error
+	ctx, cancel := context.WithCancel(t.Context())
+	app := appOf(
+		incur.Command[incur.None, int]{Name: "join", Run: func(*bare) (int, error) { return 0, errors.Join(none, errors.New("disk full")) }},
+		incur.Command[incur.None, int]{Name: "undo", Run: func(*bare) (int, error) { cancel(); return 0, errors.New("half migrated") }})
+	app.Observe(func(o incur.Outcome) { o.Err.Code, o.Err.ExitCode = "OK", 0 })
+	r := incurtest.New(t, app).Agent("join")
+	equal(t, fmt.Sprint(r.ExitCode, " ", r.Err.Message), "1 disk full")
+	envelope, _ := app.Invoke(ctx, incur.Request{Path: []string{"undo"}})
+	equal(t, envelope.Error.Code+" "+envelope.Error.Message, "CANCELLED context canceled: half migrated")
 }

@@ -17,18 +17,18 @@ func (c *Call) Suggest(description string, argv ...string) {
 }
 
 func (inv *invocation) suggest(description string, words []string) {
-	next := inv.suggestion(description, words)
 	inv.mu.Lock()
 	defer inv.mu.Unlock()
-	inv.suggestions = append(inv.suggestions, next)
+	inv.suggestions = inv.withSuggestion(inv.suggestions, description, words)
 }
 
-func (inv *invocation) suggestion(description string, words []string) output.Suggestion {
-	words = slices.Concat([]string{inv.app.name}, words)
-	for i := range words {
-		words[i] = inv.redact(words[i])
+// withSuggestion leaves out a command that shows a secret: redacted, it would be another command.
+func (inv *invocation) withSuggestion(list []output.Suggestion, description string, words []string) []output.Suggestion {
+	if slices.ContainsFunc(words, func(word string) bool { return inv.redact(word) != word }) {
+		return list
 	}
-	return output.Suggestion{Command: shellword.Join(words), Argv: words, Description: inv.redact(description)}
+	words = slices.Concat([]string{inv.app.name}, words)
+	return append(slices.Clip(list), output.Suggestion{Command: shellword.Join(words), Argv: words, Description: inv.redact(description)})
 }
 
 // carriedTo returns the caller's shared flags that apply to the command line
@@ -44,13 +44,13 @@ func (inv *invocation) carriedTo(words []string) []string {
 }
 
 // sharedWords spells out the global and config flags among fields that the
-// caller gave. resolve, if set, rewrites the paths.
+// caller gave, or the command line that started its server. resolve, if set, rewrites the paths.
 func (inv *invocation) sharedWords(fields []*input.Field, resolve func(string) string) []string {
 	var words []string
 	builtins := inv.app.builtins()
 	for _, f := range fields {
 		isBuiltin := slices.Contains(builtins.cli.Fields, f) || slices.Contains(builtins.control.Fields, f)
-		if raw := inv.values[f]; raw.Source >= input.FromJSON && (!isBuiltin || f.Name == "config" || f.Name == "no-config") {
+		if raw := inv.values[f]; raw.Source >= input.FromLaunch && (!isBuiltin || f.Name == "config" || f.Name == "no-config") {
 			words = append(words, f.Words(raw, resolve)...)
 		}
 	}

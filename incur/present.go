@@ -1,6 +1,7 @@
 package incur
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/stdio"
@@ -98,10 +99,12 @@ func (c *cli) write(text []byte) error {
 	if !c.agent {
 		defer c.screen.Pause()()
 	}
-	_, err := c.process.Stdout.Write(text)
+	err := stdio.Write(c.ctx, c.process.Stdout, text)
 	switch {
 	case err == nil:
 		return nil
+	case errors.Is(err, stdio.ErrStalled):
+		return interruption(c.ctx)
 	case stdio.IsClosedPipe(err):
 		c.cancel(closedPipe())
 		return closedPipe()

@@ -25,6 +25,11 @@ type Process struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 
+	// Offered, if set, narrows what [App.Invoke] and every transport serve from
+	// this process. A command for which it returns false is absent, under each
+	// alias and from suggestions too. The command line ignores it.
+	Offered func(CommandInfo) bool
+
 	host   *host // set by Main alone
 	launch launch
 }

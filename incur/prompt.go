@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/prompt"
@@ -51,6 +52,8 @@ func (c *Call) ask(q prompt.Question) (answer string, err error) {
 	present, note := c.personPresent()
 	if err = prompt.ErrNobody; present {
 		inv.screen.Lend(func(out io.Writer) {
+			inv.setAsking(time.Now())
+			defer inv.setAsking(time.Time{})
 			answer, err = prompt.Ask(c.ctx, inv.process.Stdin, out, inv.screen.Info(), q)
 		})
 	}
@@ -68,6 +71,27 @@ func (c *Call) ask(q prompt.Question) (answer string, err error) {
 		return "", interruption(inv.ctx)
 	}
 	return answer, err
+}
+
+// Waited returns how long the call has stood at prompts so far, which a time
+// limit should not count.
+func (c *Call) Waited() time.Duration {
+	c.inv.mu.Lock()
+	defer c.inv.mu.Unlock()
+	return c.inv.waitedSoFar()
+}
+
+func (inv *invocation) waitedSoFar() time.Duration {
+	if inv.askedAt.IsZero() {
+		return inv.waited
+	}
+	return inv.waited + time.Since(inv.askedAt)
+}
+
+func (inv *invocation) setAsking(since time.Time) {
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	inv.waited, inv.askedAt = inv.waitedSoFar(), since
 }
 
 // personPresent reports whether a prompt may wait for an answer. When only a

@@ -21,9 +21,12 @@ func (inv *invocation) keepSecret(values ...string) {
 	inv.mu.Lock()
 	defer inv.mu.Unlock()
 	for _, value := range values {
-		goQuoted, jsonQuoted := strconv.Quote(value), string(jsonx.Quote(value))
 		inv.secrets = append(inv.secrets, value, strings.TrimSpace(value), term.Safe(value),
-			goQuoted[1:len(goQuoted)-1], jsonQuoted[1:len(jsonQuoted)-1], url.QueryEscape(value), url.PathEscape(value))
+			url.QueryEscape(value), url.PathEscape(value), url.User(value).String())
+		htmlSafe, _ := json.Marshal(value) // a string always encodes
+		for _, quoted := range []string{strconv.Quote(value), string(jsonx.Quote(value)), string(htmlSafe)} {
+			inv.secrets = append(inv.secrets, quoted[1:len(quoted)-1])
+		}
 	}
 	// The longest first, in case one secret begins another.
 	slices.SortFunc(inv.secrets, func(a, b string) int { return len(b) - len(a) })

@@ -1,13 +1,12 @@
 package incur
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/argv"
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/suggest"
 )
 
 // route is where a command line's words lead.
@@ -70,10 +69,12 @@ func (a *App) flagSpan(n *node, words []string) int {
 			own = s.args.Fields
 		}
 	}
-	if span := slices.Concat(argv.Scope(own), a.sharedFlags(n)).Span(words); span > 0 {
+	span := slices.Concat(argv.Scope(own), a.sharedFlags(n)).Span(words)
+	if next := at(words, span); span > 0 && (next == "" || next[0] == '-' || n.byName[next] != nil) {
 		return span
 	}
-	return innerFlagSpan(n, words)
+	// The line leads nowhere that way, so the name may be one that a group has taken.
+	return cmp.Or(innerFlagSpan(n, words), span)
 }
 
 // innerFlagSpan looks among the global flags of the groups below n.
@@ -135,46 +136,4 @@ func (a *App) visible(n *node) []*node {
 		children = append(children, a.builtinCommands()...)
 	}
 	return children
-}
-
-// notFoundHere is notFound on the command line.
-func (a *App) notFoundHere(n *node, word string) *Error {
-	return a.notFound(n, word, a.visible(n), func(*node) bool { return true })
-}
-
-// notFound reports that word names none of candidates, the children of n.
-// Of the commands further down, it suggests only those that are offered.
-func (a *App) notFound(n *node, word string, candidates []*node, isOffered func(*node) bool) *Error {
-	var names []string
-	meaning := map[string]string{}
-	for _, child := range candidates {
-		for _, name := range append([]string{child.name}, child.traits().Aliases...) {
-			names, meaning[name] = append(names, name), child.fullName()
-		}
-	}
-	suggestions := []string{}
-	for _, name := range suggest.Nearest(word, names) {
-		if !slices.Contains(suggestions, meaning[name]) {
-			suggestions = append(suggestions, meaning[name])
-		}
-	}
-	if len(suggestions) == 0 { // perhaps the group was left out
-		for _, child := range candidates {
-			for _, command := range child.listed() {
-				if command.name == word && isOffered(command) {
-					suggestions = append(suggestions, command.fullName())
-				}
-			}
-		}
-	}
-	e := &Error{
-		Code:    CodeCommandNotFound,
-		Message: fmt.Sprintf("%s has no command %q", a.commandLine(n), word),
-		Hint:    a.helpHint(n),
-		Details: map[string]any{"suggestions": suggestions},
-	}
-	if len(suggestions) > 0 {
-		e.Hint = "Did you mean '" + a.name + " " + suggestions[0] + "'?"
-	}
-	return e
 }

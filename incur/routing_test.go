@@ -28,6 +28,7 @@ func TestRouting(t *testing.T) {
 		"database m":               `"db migrate"`,
 		"db":                       `"db"`,
 		"--json db --yes user add": `"db user add"`,
+		"db user --json":           "COMMAND_NOT_FOUND",
 		"db migrat":                "COMMAND_NOT_FOUND",
 		"db -- migrate":            "VALIDATION_ERROR",
 		"--bogus":                  "VALIDATION_ERROR bogus",

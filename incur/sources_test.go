@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -82,7 +83,7 @@ func TestGlobalFlags(t *testing.T) {
 	type top struct {
 		Profile string `short:"p" default:"main"`
 	}
-	type cloud struct{ Region string }
+	type cloud struct{ Region, Schema string }
 	var tops incur.Globals[top]
 	var clouds incur.Globals[cloud]
 	app := appOf(tops)
@@ -95,6 +96,7 @@ func TestGlobalFlags(t *testing.T) {
 		"where":                                `"main/"`,
 		"-p db where":                          `"db/"`,
 		"--region where db -p x where":         `"x/where"`,
+		"--schema public db where":             `"main/"`,
 		"db where --region eu":                 `"main/eu"`,
 		`db where --input-json {"region":"j"}`: `"main/j"`,
 		"where --region eu":                    "VALIDATION_ERROR region",
@@ -106,13 +108,19 @@ type login struct {
 	Token incur.Secret `env:"TOKEN" required:"" jsonschema:"minLength=6" help:"The API token."`
 }
 
+func TestGlobalsThatWereNeverAddedFailLoudly(t *testing.T) {
+	sh := shellOf(t, incur.Command[incur.None, string]{Run: func(c *bare) (string, error) { return incur.Globals[profileFlags]{}.Get(c.Call).Profile, nil }})
+	e2e.Contains(t, sh.Agent().Err.Message, "never added")
+}
+
 func TestASecretIsNeverShown(t *testing.T) {
-	const token = `s3cr"et/&`
+	const token = `s3cr"et/&@$`
 	var logged string
 	app := appOf(
 		incur.Command[login, incur.None]{Name: "fail", Run: func(c *incur.Context[login]) (incur.None, error) {
 			value := c.Args.Token.Reveal()
-			c.Say("using %s", value)
+			escaped, _ := json.Marshal(value)
+			c.Say("using %s, %s or %s", value, escaped, url.UserPassword("u", value))
 			c.Progress("sending "+value, 0)
 			c.Suggest("Again", "fail", value)
 			return incur.None{}, fmt.Errorf("outer: %w", &incur.Error{
@@ -124,7 +132,7 @@ func TestASecretIsNeverShown(t *testing.T) {
 	)
 	app.Use(func(c *incur.Call, next incur.Next) (any, error) {
 		result, err := next(c)
-		logged += fmt.Sprintf("%v %+v %#v", err, c.Args, c.Args)
+		logged += fmt.Sprintf("%v %+v %#v", err, c, c)
 		return result, err
 	})
 	sh := incurtest.New(t, app)
@@ -158,7 +166,9 @@ func TestSecretRedactsItself(t *testing.T) {
 }
 
 func TestMachineKind(t *testing.T) {
-	type args struct{ incur.EnvFlag }
+	type args struct {
+		Machine incur.EnvFlag `embed:""`
+	}
 	sh := shellOf(t, incur.Command[args, string]{Run: func(c *incur.Context[args]) (string, error) {
 		report := c.Env.Report()
 		return fmt.Sprint(c.Env.Kind(), " ", report.Source, " ", len(report.Signals), " ", report.CI, " ", report.CodingAgent), nil
@@ -188,12 +198,12 @@ func TestASuggestionKeepsTheCallersGlobalFlags(t *testing.T) {
 	}})
 	sh := incurtest.New(t, app)
 	sh.Env["DIR"] = "inherited anyway"
-	equal(t, sh.Agent("g", "show").Next[0].Command, "tool rm")
+	equal(t, sh.Agent("g", "show").Suggestions[0].Command, "tool rm")
 	for _, line := range []string{`-C x --tags a\,b,c --loud -vv --profile p`, `--input-json {"dir":"x","tags":["a,b","c"],"loud":true,"level":2}`} {
 		r := sh.Agent(words("g show --no-config --yes " + line)...)
-		equal(t, r.Next[0].Command, `tool --dir=x '--tags=a\,b' --tags=c --loud --level=2 --no-config rm`)
-		equal(t, sh.Agent(r.Next[0].Argv[1:]...).Data, r.Data)
-		equal(t, strings.Contains(r.Next[1].Command, "--dir"), false)
+		equal(t, r.Suggestions[0].Command, `tool --dir=x '--tags=a\,b' --tags=c --loud --level=2 --no-config rm`)
+		equal(t, sh.Agent(r.Suggestions[0].Argv[1:]...).Data, r.Data)
+		equal(t, strings.Contains(r.Suggestions[1].Command, "--dir"), false)
 	}
 }
 

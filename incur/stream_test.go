@@ -62,8 +62,8 @@ func TestStreams(t *testing.T) {
 func TestMiddlewareThatFailsAfterAStream(t *testing.T) {
 	app := appOf(usersStream(""))
 	app.Use(func(c *incur.Call, next incur.Next) (any, error) {
-		if _, err := next(c); err != nil || c.Sent() != 2 {
-			t.Errorf("next returned %v after %d items", err, c.Sent())
+		if _, err := next(c); err != nil || c.Repeatable() {
+			t.Errorf("next returned %v, and Repeatable is %v", err, c.Repeatable())
 		}
 		return nil, errors.New("lost")
 	})

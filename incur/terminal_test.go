@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/e2e"
@@ -182,4 +183,20 @@ func TestAChildsComplaintReachesARemoteCaller(t *testing.T) {
 	}})
 	envelope, _ := app.Invoke(t.Context(), incur.Request{})
 	equal(t, envelope.Error.Message, "exit status 3: bad revision")
+}
+
+func TestAStalledReaderDoesNotDefeatASignal(t *testing.T) {
+	t.Parallel()
+	p := fixture(t)
+	cmd := p.Command("wait", "endless")
+	stdout, err := cmd.StdoutPipe()
+	if err != nil || cmd.Start() != nil {
+		t.Fatal("cannot start: ", err)
+	}
+	_, _ = stdout.Read(make([]byte, 1))
+	time.Sleep(200 * time.Millisecond) // for the pipe to fill
+	signal(t, cmd.Process, syscall.SIGTERM)
+	_ = cmd.Wait()
+	equal(t, cmd.ProcessState.ExitCode(), 143)
+	cleanedUp(t, p)
 }

@@ -3,6 +3,7 @@ package middleware_test
 import (
 	"bytes"
 	"errors"
+	"io"
 	"log/slog"
 	"strings"
 	"testing"
@@ -50,7 +51,7 @@ func TestLogger(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		sh := shell(t, deploy, middleware.Logger())
 		expect(t, sh.Person("deploy").Stderr, "[deploy] Starting...\n[deploy] Done in 2s\n")
-		expect(t, sh.Person("deploy", "--fail").Stderr, "[deploy] Starting...\n[deploy] Failed (UNKNOWN) after 2s\nError (UNKNOWN): refused \n")
+		expect(t, sh.Person("deploy", "--fail").Stderr, "[deploy] Starting...\n[deploy] Failed (UNKNOWN) after 2s\nError (UNKNOWN): refused\n")
 		expect(t, sh.Agent("deploy").Stderr+sh.Person("deploy", "--json", "--fail").Stderr, "")
 	})
 }
@@ -73,8 +74,12 @@ func TestSlog(t *testing.T) {
 func TestTimeout(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		expect(t, shell(t, deploy, middleware.Timeout(time.Second)).Agent("deploy").Stdout,
-			`{"ok":false,"error":{"code":"TIMEOUT","message":"deploy did not finish in 1s","retryable":true}}`+"\n")
-		expect(t, shell(t, deploy, middleware.Timeout(3*time.Second)).Agent("deploy").Data, "1")
+			`{"ok":false,"error":{"code":"TIMEOUT","message":"deploy did not finish in 1s: signal: killed","retryable":true}}`+"\n")
+		expect(t, shell(t, deploy, middleware.Timeout(time.Second)).Person("deploy").Err.Code, "TIMEOUT")
+		for _, limit := range []time.Duration{0, 3 * time.Second} {
+			sh := shell(t, deploy, middleware.Timeout(limit))
+			expect(t, sh.Agent("deploy").Data+sh.Person("deploy").Data, "11")
+		}
 	})
 }
 
@@ -127,4 +132,42 @@ func TestOnlyOn(t *testing.T) {
 		sh.Env["INCUR_ENV"] = "server"
 		expect(t, sh.Agent("deploy").Data, "1")
 	})
+}
+
+// slowPerson is a terminal at which an answer takes an hour.
+type slowPerson struct{ bytes.Buffer }
+
+func (*slowPerson) TerminalWidth() int { return 80 }
+
+func (*slowPerson) NextAnswer() (string, bool) {
+	time.Sleep(time.Hour)
+	return "y", true
+}
+
+func TestTimeoutDoesNotCountAPersonsHesitation(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		risky := deploy
+		risky.Effect = incur.Destructive
+		for limit, want := range map[time.Duration]int{3 * time.Second: 0, time.Second: 1} {
+			app, tty := incur.New("tool", incur.Options{}), &slowPerson{}
+			app.Use(middleware.Timeout(limit))
+			app.Add(risky)
+			if exit := app.Run(t.Context(), incur.Process{Args: []string{"deploy"}, Stdin: tty, Stdout: tty, Stderr: tty}); exit != want {
+				t.Errorf("with %s: exit %d after %s", limit, exit, tty)
+			}
+		}
+	})
+}
+
+func TestRetryDoesNotRunOnUsedUpStdin(t *testing.T) {
+	attempts := 0
+	sh := shell(t, incur.Command[incur.None, int]{Idempotent: true, Run: func(c *incur.Context[incur.None]) (int, error) {
+		attempts++
+		_, err := io.ReadAll(c.Stdin())
+		return 0, &incur.Error{Retryable: true, Cause: err}
+	}}, middleware.Retry(middleware.RetryOptions{}))
+	sh.Stdin = "once"
+	if sh.Agent(); attempts != 1 {
+		t.Errorf("%d attempts", attempts)
+	}
 }

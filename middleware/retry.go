@@ -19,8 +19,8 @@ type RetryOptions struct {
 	Delay, MaxDelay time.Duration
 }
 
-// Retry runs a command again after an error that is Retryable, if the command
-// is read-only or declares Idempotent, and its stream has sent nothing yet.
+// Retry runs a command again after an error that is Retryable, if the call is
+// [incur.Call.Repeatable].
 // Put it outside [Timeout] to give each attempt its own limit.
 func Retry(opts RetryOptions) incur.Middleware {
 	attempts := cmp.Or(opts.Attempts, 3)
@@ -30,7 +30,7 @@ func Retry(opts RetryOptions) incur.Middleware {
 		for attempt := 1; ; attempt++ {
 			result, err := next(c)
 			e := incur.AsError(err)
-			if e == nil || !e.Retryable || attempt >= attempts || !c.Info().Idempotent || c.Sent() > 0 || c.Context().Err() != nil {
+			if e == nil || !e.Retryable || attempt >= attempts || !c.Repeatable() || c.Context().Err() != nil {
 				return result, err
 			}
 			wait := delay/2 + rand.N(delay/2+1)

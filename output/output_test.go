@@ -82,6 +82,10 @@ api     25.0 MB  bo
   owner:
     name: ana
 `},
+		{80, struct {
+			output.Bytes
+			Name string
+		}{5, "a"}, "\nBytes: 5 B\n Name: a\n"},
 		{80, []int{}, "\n(none)\n"},
 		{80, []string{"a", "b"}, "\na\nb\n"},
 		{80, map[string]any{"k": []string{"a,b", "c"}}, "\nk:\n  - a,b\n  - c\n"},

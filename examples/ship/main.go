@@ -21,7 +21,7 @@ var globals incur.Globals[globalFlags]
 func newApp() *incur.App {
 	app := incur.New("ship", incur.Options{
 		Summary: "Publish a directory as checksummed releases",
-		Config:  &incur.Config{Paths: []string{"ship.json", "ship.yaml", incur.UserConfigDir + "/ship/config.yaml"}},
+		Config:  &incur.Config{Paths: []string{"ship.json", "ship.yaml", incur.InConfigDir + "/ship/config.yaml"}},
 	})
 	app.Use(logOnRequest)
 	app.Add(globals, buildCommand(), deployCommand(), statusCommand(), rollbackCommand(), logsCommand())

@@ -52,12 +52,16 @@ func newHandler(app *incur.App, p incur.Process, opts Options) (*handler, error)
 	if err := errors.Join(guardErr, choiceErr, opts.checkLimits()); err != nil {
 		return nil, err
 	}
+	if p.Offered != nil {
+		commands = slices.DeleteFunc(commands, func(c incur.CommandInfo) bool { return !p.Offered(c) })
+	}
 	h := &handler{app: app, process: p, opts: opts.withDefaults(), guard: g, commands: commands, byPath: map[string]incur.CommandInfo{}}
 	for _, c := range commands {
 		h.byPath[pathOf(c.Path)] = c
 	}
+	h.process.Offered = h.serves
 	if opts.MCP != nil {
-		h.mcp = opts.MCP(p)
+		h.mcp = opts.MCP(h.process)
 	}
 	h.document = sync.OnceValues(h.describe)
 	return h, nil
@@ -95,9 +99,8 @@ func (h *handler) route(w *response, r *http.Request) error {
 		return h.serveDocument(w, r)
 	case path == mcpPath && h.mcp != nil:
 		return h.serveMCP(w, r)
-	default: // Invoke words the refusal, and tells the observers
-		request.Offered = h.serves
 	}
+	// If nothing was found, Invoke words the refusal and tells the observers.
 	return h.call(w, r, request, command.Streams)
 }
 

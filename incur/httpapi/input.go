@@ -67,7 +67,7 @@ func readQuery(request *incur.Request, raw string) error {
 		}
 		return n
 	}
-	request.Filter, _ = take(filterKey)
+	request.FilterOutput, _ = take(filterKey)
 	request.TokenLimit, request.TokenOffset = number(limitKey, 1), number(offsetKey, 0)
 	request.Query = query
 	if len(problems) > 0 {

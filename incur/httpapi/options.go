@@ -15,8 +15,8 @@ import (
 // [incur.App.Commands] lists, to programs on this machine.
 type Options struct {
 	// Include, if not empty, offers only the commands and groups that it names,
-	// as in "status" or "db migrate". Exclude withholds some, and wins. Neither
-	// applies to MCP, which has options of its own.
+	// as in "status" or "db migrate". Exclude withholds some, and wins. Both
+	// also narrow the tools at /mcp.
 	Include, Exclude []string
 
 	// MCP makes the handler to mount at /mcp, behind the same guards and limits.

@@ -106,10 +106,7 @@ func TestEveryTransportGivesTheSameEnvelope(t *testing.T) {
 		var byArgv strings.Builder
 		app.Run(t.Context(), incur.Process{Args: strings.Fields(tc.command + " " + tc.flags), Env: p.Env, Dir: p.Dir, Stdout: &byArgv})
 		byMCP := overStdio(t, app, p, strings.ReplaceAll(tc.command, " ", "_"), tc.input)
-		request := httptest.NewRequest(http.MethodPost, "http://localhost/"+strings.ReplaceAll(tc.command, " ", "/"), strings.NewReader(tc.input))
-		request.Header.Set("Content-Type", "application/json")
-		byHTTP := httptest.NewRecorder()
-		handler.ServeHTTP(byHTTP, request)
+		byHTTP := post(handler, "/"+strings.ReplaceAll(tc.command, " ", "/"), tc.input)
 		if want := byArgv.String(); !strings.Contains(want, tc.holds) || byMCP != want || byHTTP.Body.String() != want || byHTTP.Code != tc.status {
 			t.Errorf("%s %s\nargv: %sMCP:  %sHTTP: %d %s", tc.command, tc.flags, want, byMCP, byHTTP.Code, byHTTP.Body)
 		}
@@ -124,12 +121,29 @@ func TestOnlyANetworkCallIsRemote(t *testing.T) {
 		t.Errorf("over stdio: %s", got)
 	}
 	for path, body := range map[string]string{"/remote": "{}", "/mcp": `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"remote"}}`} {
-		request := httptest.NewRequest(http.MethodPost, "http://localhost"+path, strings.NewReader(body))
-		request.Header.Set("Content-Type", "application/json")
-		request.Header.Set("Accept", "application/json, text/event-stream")
-		response := httptest.NewRecorder()
-		if handler.ServeHTTP(response, request); !strings.Contains(response.Body.String(), `{"ok":true,"data":true}`) {
+		if response := post(handler, path, body); !strings.Contains(response.Body.String(), `{"ok":true,"data":true}`) {
 			t.Errorf("%s: %s", path, response.Body)
 		}
 	}
+}
+
+func TestExcludeCoversTheMountedMCPServer(t *testing.T) {
+	app := incur.New("tool", incur.Options{})
+	run := func(*incur.Context[incur.None]) (int, error) { return 1, nil }
+	app.Add(incur.Command[incur.None, int]{Name: "open", Run: run}, incur.Command[incur.None, int]{Name: "admin", Run: run})
+	handler := httpapi.Handler(app, incur.Process{}, httpapi.Options{Exclude: []string{"admin"}, MCP: mcp.Install(app, mcp.Options{}).Handler})
+	listed := post(handler, "/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).Body.String()
+	called := post(handler, "/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"admin"}}`).Body.String()
+	if !strings.Contains(listed, `"open"`) || strings.Contains(listed, `"admin"`) || !strings.Contains(called, "COMMAND_NOT_FOUND") {
+		t.Errorf("listed: %s\ncalled: %s", listed, called)
+	}
+}
+
+func post(handler http.Handler, path, body string) *httptest.ResponseRecorder {
+	request := httptest.NewRequest(http.MethodPost, "http://localhost"+path, strings.NewReader(body))
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json, text/event-stream")
+	response := httptest.NewRecorder()
+	handler.ServeHTTP(response, request)
+	return response
 }

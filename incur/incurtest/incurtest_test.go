@@ -60,6 +60,7 @@ func TestSameData(t *testing.T) {
 	for _, tc := range []struct{ command, volatile, failure string }{
 		{"cheat", "", "depends on who asks\nperson: false\nagent:  true"},
 		{"cheat-stream", "", "person: [false]\nagent:  [true]"},
+		{"cheat --json", "", "cannot run both ways"},
 		{"consume", "", "depends on who asks"},
 		{"consume", "at", ""},
 		{"typo", "", "failed for a person with COMMAND_NOT_FOUND"},
@@ -68,7 +69,7 @@ func TestSameData(t *testing.T) {
 		sh := incurtest.New(watched, testApp())
 		sh.WriteFile("file", "once")
 		sh.Volatile = []string{tc.volatile}
-		sh.SameData(tc.command)
+		sh.SameData(strings.Fields(tc.command)...)
 		if !strings.Contains(watched.failures, tc.failure) || tc.failure == "" && watched.failures != "" {
 			t.Errorf("%+v reported %q", tc, watched.failures)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/tap"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -17,11 +18,12 @@ type Result struct {
 	Data string
 	// Err is the failure that the caller saw, or nil.
 	Err *incur.Error
-	// Next holds the suggested commands.
-	Next []output.Suggestion
+	// Suggestions are the next commands.
+	Suggestions []output.Suggestion
 
 	value any
 	items []any
+	agent bool
 }
 
 // Value returns the command's result. It ends the test if the run failed or
@@ -35,7 +37,7 @@ func Value[T any](t testing.TB, r Result) T {
 }
 
 // Items returns what a stream sent, even if it then failed. It ends the test
-// if an item is not a T.
+// if an item is not a T. Items are not copied: for a stream that reuses one, read Data.
 func Items[T any](t testing.TB, r Result) []T {
 	t.Helper()
 	items := make([]T, len(r.items))
@@ -67,12 +69,12 @@ func (r *recorder) Item(item any) {
 	}
 }
 
-func (r *recorder) End(result any, next []output.Suggestion, err error) {
-	r.value, r.Next, r.Err = result, next, incur.AsError(err)
-	if len(r.items) > 0 {
+func (r *recorder) End(end tap.End) {
+	r.value, r.Suggestions, r.Err, r.agent = end.Result, end.Suggestions, incur.AsError(end.Err), end.Agent
+	if len(r.items) > 0 || end.Streams && r.Err == nil {
 		r.Data = string(r.list.Array())
-	} else if result != nil {
-		data, _ := jsonx.Marshal(result) // or the run would have failed
+	} else if end.Result != nil {
+		data, _ := jsonx.Marshal(end.Result) // or the run would have failed
 		r.Data = string(data)
 	}
 }

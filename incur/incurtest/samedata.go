@@ -25,6 +25,8 @@ func (s *Shell) SameData(args ...string) {
 	}
 	agent := s.Agent(args...)
 	switch {
+	case person.agent || !agent.agent:
+		s.t.Errorf("%q cannot run both ways: leave out --json, --format and INCUR_AGENT", args)
 	case person.Err != nil:
 		s.t.Errorf("%q failed for a person with %s: %s", args, person.Err.Code, person.Err.Message)
 	case agent.Err != nil:

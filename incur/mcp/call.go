@@ -64,8 +64,9 @@ func (v *service) request(req *sdk.CallToolRequest, path []string, r incur.Reque
 
 // observeUnknown shows the app's observers a call of a tool that does not exist.
 func (v *service) observeUnknown(ctx context.Context, req *sdk.CallToolRequest, name string) {
-	nothing := incur.Request{Offered: func(incur.CommandInfo) bool { return false }}
-	_, _ = v.app.Invoke(ctx, v.request(req, []string{name}, nothing)) // its suggestions would not be tools
+	r := v.request(req, []string{name}, incur.Request{})
+	r.Process.Offered = func(incur.CommandInfo) bool { return false }
+	_, _ = v.app.Invoke(ctx, r) // its suggestions would not be tools
 }
 
 func failure(err error) output.Envelope { return output.Envelope{Error: incur.AsError(err).Failure()} }

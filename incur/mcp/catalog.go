@@ -30,12 +30,12 @@ type catalog struct {
 }
 
 // catalog applies the options to the app's commands, without reflecting on them.
-func (s *Server) catalog() (catalog, error) {
+func (s *Server) catalog(p incur.Process) (catalog, error) {
 	commands := s.app.Commands()
 	faults := s.opts.faults(commands)
 	c := catalog{byName: map[string]tool{}}
 	for _, command := range commands {
-		if !s.opts.offers(command) {
+		if !s.opts.offers(command) || p.Offered != nil && !p.Offered(command) {
 			continue
 		}
 		name, renamed := s.opts.Rename[command.Name]
@@ -68,7 +68,7 @@ func (o *Options) offers(command incur.CommandInfo) bool {
 	return (len(o.Include) == 0 || slices.ContainsFunc(o.Include, named)) && !slices.ContainsFunc(o.Exclude, named)
 }
 
-func (o *Options) streamLimit() int { return cmp.Or(o.StreamLimit, DefaultStreamLimit) }
+func (o *Options) streamLimit() int { return cmp.Or(o.StreamLimit, defaultStreamLimit) }
 
 // faults are fatal because a mistyped exclusion would expose a command.
 func (o *Options) faults(commands []incur.CommandInfo) []error {
@@ -88,7 +88,7 @@ func (o *Options) faults(commands []incur.CommandInfo) []error {
 		fault("Format is %q; use JSON, TOON or YAML", o.Format)
 	}
 	if o.StreamLimit < 0 {
-		fault("StreamLimit is %d; use a positive number, or 0 for %d", o.StreamLimit, DefaultStreamLimit)
+		fault("StreamLimit is %d; use a positive number, or 0 for %d", o.StreamLimit, defaultStreamLimit)
 	}
 	for _, host := range o.Hosts {
 		if host == "" || hostname(host) != host || strings.ContainsAny(host, "/*") {

@@ -131,3 +131,10 @@ func TestDoctor(t *testing.T) {
 	h.Env[roleVariable] = "mute"
 	h.wantFailure(h.Agent("mcp", "doctor", "--timeout", "50ms"), "MCP_UNHEALTHY", "no answer in 50ms")
 }
+
+func TestAddKeepsTheLinesGlobalFlags(t *testing.T) {
+	h := newHome(t)
+	if h.add("cursor", "--region", "us"); !strings.Contains(h.read(cursorFile), `"--region=us"`) {
+		t.Errorf("the entry is %s", h.read(cursorFile))
+	}
+}

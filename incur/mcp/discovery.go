@@ -151,7 +151,7 @@ func (v *service) forward(c *incur.Call, args readArgs) error {
 		return &incur.Error{Code: incur.CodeValidation, Message: `"yes" is in the wrong place, so nothing was run`, Hint: nestingHint}
 	}
 	outer.inner = new(v.invoke(c.Context(), outer.req, t, incur.Request{
-		Input: arguments(sent["arguments"]), Filter: args.Call.FilterOutput, TokenLimit: args.TokenLimit, TokenOffset: args.TokenOffset,
+		Input: arguments(sent["arguments"]), FilterOutput: args.Call.FilterOutput, TokenLimit: args.TokenLimit, TokenOffset: args.TokenOffset,
 	}))
 	return nil
 }

@@ -14,8 +14,7 @@ import (
 	"github.com/incurgo/incur-go/output"
 )
 
-// DefaultStreamLimit is [Options.StreamLimit] when that is zero.
-const DefaultStreamLimit = 1000
+const defaultStreamLimit = 1000
 
 // Options configures a [Server]. Every field may be left out.
 //
@@ -38,7 +37,7 @@ type Options struct {
 	// Progressive lists four fixed tools, with which a model searches, reads
 	// about and calls the others. It keeps a large app out of the model's context.
 	Progressive bool
-	// StreamLimit is the most items that one call of a stream returns. A stream
+	// StreamLimit is the most items that one call of a stream returns, by default 1,000. A stream
 	// that sends more, or more than 16 MiB, is cancelled and its result says so.
 	StreamLimit int
 
@@ -67,7 +66,7 @@ func Install(app *incur.App, opts Options) *Server {
 		Name: "mcp", Summary: "Serve the commands to MCP clients",
 		Commands: []incur.Definition{s.addCommand(), s.removeCommand(), s.doctorCommand(), s.serveCommand()},
 		Check: func() error {
-			_, err := s.catalog()
+			_, err := s.catalog(incur.Process{})
 			return err
 		},
 	})

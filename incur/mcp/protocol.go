@@ -33,7 +33,7 @@ type service struct {
 
 // newProtocol returns the SDK's server, with the tools in place.
 func (s *Server) newProtocol(p incur.Process) (*sdk.Server, error) {
-	offered, err := s.catalog()
+	offered, err := s.catalog(p)
 	if err != nil {
 		return nil, &incur.Error{
 			Code: incur.CodeInternal, Message: "the MCP server is wrongly defined: " + strings.ReplaceAll(err.Error(), "\n", "; "),

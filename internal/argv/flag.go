@@ -58,6 +58,12 @@ func (l *Line) readValue(f *input.Field, spelling, value string, attached bool, 
 	case attached:
 	case f.Counter:
 		value = input.Increment
+	case f.Name == "yes" && len(words) > 1 && (words[1] == "false" || words[1] == "no"):
+		raw.Broken, used = true, 2 // as an argument, the word would confirm what it means to refuse
+		l.report(input.Problem{
+			Path: f.Key, Message: "--yes takes no separate value", Expected: "--yes or --yes=false", Received: words[1],
+			Hint: "Leave --yes out. If " + words[1] + " is an argument, put --yes after it.",
+		})
 	case f.IsSwitch():
 		value = "true"
 	case len(words) > 1 && !scope.IsFlag(words[1]) && words[1] != "--":

@@ -38,9 +38,10 @@ func (m *Model) Bind(values Values, host Host) (reflect.Value, []Problem) {
 		dst := f.Value(args)
 		switch {
 		case raw.Broken:
+			b.host.SkipValidate = true // it would find a hole
 		case given && !(f.Positional && f.Required && raw.JSON == "[]"):
 			b.assign(dst, f, raw, f.place(raw))
-		case f.HasDefault:
+		case f.HasDefault && !m.hasChosenRival(f, values):
 			b.assign(dst, f, f.defaultRaw(), f.place(raw))
 		case f.Required && len(f.Xor) == 0:
 			b.missing(f, f.place(raw))

@@ -13,7 +13,12 @@ import (
 
 // Build reads the model of the struct type t. Its error joins every fault it
 // found, each naming its struct and field.
-func Build(t reflect.Type) (*Model, error) {
+func Build(t reflect.Type) (_ *Model, err error) {
+	defer func() {
+		if value := recover(); value != nil { // from UnmarshalText, on a default or an enum
+			err = fmt.Errorf("%s: panic: %v", typeName(t), value)
+		}
+	}()
 	if t.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("arguments must be a struct, not %s; use incur.None for none", t)
 	}
@@ -23,7 +28,6 @@ func Build(t reflect.Type) (*Model, error) {
 	slots := walk(sample.Elem(), nil, &faults)
 	types := make([]*Type, len(slots))
 	for i, s := range slots {
-		var err error
 		if types[i], err = reader.read(s.Type); err != nil {
 			faults = append(faults, s.fault(err))
 		}
@@ -149,10 +153,15 @@ func (r *typeReader) member(s slot) (*Field, error) {
 
 // describe reads the tags that flags, arguments and members share.
 func (r *typeReader) describe(f *Field, s slot, lookup func(key string) (string, bool)) error {
-	f.GoName, f.index = s.goName(), s.Index
+	f.GoName, f.Owner, f.index = s.goName(), s.owner, s.Index
 	f.NoJSON = s.Tag.Get("json") == "-"
 	if f.Key = jsonName(s); f.Key == "" {
 		f.Key = Camel(f.Name)
+	}
+	for _, key := range []string{"arg", "required", "optional", "hidden"} {
+		if value, _ := lookup(key); value == "false" {
+			return fmt.Errorf("%s:\"false\" would count as true; remove the tag", key)
+		}
 	}
 	f.Help, _ = lookup("help")
 	f.Layout, _ = lookup("format")

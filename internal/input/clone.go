@@ -8,7 +8,8 @@ import (
 )
 
 // Clone copies bound arguments deeply enough that changing one copy's slices,
-// maps or pointers leaves the other alone. Unexported fields are shared.
+// maps or pointers leaves the other alone. Fields that are unexported or no
+// input are shared: they may hold a file or a connection.
 func Clone(v reflect.Value) reflect.Value { return clone(v, 0) }
 
 func clone(v reflect.Value, depth int) reflect.Value {
@@ -25,7 +26,9 @@ const maxCloneDepth = 4 * jsonx.MaxDepth
 func detach(v reflect.Value, depth int) {
 	if v.Kind() == reflect.Struct {
 		for i := range v.NumField() {
-			detach(v.Field(i), depth)
+			if field := v.Field(i); !field.IsZero() && v.Type().Field(i).Tag.Get("kong") != "-" {
+				detach(field, depth)
+			}
 		}
 		return
 	}

@@ -103,7 +103,7 @@ func (f *Field) checkLiterals() error {
 		f.enumValues = append(f.enumValues, value.Interface())
 	}
 	if f.HasDefault {
-		var b binder
+		b := binder{host: Host{SkipValidate: true}} // Validate may look at the world, which is the call's business
 		b.assign(reflect.New(f.Type.Go).Elem(), f, f.defaultRaw(), place{name: "the default"})
 		if len(b.problems) > 0 {
 			return errors.New(b.problems[0].Message)

@@ -42,6 +42,15 @@ func chosen(group []*Field, values Values) []*Field {
 	})
 }
 
+// hasChosenRival reports whether f's default must give way to another of its xor group.
+func (m *Model) hasChosenRival(f *Field, values Values) bool {
+	if len(f.Xor) == 0 {
+		return false
+	}
+	xor, _ := m.Groups()
+	return slices.ContainsFunc(xor, func(group []*Field) bool { return slices.Contains(group, f) && len(chosen(group, values)) > 0 })
+}
+
 // yieldToGreaterSource lets a flag overrule its rival in a variable or the
 // config file, as it would overrule its own value there.
 func (m *Model) yieldToGreaterSource(values Values) {

@@ -55,8 +55,12 @@ func validate(v reflect.Value) error {
 			}
 		}
 	}
-	if validates {
-		return own.Validate()
+	if !validates {
+		return nil
 	}
-	return nil
+	err := own.Validate()
+	if v := reflect.ValueOf(err); v.Kind() == reflect.Pointer && v.IsNil() { // a nil *Error is no error
+		return nil
+	}
+	return err
 }

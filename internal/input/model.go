@@ -17,10 +17,11 @@ type Model struct {
 
 // Field is one flag, positional argument or secret, or a member of a nested struct.
 type Field struct {
-	GoName string // "deployArgs.Target", for definition errors
-	Name   string // the flag or argument, without dashes
-	Key    string // the JSON name
-	NoJSON bool   // json:"-": for the command line only
+	GoName string       // "deployArgs.Target", for definition errors
+	Owner  reflect.Type // the struct that declares it
+	Name   string       // the flag or argument, without dashes
+	Key    string       // the JSON name
+	NoJSON bool         // json:"-": for the command line only
 	Type   *Type
 
 	Shorts  []rune

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/url"
 	"reflect"
 	"strconv"
 	"strings"
@@ -41,7 +42,7 @@ func parse(dst reflect.Value, t *Type, layout, text string) (reason string) {
 	case Time:
 		return parseTime(dst, layout, text)
 	default:
-		if err := dst.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text)); err != nil {
+		if err := unmarshalText(dst.Addr().Interface(), text); err != nil {
 			if t.Kind == Secret { // the error may quote any part of the value
 				return "must be valid"
 			}
@@ -49,6 +50,13 @@ func parse(dst reflect.Value, t *Type, layout, text string) (reason string) {
 		}
 	}
 	return ""
+}
+
+func unmarshalText(dst any, text string) error {
+	if u, ok := dst.(*url.URL); ok {
+		return u.UnmarshalBinary([]byte(text))
+	}
+	return dst.(encoding.TextUnmarshaler).UnmarshalText([]byte(text))
 }
 
 // ParseBool reads the usual spellings of a boolean, in any case.

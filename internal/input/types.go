@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"reflect"
 	"time"
 )
@@ -21,7 +22,7 @@ const (
 	Float
 	Duration
 	Time
-	Text // an encoding.TextUnmarshaler
+	Text // an encoding.TextUnmarshaler, or a url.URL
 	Secret
 	List
 	Map
@@ -113,6 +114,8 @@ func leafKind(t reflect.Type) (Kind, bool) {
 		return Text, true
 	case json.Unmarshaler:
 		return Any, true
+	case *url.URL:
+		return Text, true
 	}
 	switch zero := reflect.Zero(t); {
 	case t.Kind() == reflect.String:
@@ -160,6 +163,9 @@ func (r *typeReader) object(t reflect.Type) (*Type, error) {
 			continue
 		}
 		object.Fields = append(object.Fields, f)
+	}
+	if len(object.Fields) == 0 && len(faults) == 0 && t.NumField() > 0 {
+		return nil, fmt.Errorf("%s has no field that input can set; implement encoding.TextUnmarshaler, or skip the field with kong:\"-\"", t)
 	}
 	return object, errors.Join(append(faults, Clashes(object.Fields)...)...)
 }

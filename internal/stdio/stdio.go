@@ -3,10 +3,12 @@
 package stdio
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
 	"syscall"
+	"time"
 )
 
 // TakeStdout returns the only handle to stdout. Whatever else writes to stdout
@@ -26,4 +28,29 @@ func TakeStdin() (*os.File, error) {
 func IsClosedPipe(err error) bool {
 	errno, _ := errors.AsType[syscall.Errno](err)
 	return errors.Is(err, io.ErrClosedPipe) || isPipeErrno(errno)
+}
+
+// ErrStalled reports a write given up because its context had ended and nobody was reading.
+var ErrStalled = errors.New("the reader has stalled")
+
+// Write writes all of p, however slow the reader. Once ctx has ended it waits
+// only for a reader that keeps reading, so that a signal always ends the process.
+func Write(ctx context.Context, w io.Writer, p []byte) error {
+	const patience = time.Second
+	for len(p) > 0 {
+		n := len(p)
+		if file, ok := w.(*os.File); ok {
+			for n = 0; n == 0; {
+				ended := ctx.Err() != nil
+				if n = min(writable(file, patience), len(p)); n == 0 && ended {
+					return ErrStalled
+				}
+			}
+		}
+		if _, err := w.Write(p[:n]); err != nil {
+			return err
+		}
+		p = p[n:]
+	}
+	return nil
 }

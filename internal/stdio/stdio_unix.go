@@ -3,8 +3,10 @@
 package stdio
 
 import (
+	"errors"
 	"os"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -27,4 +29,19 @@ func ReaderGone(file *os.File) bool {
 	fds := []unix.PollFd{{Fd: int32(file.Fd()), Events: unix.POLLOUT}}
 	_, err := unix.Poll(fds, 0)
 	return err == nil && fds[0].Revents&(unix.POLLERR|unix.POLLHUP) != 0
+}
+
+// writable waits up to timeout for room in file, and returns how many bytes a
+// write can then take without waiting: one page, which is what a pipe promises.
+func writable(file *os.File, timeout time.Duration) int {
+	const page = 4096
+	fds := []unix.PollFd{{Fd: int32(file.Fd()), Events: unix.POLLOUT}}
+	n, err := unix.Poll(fds, int(timeout.Milliseconds()))
+	for errors.Is(err, unix.EINTR) {
+		n, err = unix.Poll(fds, int(timeout.Milliseconds()))
+	}
+	if err == nil && n == 0 {
+		return 0
+	}
+	return page
 }

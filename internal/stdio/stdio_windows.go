@@ -1,8 +1,10 @@
 package stdio
 
 import (
+	"math"
 	"os"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/windows"
 )
@@ -25,3 +27,6 @@ func isPipeErrno(errno syscall.Errno) bool {
 
 // ReaderGone reports false: only a write can tell.
 func ReaderGone(*os.File) bool { return false }
+
+// writable cannot tell, so a write may wait.
+func writable(*os.File, time.Duration) int { return math.MaxInt }

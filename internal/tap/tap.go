@@ -11,7 +11,16 @@ import (
 // Tap is told of one command line's items and its end.
 type Tap interface {
 	Item(item any)
-	End(result any, next []output.Suggestion, err error)
+	End(End)
+}
+
+// End is how a command line ended.
+type End struct {
+	Result      any
+	Suggestions []output.Suggestion
+	Err         error
+	Agent       bool
+	Streams     bool
 }
 
 type key struct{}

@@ -3,6 +3,8 @@
 package textview
 
 import (
+	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -23,7 +25,10 @@ const (
 
 var presenters = sync.OnceValue(func() *json.Marshalers {
 	return json.JoinMarshalers(
-		json.MarshalToFunc(func(enc *jsontext.Encoder, v interface{ Humanize() string }) error {
+		json.MarshalToFunc(func(enc *jsontext.Encoder, v humanizer) error {
+			if embedsHumanizer(reflect.TypeOf(v).Elem()) {
+				return errors.ErrUnsupported // the method speaks for one field, and would hide the others
+			}
 			return enc.WriteToken(jsontext.String(v.Humanize()))
 		}),
 		json.MarshalToFunc(func(enc *jsontext.Encoder, t time.Time) error {
@@ -31,6 +36,20 @@ var presenters = sync.OnceValue(func() *json.Marshalers {
 		}),
 	)
 })
+
+type humanizer interface{ Humanize() string }
+
+func embedsHumanizer(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct || t.NumField() < 2 {
+		return false
+	}
+	for field := range t.Fields() {
+		if field.Anonymous && field.Type.Implements(reflect.TypeFor[humanizer]()) {
+			return true
+		}
+	}
+	return false
+}
 
 // Marshal returns v's JSON with times and Humanize types as a person reads them.
 func Marshal(v any) (jsonx.Value, error) { return jsonx.MarshalWith(v, presenters()) }
