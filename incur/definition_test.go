@@ -73,8 +73,8 @@ func TestDefinitionFaults(t *testing.T) {
 		noVariable struct{ A incur.Secret }
 		channel    struct{ A chan int }
 		private    struct {
-			a string `help:"x"`
-		} //nolint:unused // the fault under test
+			a string `help:"x"` //nolint:unused // the fault under test
+		}
 		nested struct {
 			A struct {
 				B string `short:"b"`

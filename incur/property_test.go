@@ -39,10 +39,10 @@ type draw struct {
 }
 
 func drawInput(r *rand.Rand, spoil func() bool) map[string]draw {
-	text := func(limit int) string {
+	text := func() string {
 		pieces := []string{"-", "--", "=", ",", ";", " ", "é", "\"", "\\", "{", "\n", "5", "a", "日"}
 		var out string
-		for range r.IntN(limit/2 + 1) {
+		for range r.IntN(4) {
 			out += pieces[r.IntN(len(pieces))]
 		}
 		return out
@@ -55,11 +55,11 @@ func drawInput(r *rand.Rand, spoil func() bool) map[string]draw {
 	}
 	flag := func(name string, value any) draw { return draw{[]string{fmt.Sprintf("--%s=%v", name, value)}, value} }
 	port, other := pick(r.IntN(9)+1, 0), pick(r.IntN(9)+1, -1)
-	label := strings.NewReplacer(";", "", `\`, "").Replace(text(6))
+	label := strings.NewReplacer(";", "", `\`, "").Replace(text())
 	rules := []any{map[string]any{"port": pick(80, 0), "proto": pick("udp", "ip")}}
 	rulesText, _ := json.Marshal(rules)
 	all := map[string]draw{
-		"name":   flag("name", pick(text(6), "1234567")),
+		"name":   flag("name", pick(text(), "1234567")),
 		"count":  flag("count", pick(int64(r.Uint64()), 1.5)),
 		"small":  flag("small", pick(r.IntN(256), 256)),
 		"ratio":  flag("ratio", pick(r.NormFloat64(), 2e6)),
@@ -76,7 +76,7 @@ func drawInput(r *rand.Rand, spoil func() bool) map[string]draw {
 			delete(all, key)
 		}
 	}
-	rest := []string{text(6), text(6)}[:r.IntN(3)]
+	rest := []string{text(), text()}[:r.IntN(3)]
 	target := pick("a", "c")
 	all["target"], all["rest"] = draw{nil, target}, draw{append([]string{"--", fmt.Sprint(target)}, rest...), rest}
 	return all

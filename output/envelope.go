@@ -43,7 +43,7 @@ type Meta struct {
 	CTA    CTA    `json:"cta,omitzero"`
 }
 
-// CTA, the call to action, holds the commands that make sense next.
+// CTA is the call to action: the commands that make sense next.
 type CTA struct {
 	Commands []Suggestion `json:"commands"`
 }

@@ -47,7 +47,7 @@ func Scan(words []string, g Grammar) *Line {
 	plain := make([]string, 0, len(words))
 	var doubtful []int // plain words that may be an unknown flag's value
 	for i := 0; i < len(words) && !l.Literal; {
-		scope, word, next := Scope(full), words[i], positionalAt(positionals, len(plain))
+		scope, word, next := full, words[i], positionalAt(positionals, len(plain))
 		if i < start {
 			scope, next = g.Shared, nil
 		}

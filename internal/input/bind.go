@@ -39,7 +39,7 @@ func (m *Model) Bind(values Values, host Host) (reflect.Value, []Problem) {
 		switch {
 		case raw.Broken:
 			b.host.SkipValidate = true // it would find a hole
-		case given && !(f.Positional && f.Required && raw.JSON == "[]"):
+		case given && (raw.JSON != "[]" || !f.Positional || !f.Required): // argv cannot give such an argument no words
 			b.assign(dst, f, raw, f.place(raw))
 		case f.HasDefault && !m.hasChosenRival(f, values):
 			b.assign(dst, f, f.defaultRaw(), f.place(raw))

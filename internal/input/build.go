@@ -116,10 +116,10 @@ func (r *typeReader) field(s slot, t *Type, value *kong.Value) (*Field, error) {
 	case kong.PassThroughModePartial:
 		f.Passthrough = FromFirstWord
 	}
-	switch {
-	case t.Kind == List:
+	switch t.Kind {
+	case List:
 		f.Sep = max(tag.Sep, 0)
-	case t.Kind == Map:
+	case Map:
 		f.Sep = max(tag.MapSep, 0)
 	}
 	if err := r.describe(f, s, func(key string) (string, bool) { return tag.Get(key), tag.Has(key) }); err != nil {
