@@ -9,10 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/creack/pty"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/e2e"
@@ -199,4 +203,26 @@ func TestAStalledReaderDoesNotDefeatASignal(t *testing.T) {
 	_ = cmd.Wait()
 	equal(t, cmd.ProcessState.ExitCode(), 143)
 	cleanedUp(t, p)
+}
+
+// Real files start the goroutines that an in-memory run has no use for.
+func TestNoGoroutineOutlivesACallOnATerminal(t *testing.T) {
+	master, tty, err := pty.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer master.Close()
+	defer tty.Close()
+	helpers := func() int {
+		stacks := make([]byte, 1<<20)
+		return len(regexp.MustCompile(`\.(animate|watchPipe)\.func`).FindAll(stacks[:runtime.Stack(stacks, true)], -1))
+	}
+	appOf(incur.Command[incur.None, int]{Stream: func(c *bare, _ func(int) error) error {
+		c.Progress("never ended", 0)
+		for helpers() < 2 {
+			runtime.Gosched()
+		}
+		return nil
+	}}).Run(t.Context(), incur.Process{Stdin: tty, Stdout: tty, Stderr: tty})
+	equal(t, helpers(), 0)
 }
