@@ -27,6 +27,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - path: openapi_test\.go # send closes the body before it returns the response
+        linters: [bodyclose]
 formatters:
   enable:
     - gofmt
