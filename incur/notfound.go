@@ -28,7 +28,7 @@ func (a *App) notFound(n *node, word string, candidates []*node, isOffered func(
 			suggestions = append(suggestions, meaning[name])
 		}
 	}
-	if len(suggestions) == 0 { // perhaps the group was left out
+	if len(suggestions) == 0 && word != "" { // perhaps the group was left out
 		for _, child := range candidates {
 			for _, command := range child.listed() {
 				if command.name == word && isOffered(command) {

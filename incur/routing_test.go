@@ -36,7 +36,9 @@ func TestRouting(t *testing.T) {
 	equal(t, sh.Person("deplyo", "--json").Stdout,
 		`{"ok":false,"error":{"code":"COMMAND_NOT_FOUND","message":"tool has no command \"deplyo\"","hint":"Did you mean 'tool deploy'?","details":{"suggestions":["deploy"]}}}`+"\n")
 	equal(t, fmt.Sprint(sh.Agent("db", "migrat").Err.Details), "map[suggestions:[db migrate]]")
-	equal(t, fmt.Sprint(sh.Agent("secre").Err.Details), "map[suggestions:[]]")
+	for _, word := range []string{"secre", ""} {
+		equal(t, fmt.Sprint(sh.Agent(word).Err.Details), "map[suggestions:[]]")
+	}
 	equal(t, sh.Agent("db", "user").Stdout, sh.Agent("help", "db", "user").Stdout)
 	e2e.Contains(t, sh.Agent("--mcp").Err.Message, "tool has no MCP server")
 }
