@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/selection"
 )
 
 const (
@@ -21,13 +22,12 @@ func offered(app *incur.App, opts Options) ([]incur.CommandInfo, error) {
 	all := app.Commands()
 	var faults []error
 	for _, name := range slices.Concat(opts.Include, opts.Exclude) {
-		if !slices.ContainsFunc(all, func(c incur.CommandInfo) bool { return covers(name, c) }) {
+		if !slices.ContainsFunc(all, func(c incur.CommandInfo) bool { return selection.Covers(name, c.Name) }) {
 			faults = append(faults, fmt.Errorf("httpapi: Include or Exclude has %q, which is no command or group that can be served", name))
 		}
 	}
 	commands := slices.DeleteFunc(all, func(c incur.CommandInfo) bool {
-		names := func(name string) bool { return covers(name, c) }
-		return len(opts.Include) > 0 && !slices.ContainsFunc(opts.Include, names) || slices.ContainsFunc(opts.Exclude, names)
+		return !selection.Chooses(opts.Include, opts.Exclude, c.Name)
 	})
 	for _, c := range commands {
 		path := pathOf(c.Path)
@@ -37,11 +37,6 @@ func offered(app *incur.App, opts Options) ([]incur.CommandInfo, error) {
 		}
 	}
 	return commands, errors.Join(faults...)
-}
-
-// covers reports whether name is c or a group that holds it.
-func covers(name string, c incur.CommandInfo) bool {
-	return c.Name == name || strings.HasPrefix(c.Name, name+" ")
 }
 
 // pathOf returns the escaped path of the command with these words.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/selection"
 	"github.com/incurgo/incur-go/internal/suggest"
 	"github.com/incurgo/incur-go/output"
 )
@@ -35,7 +36,7 @@ func (s *Server) catalog(p incur.Process) (catalog, error) {
 	faults := s.opts.faults(commands)
 	c := catalog{byName: map[string]tool{}}
 	for _, command := range commands {
-		if !s.opts.offers(command) || p.Offered != nil && !p.Offered(command) {
+		if !selection.Chooses(s.opts.Include, s.opts.Exclude, command.Name) || p.Offered != nil && !p.Offered(command) {
 			continue
 		}
 		name, renamed := s.opts.Rename[command.Name]
@@ -58,32 +59,22 @@ func isToolName(name string) bool {
 	return name != "" && len(name) <= maxToolName && strings.Trim(name, allowed) == ""
 }
 
-// covers reports whether name is that of the command or of a group around it.
-func covers(name string, command incur.CommandInfo) bool {
-	return command.Name == name || strings.HasPrefix(command.Name, name+" ")
-}
-
-func (o *Options) offers(command incur.CommandInfo) bool {
-	named := func(name string) bool { return covers(name, command) }
-	return (len(o.Include) == 0 || slices.ContainsFunc(o.Include, named)) && !slices.ContainsFunc(o.Exclude, named)
-}
-
 func (o *Options) streamLimit() int { return cmp.Or(o.StreamLimit, defaultStreamLimit) }
 
 // faults are fatal because a mistyped exclusion would expose a command.
 func (o *Options) faults(commands []incur.CommandInfo) []error {
 	var faults []error
 	fault := func(format string, a ...any) { faults = append(faults, fmt.Errorf("mcp.Options."+format, a...)) }
-	mustMatch := func(option string, names []string, matches func(string, incur.CommandInfo) bool) {
+	mustMatch := func(option string, names []string, matches func(name, command string) bool) {
 		for _, name := range names {
-			if !slices.ContainsFunc(commands, func(c incur.CommandInfo) bool { return matches(name, c) }) {
+			if !slices.ContainsFunc(commands, func(c incur.CommandInfo) bool { return matches(name, c.Name) }) {
 				fault("%s has %q, which is not the full name of a command that can be a tool", option, name)
 			}
 		}
 	}
-	mustMatch("Include", o.Include, covers)
-	mustMatch("Exclude", o.Exclude, covers)
-	mustMatch("Rename", slices.Sorted(maps.Keys(o.Rename)), func(name string, c incur.CommandInfo) bool { return c.Name == name })
+	mustMatch("Include", o.Include, selection.Covers)
+	mustMatch("Exclude", o.Exclude, selection.Covers)
+	mustMatch("Rename", slices.Sorted(maps.Keys(o.Rename)), func(name, command string) bool { return command == name })
 	if !slices.Contains([]output.Format{"", output.JSON, output.TOON, output.YAML}, o.Format) {
 		fault("Format is %q; use JSON, TOON or YAML", o.Format)
 	}
