@@ -55,6 +55,7 @@ func (a *App) info(n *node) CommandInfo {
 }
 
 // Schema holds a command's JSON Schemas, in draft 2020-12 and free of references.
+// They have no "$schema" key, so they can be nested, and validators for draft 7 accept them.
 type Schema struct {
 	// Input describes [Request.Input] and --input-json, with the global flags,
 	// and with "yes" and "dryRun" where they apply.

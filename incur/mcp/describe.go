@@ -25,7 +25,7 @@ func (s *Server) describe(t tool) (*sdk.Tool, error) {
 	input, data := jsonx.Value(`{"type":"object"}`), jsonx.Value(`{}`)
 	schema, err := t.command.Schema()
 	if err == nil {
-		input, data = withoutDialect(schema.Input), withoutDialect(schema.Output)
+		input, data = jsonx.Value(schema.Input), jsonx.Value(schema.Output)
 	}
 	if t.command.Streams {
 		data = `{"type":"array","items":` + data + `}`
@@ -60,18 +60,6 @@ func annotations(command incur.CommandInfo) *sdk.ToolAnnotations {
 		DestructiveHint: new(command.Effect == incur.Destructive), // absent would mean true
 		IdempotentHint:  command.Idempotent,
 	}
-}
-
-// withoutDialect drops "$schema": 2020-12 is the protocol's default, the key is
-// not allowed in a nested schema, and validators for draft 7 reject it.
-func withoutDialect(schema json.RawMessage) jsonx.Value {
-	var b jsonx.Builder
-	for key, member := range jsonx.Value(schema).Members() {
-		if key != "$schema" {
-			b.Set(key, member)
-		}
-	}
-	return b.Object()
 }
 
 // envelopeSchema admits a success and a failure, since clients validate both.
