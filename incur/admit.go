@@ -43,9 +43,6 @@ func (inv *invocation) bind(host input.Host) {
 		}
 		return bound
 	}
-	for f, raw := range inv.launch.flags {
-		inv.values.Offer(f, raw)
-	}
 	inv.args = bind(inv.spec.args)
 	for _, m := range inv.spec.globals {
 		inv.globals = append(inv.globals, bind(m))

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/output"
 )
@@ -114,7 +115,13 @@ func (c *Call) Stderr() io.Writer { return redactingWriter{c.inv} }
 // does. It carries on the choice of config file and the app's global flags. Its
 // Args spell those out, with paths resolved, for starting another copy of the tool.
 func (c *Call) Process() Process {
-	p := c.inv.process
-	args := c.inv.sharedWords(c.inv.app.sharedFlags(c.inv.app.root), c.Env.Path)
-	return Process{Args: args, Env: p.Env, Dir: p.Dir, Stderr: c.inv.screen, Offered: p.Offered, launch: c.inv.launch}
+	inv := c.inv
+	shared, launch := inv.app.sharedFlags(inv.app.root), input.Values{}
+	for _, f := range inv.passedOn(shared) {
+		raw := inv.values[f]
+		raw.Source = input.FromLaunch
+		launch[f] = raw
+	}
+	p := inv.process
+	return Process{Args: inv.sharedWords(shared, c.Env.Path), Env: p.Env, Dir: p.Dir, Stderr: inv.screen, Offered: p.Offered, launch: launch}
 }

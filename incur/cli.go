@@ -169,9 +169,8 @@ func (c *cli) prepareToRun() error {
 	if err := c.offerInputJSON(); err != nil {
 		return err
 	}
-	c.launch = launch{configPath: c.flags.Config, noConfig: c.flags.NoConfig}
 	if c.node.isBuiltin() {
-		c.passOnGlobals()
+		c.checkGlobals()
 	}
 	c.deliver = c.writeItem
 	if c.ownsStdout() {
@@ -188,7 +187,7 @@ func (c *cli) checkCombinations() {
 		refuse("no-config", "cannot be used with --config")
 	}
 	for _, flag := range []string{"config", "filter-output", "input-json"} {
-		if raw := c.values[c.app.builtins().cli.Named(flag)]; len(raw.Words) > 0 && raw.Words[len(raw.Words)-1] == "" && !raw.Broken {
+		if raw := c.builtinValue(flag); c.given(flag) && raw.LastWord() == "" && !raw.Broken {
 			refuse(flag, "cannot be empty")
 		}
 	}
@@ -201,17 +200,9 @@ func (c *cli) checkCombinations() {
 	}
 }
 
-// passOnGlobals keeps the app's global flags for the calls that a server will
-// make, and refuses a bad one now rather than in each of those.
-func (c *cli) passOnGlobals() {
+// checkGlobals refuses a bad global flag when a server starts, rather than in each of its calls.
+func (c *cli) checkGlobals() {
 	models, _ := c.app.root.globalModels()
-	c.launch.flags = input.Values{}
-	for _, f := range append(fieldsOf(models), c.app.builtins().cli.Named("config"), c.app.builtins().cli.Named("no-config")) {
-		if raw, ok := c.values[f]; ok {
-			raw.Source = input.FromLaunch
-			c.launch.flags[f] = raw
-		}
-	}
 	for _, m := range models {
 		_, problems := m.Bind(c.values, input.Host{SkipValidate: true})
 		c.problems = append(c.problems, slices.DeleteFunc(problems, func(p input.Problem) bool { return p.Missing != nil })...)

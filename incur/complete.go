@@ -119,7 +119,6 @@ func (c *cli) valuesOf(f *input.Field, lead, prefix string) (reply completion.Re
 	}
 	switch builtin := c.app.builtins().cli; {
 	case completer != nil:
-		c.launch = launch{configPath: c.flags.Config, noConfig: c.flags.NoConfig}
 		_, _ = c.offerConfig() // a call will report a bad file
 		c.bind(input.Host{SkipValidate: true})
 		if c.process.guard(false) == nil {

@@ -43,7 +43,8 @@ func configError(path, message, hint string) *Error {
 
 // offerConfig adds the config file's values to the call's, and returns its path.
 func (inv *invocation) offerConfig() (path string, err error) {
-	if inv.app.opts.Config == nil || inv.launch.noConfig || inv.node.isBuiltin() {
+	noConfig, _ := input.ParseBool(inv.builtinValue("no-config").LastWord())
+	if inv.app.opts.Config == nil || noConfig || inv.node.isBuiltin() {
 		return "", nil
 	}
 	path, text, err := inv.findConfig()
@@ -69,8 +70,8 @@ func (inv *invocation) offerConfig() (path string, err error) {
 
 func (inv *invocation) findConfig() (path string, text []byte, err error) {
 	env := inv.call.Env
-	if inv.launch.configPath != "" {
-		path = env.Path(inv.launch.configPath)
+	if named := inv.builtinValue("config").LastWord(); named != "" {
+		path = env.Path(named)
 		text, err = readFile(path)
 		return path, text, err
 	}

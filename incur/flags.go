@@ -101,3 +101,8 @@ func (a *App) mcpServer() *node {
 	}
 	return nil
 }
+
+// builtinValue returns what the call, or the line that started its server, gave a built-in flag.
+func (inv *invocation) builtinValue(flag string) input.Raw {
+	return inv.values[inv.app.builtins().cli.Named(flag)]
+}

@@ -34,7 +34,6 @@ type invocation struct {
 	spec       *spec
 	agent      bool // as detected, whatever middleware does to Call.Agent
 	header     map[string][]string
-	launch     launch
 	values     input.Values
 	problems   []input.Problem
 	view       view
@@ -64,15 +63,8 @@ type invocation struct {
 	askedAt       time.Time     // of the open prompt, if there is one
 }
 
-// launch is what the command line that starts a server passes on to its calls.
-type launch struct {
-	configPath string
-	noConfig   bool
-	flags      input.Values // the global and config flags
-}
-
 func (a *App) newInvocation(ctx context.Context, p Process, transport string) *invocation {
-	inv := &invocation{app: a, process: p.withDefaults(), launch: p.launch, started: time.Now()}
+	inv := &invocation{app: a, process: p.withDefaults(), started: time.Now()}
 	inv.ctx, inv.cancel = context.WithCancelCause(ctx)
 	inv.call = &Call{Env: Env{vars: &inv.process.Env, dir: p.Dir, machine: a.machine}, Transport: transport, ctx: inv.ctx, inv: inv}
 	inv.screen = screen.New(inv.process.Stderr, inv.call.Env.Get)

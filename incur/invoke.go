@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -53,11 +54,12 @@ type Request struct {
 // The envelope is complete even for a failure, when the error is also returned.
 // A stream's envelope has no data.
 func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
-	p := Process{Env: r.Process.Env, Dir: r.Process.Dir, Stderr: r.Process.Stderr, launch: r.Process.launch}
+	p := Process{Env: r.Process.Env, Dir: r.Process.Dir, Stderr: r.Process.Stderr}
 	inv := a.newInvocation(ctx, p, cmp.Or(r.Transport, "other"))
 	inv.setAgent(true)
 	inv.call.Remote = !r.Local
 	inv.header, inv.onProgress, inv.values = r.Header, r.OnProgress, input.Values{}
+	maps.Copy(inv.values, r.Process.launch)
 	var result answer
 	if err := inv.accept(r); err != nil {
 		result = inv.conclude(nil, err)

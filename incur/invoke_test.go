@@ -146,3 +146,14 @@ func TestARemoteConfirmationSuggestsTheServersFlagsToo(t *testing.T) {
 	}}}})
 	expect(t, incurtest.New(t, app), map[string]string{"--profile staging relay --no-config": `"tool --profile=staging --no-config wipe --yes"`})
 }
+
+func TestAnAuthorsOwnServerPassesOnItsGlobalFlags(t *testing.T) {
+	app := configApp()
+	app.Add(incur.Command[incur.None, json.RawMessage]{Name: "relay", Run: func(c *bare) (json.RawMessage, error) {
+		envelope, err := app.Invoke(c.Context(), incur.Request{Path: words("db list"), Process: c.Process()})
+		return envelope.Data, err
+	}})
+	sh := incurtest.New(t, app)
+	sh.WriteFile("tool.json", cleanJSON)
+	expect(t, sh, map[string]string{"relay --profile p": `"20 [a,b] p"`, "relay --no-config": `"10 []"`, "relay --no-config=false": fromClean})
+}

@@ -34,7 +34,7 @@ func (inv *invocation) withSuggestion(list []output.Suggestion, description stri
 // carriedTo returns the caller's shared flags that apply to the command line
 // words and that it does not set itself.
 func (inv *invocation) carriedTo(words []string) []string {
-	if inv.node == nil || len(inv.sharedWords(inv.app.sharedFlags(inv.node), nil)) == 0 {
+	if inv.node == nil || len(inv.passedOn(inv.app.sharedFlags(inv.node))) == 0 {
 		return nil
 	}
 	r := inv.app.route(words)
@@ -43,16 +43,21 @@ func (inv *invocation) carriedTo(words []string) []string {
 	return inv.sharedWords(slices.DeleteFunc(shared, func(f *input.Field) bool { return own[f].Words != nil }), nil)
 }
 
-// sharedWords spells out the global and config flags among fields that the
-// caller gave, or the command line that started its server. resolve, if set, rewrites the paths.
+// passedOn returns the global and config flags among fields that the caller
+// gave, or the command line that started its server.
+func (inv *invocation) passedOn(fields []*input.Field) []*input.Field {
+	builtins := inv.app.builtins()
+	return slices.DeleteFunc(slices.Clone(fields), func(f *input.Field) bool {
+		isBuiltin := slices.Contains(builtins.cli.Fields, f) || slices.Contains(builtins.control.Fields, f)
+		return inv.values[f].Source < input.FromLaunch || isBuiltin && f.Name != "config" && f.Name != "no-config"
+	})
+}
+
+// sharedWords spells out those flags. resolve, if set, rewrites the paths.
 func (inv *invocation) sharedWords(fields []*input.Field, resolve func(string) string) []string {
 	var words []string
-	builtins := inv.app.builtins()
-	for _, f := range fields {
-		isBuiltin := slices.Contains(builtins.cli.Fields, f) || slices.Contains(builtins.control.Fields, f)
-		if raw := inv.values[f]; raw.Source >= input.FromLaunch && (!isBuiltin || f.Name == "config" || f.Name == "no-config") {
-			words = append(words, f.Words(raw, resolve)...)
-		}
+	for _, f := range inv.passedOn(fields) {
+		words = append(words, f.Words(inv.values[f], resolve)...)
 	}
 	return words
 }

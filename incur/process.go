@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/screen"
 	"github.com/incurgo/incur-go/internal/stdio"
 	"github.com/incurgo/incur-go/internal/term"
@@ -30,8 +31,9 @@ type Process struct {
 	// alias and from suggestions too. The command line ignores it.
 	Offered func(CommandInfo) bool
 
-	host   *host // set by Main alone
-	launch launch
+	host *host // set by Main alone
+	// launch holds the flags that the command line of a server passes on to its calls.
+	launch input.Values
 }
 
 // CurrentProcess returns the real process's arguments, variables, directory and streams.

@@ -31,7 +31,7 @@ func (b *binder) assign(dst reflect.Value, f *Field, raw Raw, at place) {
 	case f.Counter && raw.Source >= FromLaunch && !raw.Whole:
 		b.convert(dst, f, f.Type, item{word: count(raw.Words)}, at)
 	default:
-		b.convert(dst, f, f.Type, item{word: raw.Words[len(raw.Words)-1]}, at)
+		b.convert(dst, f, f.Type, item{word: raw.LastWord()}, at)
 	}
 }
 

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -33,11 +34,7 @@ func chosen(group []*Field, values Values) []*Field {
 		if !given || f.Type.Kind != Bool {
 			return !given
 		}
-		text := string(raw.JSON)
-		if len(raw.Words) > 0 {
-			text = raw.Words[len(raw.Words)-1]
-		}
-		on, ok := ParseBool(text)
+		on, ok := ParseBool(cmp.Or(string(raw.JSON), raw.LastWord()))
 		return ok && !on
 	})
 }

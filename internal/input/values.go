@@ -35,6 +35,14 @@ type Raw struct {
 	Broken bool // given, but its source has already reported a problem
 }
 
+// LastWord returns the word that counts for a field with one value, or "" if there is none.
+func (r Raw) LastWord() string {
+	if len(r.Words) == 0 {
+		return ""
+	}
+	return r.Words[len(r.Words)-1]
+}
+
 // Values holds the winning raw value of each field, of one or more models.
 type Values map[*Field]Raw
 

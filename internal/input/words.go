@@ -48,7 +48,7 @@ func (f *Field) Words(raw Raw, resolve func(string) string) []string {
 // JSON returns words that are known to be valid as JSON input would give them.
 func (f *Field) JSON(raw Raw) jsonx.Value {
 	if !f.IsRepeated() {
-		return literal(f.Type, raw.Words[len(raw.Words)-1])
+		return literal(f.Type, raw.LastWord())
 	}
 	var all jsonx.Builder
 	items, _ := new(binder).gather(f, raw, place{})
