@@ -13,13 +13,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/incurgo/incur-go/internal/e2e"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 	"github.com/incurgo/incur-go/output"
 )
 
 func TestMain(m *testing.M) { e2e.Main(m) }
 
-func fixture(t *testing.T) e2e.Program { return e2e.Build(t, "internal/fixture") }
+func fixture(t *testing.T) e2e.Program { return e2e.Build(t, "internal/testkit/fixture") }
 
 const buildEnvelope = `{"ok":true,"data":{"files":42,"duration":3.2}}` + "\n"
 

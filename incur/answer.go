@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/incurgo/incur-go/internal/argv"
+	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/paging"
-	"github.com/incurgo/incur-go/internal/tokens"
+	"github.com/incurgo/incur-go/internal/query/paging"
+	"github.com/incurgo/incur-go/internal/query/tokens"
 	"github.com/incurgo/incur-go/output"
 )
 

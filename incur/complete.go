@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/argv"
 	"github.com/incurgo/incur-go/internal/completion"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/incurgo/incur-go/internal/config"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/config"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/suggest"
 )

@@ -1,7 +1,7 @@
 package incur
 
 import (
-	"github.com/incurgo/incur-go/internal/argv"
+	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/shellword"
 )
 

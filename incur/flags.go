@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/incurgo/incur-go/internal/argv"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/render"
 )
 

@@ -5,8 +5,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/argv"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/textfile"

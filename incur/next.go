@@ -3,8 +3,8 @@ package incur
 import (
 	"slices"
 
-	"github.com/incurgo/incur-go/internal/argv"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/shellword"
 	"github.com/incurgo/incur-go/output"
 )

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/stdio"
 	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/term/stdio"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -10,9 +10,9 @@ import (
 	"syscall"
 
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/screen"
-	"github.com/incurgo/incur-go/internal/stdio"
 	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/term/screen"
+	"github.com/incurgo/incur-go/internal/term/stdio"
 )
 
 // Process is all that a call knows of the outside. A nil stream is empty, or discards.

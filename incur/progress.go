@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/incurgo/incur-go/internal/screen"
+	"github.com/incurgo/incur-go/internal/term/screen"
 )
 
 // ProgressUpdate is the state of one [Progress], as a transport receives it.

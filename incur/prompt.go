@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/prompt"
 	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/term/prompt"
 )
 
 // Select asks a person to pick one of choices.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
-	"github.com/incurgo/incur-go/internal/e2e"
-	"github.com/incurgo/incur-go/internal/tokens"
+	"github.com/incurgo/incur-go/internal/query/tokens"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 	"github.com/incurgo/incur-go/output"
 )
 

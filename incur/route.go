@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/argv"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
 )
 
 // route is where a command line's words lead.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
-	"github.com/incurgo/incur-go/internal/e2e"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 func named(name string, aliases ...string) incur.Command[incur.None, string] {

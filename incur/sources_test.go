@@ -11,7 +11,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
-	"github.com/incurgo/incur-go/internal/e2e"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 func TestVariables(t *testing.T) {

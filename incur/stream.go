@@ -7,7 +7,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/render"
-	"github.com/incurgo/incur-go/internal/stdio"
+	"github.com/incurgo/incur-go/internal/term/stdio"
 	"github.com/incurgo/incur-go/output"
 )
 

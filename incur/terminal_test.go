@@ -19,12 +19,12 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/e2e"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 func TestMain(m *testing.M) { e2e.Main(m) }
 
-func fixture(t *testing.T) e2e.Program { return e2e.Build(t, "internal/fixture") }
+func fixture(t *testing.T) e2e.Program { return e2e.Build(t, "internal/testkit/fixture") }
 
 const ctrlC, up, down = "\x03", "\x1b[A", "\x1b[B"
 

@@ -9,7 +9,7 @@ package output
 import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/render"
-	"github.com/incurgo/incur-go/internal/textview"
+	"github.com/incurgo/incur-go/internal/render/textview"
 )
 
 // Policy says who is shown a command's data. The zero value inherits from the

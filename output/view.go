@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/render/textview"
 	"github.com/incurgo/incur-go/internal/term"
-	"github.com/incurgo/incur-go/internal/textview"
 )
 
 // Tone is what a piece of text means, and so how it is coloured.

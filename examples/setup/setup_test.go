@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/incurgo/incur-go/incur/incurtest"
-	"github.com/incurgo/incur-go/internal/e2e"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 func TestMain(m *testing.M) { e2e.Main(m) }

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/incurgo/incur-go/internal/e2e"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 func TestMain(m *testing.M) { e2e.Main(m) }

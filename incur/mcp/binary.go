@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/mcpconfig"
+	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
 )
 
 const mcpFlag = "--mcp"

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/mcpconfig"
+	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
 	"github.com/incurgo/incur-go/internal/shellword"
 	"github.com/incurgo/incur-go/output"
 )

@@ -12,7 +12,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/incur/mcp"
-	"github.com/incurgo/incur-go/internal/mcpconfig"
+	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
 )
 
 // home is a scratch home directory, with none of the real variables.

@@ -14,7 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/mcpconfig"
+	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/query/tokens"
 	"github.com/incurgo/incur-go/internal/shellword"
-	"github.com/incurgo/incur-go/internal/tokens"
 )
 
 const (

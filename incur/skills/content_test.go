@@ -13,7 +13,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/incur/skills"
-	"github.com/incurgo/incur-go/internal/tokens"
+	"github.com/incurgo/incur-go/internal/query/tokens"
 )
 
 // valid checks app's skill against the specification, and returns its description and files.

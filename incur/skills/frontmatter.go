@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/incurgo/incur-go/internal/tokens"
+	"github.com/incurgo/incur-go/internal/query/tokens"
 )
 
 // The specification's limits.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/tabular"
+	"github.com/incurgo/incur-go/internal/render/tabular"
+	"github.com/incurgo/incur-go/internal/render/textview"
+	"github.com/incurgo/incur-go/internal/render/toon"
+	"github.com/incurgo/incur-go/internal/render/yamlenc"
 	"github.com/incurgo/incur-go/internal/term"
-	"github.com/incurgo/incur-go/internal/textview"
-	"github.com/incurgo/incur-go/internal/toon"
-	"github.com/incurgo/incur-go/internal/yamlenc"
 )
 
 // The formats, as --format spells them.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/bench/rig"
-	"github.com/incurgo/incur-go/internal/tokens"
+	"github.com/incurgo/incur-go/internal/query/tokens"
 )
 
 // Everyday texts, written by a model for this benchmark: a file for each

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/incurgo/incur-go/internal/e2e"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 func TestMain(m *testing.M) { e2e.Main(m) }
 
-var project = os.DirFS("../..")
+var project = os.DirFS("../../..")
 
 func read(t *testing.T, name string) string {
 	t.Helper()

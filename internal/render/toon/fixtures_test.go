@@ -11,7 +11,7 @@ import (
 
 // The encoder fixtures of toon-format/spec 4.0 are kept outside the project.
 const (
-	fixtureDir   = "../../../shared/toon-fixtures"
+	fixtureDir   = "../../../../shared/toon-fixtures"
 	fixtureCount = 173
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/incurgo/incur-go/internal/screen"
 	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/term/screen"
 )
 
 const (
