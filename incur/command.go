@@ -79,7 +79,7 @@ type traits struct {
 
 	dryRun, idempotent, runs, streams, drawsText bool
 
-	globals reflect.Type // set by Globals, which has nothing else
+	globalsType reflect.Type // set by Globals, which has nothing else
 }
 
 func (c Command[A, O]) traits() (t traits) {

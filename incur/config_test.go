@@ -145,3 +145,17 @@ func TestConfigSchema(t *testing.T) {
 		}
 	}
 }
+
+func TestConfigSchemaLeavesOutWhatIsHidden(t *testing.T) {
+	type flags struct {
+		Shown      bool
+		HiddenFlag bool `hidden:""`
+	}
+	app, command := configApp(), named("hidden-command")
+	command.Hidden = true
+	app.Add(command, echo[flags]("flags"))
+	app.Group("hidden-group", incur.GroupOptions{Hidden: true}).Add(named("inner"))
+	schema := incurtest.New(t, app).Agent("config", "schema").Stdout
+	e2e.Contains(t, schema, `"shown"`)
+	e2e.Lacks(t, schema, "hidden")
+}

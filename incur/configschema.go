@@ -43,7 +43,7 @@ func configSection(n *node) (*jsonschema.Schema, error) {
 	section.Description = n.traits().Summary
 	for _, m := range models {
 		for _, f := range m.Fields {
-			if f.IsFlag() {
+			if f.IsFlag() && !f.Hidden {
 				for _, key := range append([]string{f.Name, f.Key}, f.Aliases...) {
 					options.Properties.Set(key, m.Schema(f))
 				}
@@ -55,6 +55,9 @@ func configSection(n *node) (*jsonschema.Schema, error) {
 		return section, nil
 	}
 	for _, child := range n.children {
+		if child.traits().Hidden {
+			continue
+		}
 		inner, err := configSection(child)
 		if err != nil {
 			return nil, err

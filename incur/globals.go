@@ -31,7 +31,7 @@ func (Globals[G]) Get(c *Call) G {
 	return none
 }
 
-func (Globals[G]) traits() traits { return traits{globals: reflect.TypeFor[G]()} }
+func (Globals[G]) traits() traits { return traits{globalsType: reflect.TypeFor[G]()} }
 
 func (Globals[G]) erase() any { return nil }
 

@@ -54,7 +54,7 @@ type Request struct {
 // The envelope is complete even for a failure, when the error is also returned.
 // A stream's envelope has no data.
 func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
-	p := Process{Env: r.Process.Env, Dir: r.Process.Dir, Stderr: r.Process.Stderr}
+	p := Process{Env: r.Process.Env, Dir: r.Process.Dir, Stderr: r.Process.Stderr, Offered: r.Process.Offered}
 	inv := a.newInvocation(ctx, p, cmp.Or(r.Transport, "other"))
 	inv.setAgent(true)
 	inv.call.Remote = !r.Local

@@ -157,3 +157,11 @@ func TestAnAuthorsOwnServerPassesOnItsGlobalFlags(t *testing.T) {
 	sh.WriteFile("tool.json", cleanJSON)
 	expect(t, sh, map[string]string{"relay --profile p": `"20 [a,b] p"`, "relay --no-config": `"10 []"`, "relay --no-config=false": fromClean})
 }
+
+func TestAHiddenGroupHidesItsCommands(t *testing.T) {
+	app := appOf(named("open"))
+	app.Group("debug", incur.GroupOptions{Hidden: true}).Group("db", incur.GroupOptions{}).Add(named("dump"))
+	equal(t, len(app.Commands()), 1)
+	e2e.Contains(t, invoke(t, app, incur.Request{Path: words("debug db dump")}), incur.CodeCommandNotFound)
+	expect(t, incurtest.New(t, app), map[string]string{"debug db dump": `"debug db dump"`})
+}

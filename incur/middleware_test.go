@@ -178,3 +178,55 @@ func TestNoErrorIsLost(t *testing.T) {
 	envelope, _ := app.Invoke(ctx, incur.Request{Path: []string{"undo"}})
 	equal(t, envelope.Error.Code+" "+envelope.Error.Message, "CANCELLED context canceled: half migrated")
 }
+
+func deny(*incur.Call, incur.Next) (any, error) { return nil, &incur.Error{Code: "DENIED"} }
+
+func TestWhatIsAddedLateStillApplies(t *testing.T) {
+	for name, use := range map[string]func(*incur.App){
+		"Check":  func(app *incur.App) { _ = app.Check() },
+		"Index":  func(app *incur.App) { _, _ = app.Index() },
+		"a call": func(app *incur.App) { app.Run(t.Context(), incur.Process{Args: words("db drop")}) },
+	} {
+		t.Run("after "+name, func(t *testing.T) {
+			app := appOf()
+			db := app.Group("db", incur.GroupOptions{})
+			db.Add(named("drop"))
+			sh := incurtest.New(t, app)
+
+			use(app)
+			app.Add(incur.Globals[profileFlags]{})
+			expect(t, sh, map[string]string{"db drop --profile p": `"db drop"`})
+
+			use(app)
+			db.Use(deny)
+			expect(t, sh, map[string]string{"db drop": "DENIED"})
+		})
+	}
+}
+
+func TestMiddlewareCannotStartADryRunThatTheCommandIgnores(t *testing.T) {
+	ran := false
+	app := appOf(incur.Command[incur.None, bool]{Effect: incur.Destructive, Run: func(*bare) (bool, error) {
+		ran = true
+		return true, nil
+	}})
+	app.Use(func(c *incur.Call, next incur.Next) (any, error) {
+		c.DryRun = true
+		return next(c)
+	})
+	expect(t, incurtest.New(t, app), map[string]string{"": "VALIDATION_ERROR"})
+	equal(t, ran, false)
+}
+
+func TestEachAttemptGetsFreshArguments(t *testing.T) {
+	app := appOf(incur.Command[collections, string]{Run: func(c *incur.Context[collections]) (string, error) {
+		given := c.Args.Tags[0]
+		c.Args.Tags[0] = "changed"
+		return given, nil
+	}})
+	app.Use(func(c *incur.Call, next incur.Next) (any, error) {
+		_, _ = next(c)
+		return next(c)
+	})
+	expect(t, incurtest.New(t, app), map[string]string{"--tags a": `"a"`})
+}

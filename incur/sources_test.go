@@ -223,3 +223,15 @@ func TestHintsForLikelySlips(t *testing.T) {
 		e2e.Contains(t, sh.Agent(words(line)...).Err.Hint, want)
 	}
 }
+
+func TestASecretThatBeginsAnotherLeavesNoRest(t *testing.T) {
+	type pair struct {
+		Short incur.Secret `env:"SHORT"`
+		Long  incur.Secret `env:"LONG"`
+	}
+	sh := shellOf(t, incur.Command[pair, int]{Run: func(c *incur.Context[pair]) (int, error) {
+		return 0, fmt.Errorf("sent %s", c.Args.Long.Reveal())
+	}})
+	sh.Env["SHORT"], sh.Env["LONG"] = "s3cret", "s3cret-and-more"
+	equal(t, sh.Agent().Err.Message, "sent [redacted]")
+}

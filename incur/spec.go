@@ -14,9 +14,15 @@ import (
 	"github.com/incurgo/incur-go/output"
 )
 
-// spec is what reflection finds out about one command, on its first use.
+// spec is a command as one call sees it. Its traits are gathered afresh, so
+// that middleware applies whenever it was added.
 type spec struct {
 	traits
+	*signature
+}
+
+// signature is what reflection finds out about one command, on its first use.
+type signature struct {
 	handler handler
 	args    *input.Model
 	globals []*input.Model
@@ -29,23 +35,31 @@ type spec struct {
 
 // prepare returns the spec of the command n, or its definition's faults.
 func (n *node) prepare() (*spec, error) {
-	s := n.spec.Load()
-	if s == nil {
-		n.spec.CompareAndSwap(nil, n.reflect())
-		s = n.spec.Load()
+	globals, globalsErr := n.globalModels()
+	known := n.signature.Load()
+	if known == nil || !slices.Equal(known.globals, globals) {
+		n.signature.CompareAndSwap(known, n.reflect(globals))
+		known = n.signature.Load()
 	}
-	return s, s.err
+	s := &spec{n.inherited(), known}
+	faults := []error{s.err, globalsErr}
+	if s.err == nil {
+		if positionals := s.args.Positionals(); n.name == "" && len(n.parent.children) > 0 && len(positionals) > 0 {
+			faults = append(faults, fmt.Errorf("%s: a command beside subcommands takes no positional arguments, or a typo would run it; make this a flag", positionals[0].GoName))
+		}
+	}
+	if !slices.Contains(render.Formats(), string(s.PipeFormat)) {
+		faults = append(faults, fmt.Errorf("the PipeFormat %q is not a format", s.PipeFormat))
+	}
+	return s, errors.Join(faults...)
 }
 
-func (n *node) reflect() *spec {
+func (n *node) reflect(globals []*input.Model) *signature {
 	h := n.handler()
 	argsType, resultType := h.types()
-	s := &spec{traits: n.inherited(), handler: h, result: resultType}
+	s := &signature{handler: h, globals: globals, result: resultType}
 	s.output = sync.OnceValues(func() (jsonx.Value, error) { return schema.Output(resultType) })
-	var argsErr, globalsErr error
-	s.args, argsErr = input.Build(argsType)
-	s.globals, globalsErr = n.globalModels()
-	if s.err = errors.Join(argsErr, globalsErr); s.err != nil {
+	if s.args, s.err = input.Build(argsType); s.err != nil {
 		return s
 	}
 	s.fields = slices.Concat(s.args.Fields, fieldsOf(s.globals))
@@ -53,16 +67,10 @@ func (n *node) reflect() *spec {
 	if len(s.globals) > 0 {
 		faults = append(faults, input.Clashes(slices.Concat(fieldsOf(s.globals), s.args.Fields))...)
 	}
-	if positionals := s.args.Positionals(); n.name == "" && len(n.parent.children) > 0 && len(positionals) > 0 {
-		faults = append(faults, fmt.Errorf("%s: a command beside subcommands takes no positional arguments, or a typo would run it; make this a flag", positionals[0].GoName))
-	}
 	for name := range h.completers() {
 		if !slices.ContainsFunc(s.fields, func(f *input.Field) bool { return f.Name == name }) {
 			faults = append(faults, fmt.Errorf("the Complete key %q names no flag or argument", name))
 		}
-	}
-	if !slices.Contains(render.Formats(), string(s.PipeFormat)) {
-		faults = append(faults, fmt.Errorf("the PipeFormat %q is not a format", s.PipeFormat))
 	}
 	s.err = errors.Join(faults...)
 	return s
@@ -71,7 +79,7 @@ func (n *node) reflect() *spec {
 // isRaw reports whether the command n writes raw bytes. It reads no tags.
 func (n *node) isRaw() bool {
 	var result reflect.Type
-	if s := n.spec.Load(); s != nil {
+	if s := n.signature.Load(); s != nil {
 		result = s.result
 	} else {
 		_, result = n.handler().types()

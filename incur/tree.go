@@ -18,7 +18,7 @@ type node struct {
 	name   string // empty for a root and for a group's own command
 	def    Definition
 	*group
-	spec atomic.Pointer[spec]
+	signature atomic.Pointer[signature]
 }
 
 type group struct {
@@ -41,8 +41,8 @@ func newBuiltinRoot() *node {
 
 func (n *node) add(defs []Definition) {
 	for _, def := range defs {
-		if t := def.traits(); t.globals != nil {
-			n.globals = append(n.globals, newGlobalSet(t.globals))
+		if t := def.traits(); t.globalsType != nil {
+			n.globals = append(n.globals, newGlobalSet(t.globalsType))
 		} else {
 			n.addCommand(def, &t)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/httpapi"
 	"github.com/incurgo/incur-go/incur/mcp"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -146,4 +147,27 @@ func post(handler http.Handler, path, body string) *httptest.ResponseRecorder {
 	response := httptest.NewRecorder()
 	handler.ServeHTTP(response, request)
 	return response
+}
+
+func TestACommandCannotInvokeWhatItsServerExcludes(t *testing.T) {
+	newApp := func() *incur.App {
+		app := incur.New("tool", incur.Options{})
+		app.Add(
+			incur.Command[incur.None, string]{Name: "admin", Run: func(*incur.Context[incur.None]) (string, error) { return "ran", nil }},
+			incur.Command[incur.None, json.RawMessage]{Name: "relay", Run: func(c *incur.Context[incur.None]) (json.RawMessage, error) {
+				envelope, err := app.Invoke(c.Context(), incur.Request{Path: []string{"admin"}, Process: c.Process()})
+				return envelope.Data, err
+			}})
+		return app
+	}
+	exclude := []string{"admin"}
+	t.Run("HTTP", func(t *testing.T) {
+		handler := httpapi.Handler(newApp(), incur.Process{}, httpapi.Options{Exclude: exclude})
+		e2e.Contains(t, post(handler, "/relay", "{}").Body.String(), incur.CodeCommandNotFound)
+	})
+	t.Run("MCP", func(t *testing.T) {
+		app := newApp()
+		mcp.Install(app, mcp.Options{Exclude: exclude})
+		e2e.Contains(t, overStdio(t, app, incur.Process{}, "relay", "{}"), incur.CodeCommandNotFound)
+	})
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/selection"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -39,6 +40,10 @@ func (s *Server) newProtocol(p incur.Process) (*sdk.Server, error) {
 			Code: incur.CodeInternal, Message: "the MCP server is wrongly defined: " + strings.ReplaceAll(err.Error(), "\n", "; "),
 			Hint: "This is for the author of " + s.app.Name() + " to fix; App.Check reports it.", Cause: err,
 		}
+	}
+	outer := p.Offered
+	p.Offered = func(c incur.CommandInfo) bool {
+		return selection.Chooses(s.opts.Include, s.opts.Exclude, c.Name) && (outer == nil || outer(c))
 	}
 	v := &service{Server: s, offered: offered, process: p}
 	instructions := cmp.Or(s.opts.Instructions, s.app.Summary())

@@ -128,3 +128,13 @@ func Contains(t testing.TB, text string, wants ...string) {
 		}
 	}
 }
+
+// Lacks fails the test for each of unwanted that text holds.
+func Lacks(t testing.TB, text string, unwanted ...string) {
+	t.Helper()
+	for _, part := range unwanted {
+		if strings.Contains(text, part) {
+			t.Errorf("%q should not be in:\n%s", part, text)
+		}
+	}
+}
