@@ -6,7 +6,8 @@ import (
 	"net/netip"
 	"net/url"
 	"strconv"
-	"strings"
+
+	"github.com/incurgo/incur-go/internal/webguard"
 )
 
 // address is the HOST:PORT that serve listens on.
@@ -17,7 +18,7 @@ func (a *address) UnmarshalText(text []byte) error {
 	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
 		return errors.New("write HOST:PORT, as in 127.0.0.1:8080")
 	}
-	if canonicalHost(host) == "localhost" { // whatever the resolver would make of it
+	if webguard.CanonicalHost(host) == "localhost" { // whatever the resolver would make of it
 		host = "127.0.0.1"
 	}
 	*a = address(net.JoinHostPort(host, port))
@@ -48,32 +49,16 @@ func urlOf(listening net.Addr) string {
 type hostName string
 
 func (h *hostName) UnmarshalText(text []byte) error {
-	name := canonicalHost(string(text))
-	if name != "*" && !isHostName(name) {
-		return errors.New("write a name with no scheme or port, as in api.example.com")
-	}
+	name, err := webguard.Strict.ParseHost(string(text))
 	*h = hostName(name)
-	return nil
-}
-
-func canonicalHost(name string) string { return strings.TrimSuffix(strings.ToLower(name), ".") }
-
-func isHostName(canonical string) bool {
-	return canonical != "" && strings.Trim(canonical, "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
+	return err
 }
 
 // origin is a site, spelled as a browser spells its Origin header.
 type origin string
 
 func (o *origin) UnmarshalText(text []byte) error {
-	site := strings.TrimSuffix(strings.ToLower(string(text)), "/")
-	u, err := url.Parse(site)
-	if err != nil || u.Host == "" || site != u.Scheme+"://"+u.Host || strings.Contains(site, "*") {
-		return errors.New("write one site's scheme and host, as in https://app.example.com")
-	}
-	if port := u.Port(); u.Scheme == "http" && port == "80" || u.Scheme == "https" && port == "443" {
-		site = strings.TrimSuffix(site, ":"+port)
-	}
+	site, err := webguard.Strict.ParseOrigin(string(text))
 	*o = origin(site)
-	return nil
+	return err
 }

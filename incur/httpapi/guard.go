@@ -6,10 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
-	"net/url"
-	"slices"
 	"strings"
+
+	"github.com/incurgo/incur-go/internal/webguard"
 )
 
 const (
@@ -19,34 +18,22 @@ const (
 
 // guard decides who may reach the API at all.
 type guard struct {
-	hosts, origins []string
-	tokenHash      []byte // nil when no token is needed
+	web        webguard.Guard
+	hasOrigins bool
+	needsToken bool
+	tokenHash  []byte
 }
 
 func newGuard(opts Options) (guard, error) {
-	var g guard
-	var faults []error
-	for _, text := range opts.Hosts {
-		var host hostName
-		if err := host.UnmarshalText([]byte(text)); err != nil {
-			faults = append(faults, fmt.Errorf("httpapi: Hosts has %q: %w", text, err))
-		}
-		g.hosts = append(g.hosts, string(host))
+	web, faults := webguard.New(webguard.Strict, opts.Hosts, opts.Origins)
+	for i, fault := range faults {
+		faults[i] = fmt.Errorf("httpapi: %w", fault)
 	}
-	for _, text := range opts.Origins {
-		var site origin
-		if err := site.UnmarshalText([]byte(text)); err != nil {
-			faults = append(faults, fmt.Errorf("httpapi: Origins has %q: %w", text, err))
-		}
-		g.origins = append(g.origins, string(site))
+	token := opts.Token.Reveal()
+	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		faults = append(faults, errors.New("httpapi: the token may hold only visible ASCII characters; look for a space or a line break in "+tokenVariable+" or Token"))
 	}
-	if token := opts.Token.Reveal(); token != "" {
-		if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-			faults = append(faults, errors.New("httpapi: the token may hold only visible ASCII characters; look for a space or a line break in "+tokenVariable+" or Token"))
-		}
-		g.tokenHash = hash(token)
-	}
-	return g, errors.Join(faults...)
+	return guard{web: web, hasOrigins: len(opts.Origins) > 0, needsToken: token != "", tokenHash: hash(token)}, errors.Join(faults...)
 }
 
 // hash makes tokens one length, so that comparing them hides their lengths too.
@@ -60,23 +47,18 @@ func (g guard) screen(r *http.Request, reply http.Header) error {
 	if headerSize(r) > maxHeaderBytes {
 		return refusal(http.StatusRequestHeaderFieldsTooLarge, "the URL and headers are larger than 32 KiB", "Send the arguments as the JSON body of a POST.")
 	}
-	if !g.allowsHost(r.Host) {
-		return refusal(http.StatusForbidden, fmt.Sprintf("the host %.100q is not allowed", r.Host),
-			"Use localhost or an IP address, or allow the name with --allow-host or Options.Hosts.")
+	refused := g.web.Check(r)
+	if refused != nil && refused.ForHost {
+		return refusal(http.StatusForbidden, refused.Reason, "Use localhost or an IP address, or allow the name with --allow-host or Options.Hosts.")
 	}
-	if len(g.origins) > 0 {
+	if g.hasOrigins {
 		reply.Add("Vary", "Origin")
 	}
-	const hint = "Allow the page's site with --allow-origin or Options.Origins."
-	site := r.Header.Get("Origin")
-	_, siteHost, _ := strings.Cut(site, "://")
-	switch fetch := r.Header.Get("Sec-Fetch-Site"); {
-	case slices.Contains(g.origins, site):
+	if refused != nil {
+		return refusal(http.StatusForbidden, refused.Reason, "Allow the page's site with --allow-origin or Options.Origins.")
+	}
+	if site := r.Header.Get("Origin"); g.web.ListsOrigin(site) {
 		reply.Set("Access-Control-Allow-Origin", site)
-	case site != "" && (siteHost == "" || !strings.EqualFold(siteHost, r.Host)):
-		return refusal(http.StatusForbidden, fmt.Sprintf("the origin %.100q is not allowed", site), hint)
-	case fetch != "" && fetch != "same-origin" && fetch != "none": // an image or a link sends no Origin
-		return refusal(http.StatusForbidden, "a request from another site's page is not allowed", hint)
 	}
 	return nil
 }
@@ -91,18 +73,8 @@ func headerSize(r *http.Request) int {
 	return size
 }
 
-// allowsHost admits every IP address, because DNS rebinding needs a name.
-func (g guard) allowsHost(hostPort string) bool {
-	name := canonicalHost((&url.URL{Host: hostPort}).Hostname())
-	if name == "localhost" || slices.Contains(g.hosts, name) || slices.Contains(g.hosts, "*") {
-		return true
-	}
-	_, err := netip.ParseAddr(name)
-	return err == nil
-}
-
 func (g guard) authenticate(r *http.Request, reply http.Header) error {
-	if g.tokenHash == nil {
+	if !g.needsToken {
 		return nil
 	}
 	const hint = "Send the server's token as 'Authorization: Bearer TOKEN'."

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/webguard"
 )
 
 // Handler returns the API, for a server of your own. Calls get their variables,
@@ -142,20 +143,18 @@ func (h *handler) call(w *response, r *http.Request, request incur.Request, stre
 	return nil
 }
 
-// serveMCP forwards r as a proxy would, as a local request from no page. The
-// guard has vetted its host and origin, so they need not be allowed twice.
+// serveMCP passes r on as checked, so that its host and origin need not be allowed twice.
 func (h *handler) serveMCP(w *response, r *http.Request) error {
 	body, err := w.readBody(r, h.opts.MaxBodyBytes)
 	if err != nil {
 		return err
 	}
-	local := r.Clone(r.Context())
-	local.Host, local.Body = "localhost", io.NopCloser(bytes.NewReader(body))
+	checked := webguard.Checked(r)
+	checked.Body = io.NopCloser(bytes.NewReader(body))
 	if r.Header.Get("Origin") != "" {
-		local.Header.Del("Origin")
 		w.Header().Set("Access-Control-Expose-Headers", "Mcp-Session-Id")
 	}
-	h.mcp.ServeHTTP(w, local)
+	h.mcp.ServeHTTP(w, checked)
 	return nil
 }
 

@@ -181,7 +181,7 @@ func TestMCPIsBehindTheGuards(t *testing.T) {
 	const auth = "Authorization: Bearer sesame"
 	opts := Options{MCP: mirror, Token: incur.NewSecret("sesame"), MaxBodyBytes: 2, Hosts: []string{"api.test"}, Origins: []string{"https://app.test"}}
 	url := start(t, newFixture().App, opts, "A=1")
-	fetch(t, url, "POST /mcp", "{}", auth, "Host: api.test", "Origin: https://app.test").expect(t, 200, "[A=1] host=localhost origin= body={}")
+	fetch(t, url, "POST /mcp", "{}", auth, "Host: api.test", "Origin: https://app.test").expect(t, 200, "[A=1] host=api.test origin=https://app.test body={}")
 	fetch(t, url, "POST /mcp", "{}").expect(t, 401, failed("UNAUTHORIZED"))
 	fetch(t, url, "POST /mcp", "{}", auth, "Host: other.test").expect(t, 403, failed("FORBIDDEN"))
 	fetch(t, url, "POST /mcp", "{}", auth, "Origin: https://other.test").expect(t, 403, failed("FORBIDDEN"))

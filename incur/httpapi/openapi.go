@@ -67,7 +67,7 @@ func (h *handler) describe() (document, error) {
 		Paths:   paths.Object(),
 	}
 	var schemes jsonx.Value
-	if h.guard.tokenHash != nil {
+	if h.guard.needsToken {
 		doc.Security, schemes = `[{"bearer":[]}]`, `{"bearer":{"type":"http","scheme":"bearer"}}`
 	}
 	doc.Components = object(member{"schemas", sharedSchemas}, member{"parameters", sharedParameters}, member{"securitySchemes", schemes})

@@ -140,12 +140,16 @@ func TestExcludeCoversTheMountedMCPServer(t *testing.T) {
 	}
 }
 
-func post(handler http.Handler, path, body string) *httptest.ResponseRecorder {
+func newPost(path, body string) *http.Request {
 	request := httptest.NewRequest(http.MethodPost, "http://localhost"+path, strings.NewReader(body))
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json, text/event-stream")
+	return request
+}
+
+func post(handler http.Handler, path, body string) *httptest.ResponseRecorder {
 	response := httptest.NewRecorder()
-	handler.ServeHTTP(response, request)
+	handler.ServeHTTP(response, newPost(path, body))
 	return response
 }
 
@@ -170,4 +174,38 @@ func TestACommandCannotInvokeWhatItsServerExcludes(t *testing.T) {
 		mcp.Install(app, mcp.Options{Exclude: exclude})
 		e2e.Contains(t, overStdio(t, app, incur.Process{}, "relay", "{}"), incur.CodeCommandNotFound)
 	})
+}
+
+func TestBothServersReadAllowedSendersAlike(t *testing.T) {
+	for _, tc := range []struct {
+		name, allowHost, allowOrigin, host, origin string
+		want                                       int
+	}{
+		{"a default port in the list", "a.test", "https://app.test:443", "a.test", "https://app.test", 200},
+		{"a default port in the header", "a.test", "https://app.test", "a.test", "https://app.test:443", 200},
+		{"capitals and a slash", "A.test.", "HTTPS://App.test/", "a.test", "https://app.test", 200},
+		{"any host", "*", "https://app.test", "b.test", "http://b.test", 200},
+		{"another port", "a.test", "https://app.test:443", "a.test", "https://app.test:8443", 403},
+		{"another scheme", "a.test", "https://app.test", "a.test", "http://app.test", 403},
+		{"a rebound name", "a.test", "https://app.test", "b.test", "http://b.test", 403},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			hosts, origins := []string{tc.allowHost}, []string{tc.allowOrigin}
+			for name, handler := range map[string]http.Handler{
+				"MCP alone": mcp.Install(incur.New("tool", incur.Options{}), mcp.Options{Hosts: hosts, Origins: origins}).Handler(incur.Process{}),
+				"MCP inside HTTP": httpapi.Handler(shopApp(), incur.Process{}, httpapi.Options{
+					Hosts: hosts, Origins: origins, MCP: mcp.Install(incur.New("tool", incur.Options{}), mcp.Options{}).Handler,
+				}),
+			} {
+				request := newPost("/mcp", `{"jsonrpc":"2.0","id":1,"method":"ping"}`)
+				request.Host = tc.host
+				request.Header.Set("Origin", tc.origin)
+				response := httptest.NewRecorder()
+				handler.ServeHTTP(response, request)
+				if response.Code != tc.want {
+					t.Errorf("%s: status %d, want %d: %s", name, response.Code, tc.want, response.Body)
+				}
+			}
+		})
+	}
 }

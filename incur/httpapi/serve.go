@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/webguard"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -61,7 +62,7 @@ func (s server) serve(c *incur.Context[serveArgs], send func(listening) error) e
 	if err != nil {
 		return &incur.Error{Code: incur.CodeConfig, Cause: err}
 	}
-	if !c.Args.Addr.isLoopback() && h.guard.tokenHash == nil {
+	if !c.Args.Addr.isLoopback() && !h.guard.needsToken {
 		e := invalid(output.FieldError{
 			Path: tokenVariable, Expected: "a token",
 			Message: fmt.Sprintf("other machines could reach %s, so it needs a bearer token", c.Args.Addr),
@@ -83,7 +84,7 @@ func (s server) serve(c *incur.Context[serveArgs], send func(listening) error) e
 // extend adds what the command line allows to what the author does.
 func (a serveArgs) extend(opts Options) Options {
 	opts.Hosts, opts.Origins = slices.Clone(opts.Hosts), slices.Clone(opts.Origins)
-	if name := canonicalHost(a.Addr.host()); isHostName(name) {
+	if name, err := webguard.Strict.ParseHost(a.Addr.host()); err == nil && name != "*" {
 		opts.Hosts = append(opts.Hosts, name)
 	}
 	for _, host := range a.AllowHost {

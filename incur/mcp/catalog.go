@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/selection"
 	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/internal/webguard"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -81,15 +81,9 @@ func (o *Options) faults(commands []incur.CommandInfo) []error {
 	if o.StreamLimit < 0 {
 		fault("StreamLimit is %d; use a positive number, or 0 for %d", o.StreamLimit, defaultStreamLimit)
 	}
-	for _, host := range o.Hosts {
-		if host == "" || hostname(host) != host || strings.ContainsAny(host, "/*") {
-			fault("Hosts has %q; use a bare name such as tools.example.com", host)
-		}
-	}
-	for _, origin := range o.Origins {
-		if u, err := url.Parse(origin); err != nil || u.Host == "" || !strings.EqualFold(origin, u.Scheme+"://"+u.Host) {
-			fault("Origins has %q; use a scheme and host such as https://app.example.com", origin)
-		}
+	_, malformed := webguard.New(webguard.Lenient, o.Hosts, o.Origins)
+	for _, err := range malformed {
+		fault("%w", err)
 	}
 	return faults
 }

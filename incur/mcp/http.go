@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/webguard"
 )
 
 const sessionHeader = "Mcp-Session-Id"
@@ -26,20 +27,21 @@ const sessionHeader = "Mcp-Session-Id"
 // and a body over 32 MiB. It authenticates nobody and sets no timeouts. It
 // offers the commands that the app has at its first request.
 func (s *Server) Handler(p incur.Process) http.Handler {
-	return &handler{opts: &s.opts, streamable: sync.OnceValues(func() (http.Handler, error) {
+	guard, _ := webguard.New(webguard.Lenient, s.opts.Hosts, s.opts.Origins) // newProtocol reports the faults
+	return &handler{guard: guard, streamable: sync.OnceValues(func() (http.Handler, error) {
 		server, err := s.newProtocol(p)
 		if err != nil {
 			return nil, err
 		}
 		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
 			Stateless: true, MaxRequestBodyBytes: maxMessage,
-			DisableLocalhostProtection: true, // checkSender does it, and knows Hosts
+			DisableLocalhostProtection: true, // the guard does it, and knows Hosts
 		}), nil
 	})}
 }
 
 type handler struct {
-	opts       *Options
+	guard      webguard.Guard
 	streamable func() (http.Handler, error)
 	running    sync.Map // of callKey to *context.CancelFunc
 }
@@ -53,8 +55,12 @@ type callKey struct {
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := h.opts.checkSender(r); err != nil {
-		refuse(w, http.StatusForbidden, jsonrpc.CodeInvalidRequest, err)
+	if refused := h.guard.Check(r); refused != nil {
+		fix := "list it in mcp.Options.Origins"
+		if refused.ForHost {
+			fix = "use localhost, or list it in mcp.Options.Hosts"
+		}
+		refuse(w, http.StatusForbidden, jsonrpc.CodeInvalidRequest, errors.New(refused.Reason+"; "+fix))
 		return
 	}
 	streamable, err := h.streamable()

@@ -154,16 +154,16 @@ func TestFaultyCommandLeavesTheOthers(t *testing.T) {
 
 func TestFaultyOptions(t *testing.T) {
 	for want, opts := range map[string]mcp.Options{
-		`Exclude has "db dorp"`:        {Exclude: []string{"db dorp"}},
-		`Include has "hidden"`:         {Include: []string{"hidden"}},
-		`Rename has "db"`:              {Rename: map[string]string{"db": "x"}},
-		`both the MCP tool "db_drop"`:  {Rename: map[string]string{"echo": "db_drop"}},
-		`"a.b" is not 1 to 64`:         {Rename: map[string]string{"echo": "a.b"}},
-		`aaaa" is not 1 to 64`:         {Rename: map[string]string{"echo": strings.Repeat("a", 65)}},
-		`Format is "csv"`:              {Format: output.CSV},
-		`StreamLimit is -1`:            {StreamLimit: -1},
-		`Hosts has "a.test:80"`:        {Hosts: []string{"a.test:80"}},
-		`Origins has "http://a.test/"`: {Origins: []string{"http://a.test/"}},
+		`Exclude has "db dorp"`:            {Exclude: []string{"db dorp"}},
+		`Include has "hidden"`:             {Include: []string{"hidden"}},
+		`Rename has "db"`:                  {Rename: map[string]string{"db": "x"}},
+		`both the MCP tool "db_drop"`:      {Rename: map[string]string{"echo": "db_drop"}},
+		`"a.b" is not 1 to 64`:             {Rename: map[string]string{"echo": "a.b"}},
+		`aaaa" is not 1 to 64`:             {Rename: map[string]string{"echo": strings.Repeat("a", 65)}},
+		`Format is "csv"`:                  {Format: output.CSV},
+		`StreamLimit is -1`:                {StreamLimit: -1},
+		`Hosts has "a.test:80"`:            {Hosts: []string{"a.test:80"}},
+		`Origins has "http://a.test/page"`: {Origins: []string{"http://a.test/page"}},
 	} {
 		f := newFixture(opts)
 		contains(t, fmt.Sprint(f.Check()), want)
