@@ -28,13 +28,13 @@ type Format string
 
 // The formats.
 const (
-	JSON     Format = "json"
-	JSONL    Format = "jsonl"
-	TOON     Format = "toon"
-	YAML     Format = "yaml"
-	Markdown Format = "md"
-	CSV      Format = "csv"
-	Text     Format = "text"
+	JSON     Format = render.JSON     // "json"
+	JSONL    Format = render.JSONL    // "jsonl"
+	TOON     Format = render.TOON     // "toon"
+	YAML     Format = render.YAML     // "yaml"
+	Markdown Format = render.Markdown // "md"
+	CSV      Format = render.CSV      // "csv"
+	Text     Format = render.Text     // "text"
 )
 
 // Marshal encodes data in format f, ending with a newline. Text has no colour

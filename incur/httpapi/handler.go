@@ -134,11 +134,11 @@ func (h *handler) call(w *response, r *http.Request, request incur.Request, stre
 		return err
 	}
 	request.OnItem = w.sendItem
-	envelope, err := h.app.Invoke(r.Context(), request)
+	answer, err := h.app.Invoke(r.Context(), request)
 	if streams {
-		w.closeStream(envelope, err)
+		w.closeStream(statusOf(err), answer)
 	} else {
-		w.send(statusOf(err), jsonType, envelope)
+		w.sendEnvelope(statusOf(err), answer)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -31,7 +32,11 @@ func (h *handler) serveDocument(w *response, r *http.Request) error {
 		return err
 	}
 	doc.Servers = "[" + object(member{"url", text(mountPoint(r))}) + "]"
-	w.send(http.StatusOK, jsonType, doc)
+	body, err := jsonx.Marshal(doc)
+	if err != nil {
+		return err
+	}
+	w.send(http.StatusOK, jsonType, []byte(body))
 	return nil
 }
 
@@ -54,7 +59,7 @@ func (h *handler) describe() (document, error) {
 		if err != nil {
 			return document{}, err
 		}
-		e := endpoint{c, embeddable(jsonx.Value(schema.Input)), embeddable(jsonx.Value(schema.Output))}
+		e := endpoint{c, jsonx.Value(schema.Input), jsonx.Value(schema.Output)}
 		item := []member{{"post", e.operation(ids.claim(c.Name), nil, e.requestBody())}}
 		if c.Effect == incur.ReadOnly {
 			item = append(item, member{"get", e.operation(ids.claim("get "+c.Name), e.queryParameters(), "")})
@@ -70,7 +75,7 @@ func (h *handler) describe() (document, error) {
 	if h.guard.needsToken {
 		doc.Security, schemes = `[{"bearer":[]}]`, `{"bearer":{"type":"http","scheme":"bearer"}}`
 	}
-	doc.Components = object(member{"schemas", sharedSchemas}, member{"parameters", sharedParameters}, member{"securitySchemes", schemes})
+	doc.Components = object(member{"schemas", envelope.Components(offsetKey)}, member{"parameters", sharedParameters}, member{"securitySchemes", schemes})
 	return doc, nil
 }
 
@@ -92,17 +97,6 @@ func (ids operationIDs) claim(name string) string {
 	}
 	ids[id] = true
 	return id
-}
-
-// embeddable drops $schema, which only a document's root may have.
-func embeddable(schema jsonx.Value) jsonx.Value {
-	var b jsonx.Builder
-	for keyword, value := range schema.Members() {
-		if keyword != "$schema" {
-			b.Set(keyword, value)
-		}
-	}
-	return b.Object()
 }
 
 type member struct {

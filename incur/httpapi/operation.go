@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -66,17 +67,14 @@ func isScalar(schema jsonx.Value) bool {
 }
 
 func (e endpoint) responses() jsonx.Value {
-	const failure, errorRecord = `{"$ref":"#/components/schemas/Failure"}`, `{"$ref":"#/components/schemas/ErrorRecord"}`
+	failure := envelope.Ref(envelope.Failure)
 	const failed = "The call was refused or failed; error.code says why."
 	if !e.Streams {
-		success := `{"type":"object","properties":{"ok":{"type":"boolean","const":true},"data":` + e.output + `,"meta":` + metaRef + `},"required":["ok","data"]}`
-		return object(outcome("200", "The result.", media(jsonType, success)), outcome("default", failed, media(jsonType, failure)))
+		return object(outcome("200", "The result.", media(jsonType, envelope.SuccessSchema(e.output))), outcome("default", failed, media(jsonType, failure)))
 	}
-	chunk := `{"type":"object","properties":{"type":{"type":"string","const":"chunk"},"data":` + e.output + `},"required":["type","data"]}`
-	record := `{"oneOf":[` + chunk + `,{"$ref":"#/components/schemas/DoneRecord"},` + errorRecord + `]}`
 	return object(
-		outcome("200", "One record a line: a chunk for each item, then done or error. The schema describes one line.", media(ndjsonType, record)),
-		outcome("default", failed, media(jsonType, failure), media(ndjsonType, errorRecord)),
+		outcome("200", "One record a line: a chunk for each item, then done or error. The schema describes one line.", media(ndjsonType, envelope.RecordSchema(e.output))),
+		outcome("default", failed, media(jsonType, failure), media(ndjsonType, envelope.Ref(envelope.ErrorRecord))),
 	)
 }
 

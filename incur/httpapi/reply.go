@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -23,13 +24,9 @@ func (w *response) begin(status int, contentType string) {
 	w.WriteHeader(status)
 }
 
-// send writes value as a line of JSON that ends the response.
-func (w *response) send(status int, contentType string, value any) {
-	line, err := output.Marshal(value, output.JSON)
-	if err != nil {
-		w.refuse(&incur.Error{Code: incur.CodeInternal, Message: "the response cannot be encoded: " + err.Error()})
-		return
-	}
+// send writes a line of JSON that ends the response.
+func (w *response) send(status int, contentType string, text []byte) {
+	line := append(text, '\n')
 	if !w.streaming {
 		w.Header().Set("Content-Length", strconv.Itoa(len(line)))
 		w.begin(status, contentType)
@@ -37,9 +34,22 @@ func (w *response) send(status int, contentType string, value any) {
 	_, _ = w.Write(line) // nobody is left to tell
 }
 
+func (w *response) sendEnvelope(status int, e output.Envelope) {
+	text, err := envelope.Append(nil, e.Data, e.Error, e.Meta)
+	if err != nil {
+		w.refuse(unencodable(err))
+		return
+	}
+	w.send(status, jsonType, text)
+}
+
 func (w *response) refuse(err error) {
 	e := incur.AsError(err)
-	w.send(e.HTTPStatus, jsonType, output.Envelope{Error: e.Failure()})
+	w.sendEnvelope(e.HTTPStatus, output.Envelope{Error: e.Failure()})
+}
+
+func unencodable(err error) error {
+	return &incur.Error{Code: incur.CodeInternal, Message: "the response cannot be encoded: " + err.Error()}
 }
 
 // sendItem writes one record of a stream. The status waits for the first, so
@@ -50,7 +60,7 @@ func (w *response) sendItem(item json.RawMessage) error {
 		w.Header().Set("X-Accel-Buffering", "no") // or nginx holds records back
 		w.begin(http.StatusOK, ndjsonType)
 	}
-	w.record = append(append(append(w.record[:0], `{"type":"chunk","data":`...), item...), "}\n"...)
+	w.record = append(envelope.AppendChunk(w.record[:0], item), '\n')
 	_, err := w.Write(w.record)
 	if err == nil {
 		err = w.FlushError()
@@ -61,13 +71,11 @@ func (w *response) sendItem(item json.RawMessage) error {
 	return nil
 }
 
-func (w *response) closeStream(envelope output.Envelope, err error) {
-	closing := struct {
-		Type string `json:"type"`
-		output.Envelope
-	}{"done", envelope}
+func (w *response) closeStream(status int, e output.Envelope) {
+	text, err := envelope.AppendClosing(nil, e.Error, e.Meta)
 	if err != nil {
-		closing.Type = "error"
+		w.refuse(unencodable(err))
+		return
 	}
-	w.send(statusOf(err), ndjsonType, closing)
+	w.send(status, ndjsonType, text)
 }

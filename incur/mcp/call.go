@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"reflect"
-	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -43,13 +42,13 @@ func (v *service) invoke(ctx context.Context, req *sdk.CallToolRequest, t tool, 
 		r.OnProgress = progress.update
 	}
 	if !t.command.Streams {
-		envelope, _ := v.app.Invoke(ctx, r) // the envelope holds the error
-		return envelope
+		answer, _ := v.app.Invoke(ctx, r) // the envelope holds the error
+		return answer
 	}
 	items := collector{command: t.command, limit: v.opts.streamLimit(), progress: progress}
 	r.OnItem = items.add
-	envelope, _ := v.app.Invoke(ctx, r)
-	return items.complete(envelope)
+	answer, _ := v.app.Invoke(ctx, r)
+	return items.complete(answer)
 }
 
 // request adds to r what every call has.
@@ -71,8 +70,8 @@ func (v *service) observeUnknown(ctx context.Context, req *sdk.CallToolRequest, 
 
 func failure(err error) output.Envelope { return output.Envelope{Error: incur.AsError(err).Failure()} }
 
-func toolResult(envelope output.Envelope, format output.Format) (*sdk.CallToolResult, error) {
-	structured, err := encode(envelope)
+func toolResult(answer output.Envelope, format output.Format) (*sdk.CallToolResult, error) {
+	structured, err := encode(answer)
 	text := []byte(structured)
 	if err == nil && format != "" && format != output.JSON {
 		text, err = output.Marshal(structured, format)
@@ -82,14 +81,10 @@ func toolResult(envelope output.Envelope, format output.Format) (*sdk.CallToolRe
 	}
 	return &sdk.CallToolResult{
 		Content:           []sdk.Content{&sdk.TextContent{Text: string(bytes.TrimSuffix(text, []byte("\n")))}},
-		StructuredContent: structured, IsError: !envelope.OK,
+		StructuredContent: structured, IsError: !answer.OK,
 	}, nil
 }
 
 func encode(e output.Envelope) (json.RawMessage, error) {
-	if e.OK && reflect.ValueOf(&e.Meta).Elem().IsZero() { // the usual result, whose data need not be read again
-		return slices.Concat([]byte(`{"ok":true,"data":`), e.Data, []byte(`}`)), nil
-	}
-	text, err := output.Marshal(e, output.JSON)
-	return bytes.TrimSuffix(text, []byte("\n")), err
+	return envelope.Append(nil, e.Data, e.Error, e.Meta)
 }

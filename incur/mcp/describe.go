@@ -9,14 +9,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
-)
-
-// Every tool repeats these two, so they are terse.
-const (
-	failureSchema = `{"type":"object","properties":{"code":{"type":"string"},"message":{"type":"string"},"hint":{"type":"string"},` +
-		`"retryable":{"type":"boolean"},"fieldErrors":{"type":"array","items":{"type":"object"}},"details":{"type":"object"}},"required":["code","message"]}`
-	metaSchema = `{"type":"object","description":"Next commands (cta), nextOffset and notice."}`
 )
 
 // describe reflects on t. After a fault in its definition the schemas are open,
@@ -32,7 +26,7 @@ func (s *Server) describe(t tool) (*sdk.Tool, error) {
 	}
 	return &sdk.Tool{
 		Name: t.name, Description: s.description(t.command), Annotations: annotations(t.command),
-		InputSchema: json.RawMessage(input), OutputSchema: envelopeSchema(data),
+		InputSchema: json.RawMessage(input), OutputSchema: json.RawMessage(envelope.BriefSchema(data)),
 	}, err
 }
 
@@ -60,11 +54,4 @@ func annotations(command incur.CommandInfo) *sdk.ToolAnnotations {
 		DestructiveHint: new(command.Effect == incur.Destructive), // absent would mean true
 		IdempotentHint:  command.Idempotent,
 	}
-}
-
-// envelopeSchema admits a success and a failure, since clients validate both.
-// It is one object, because they refuse a schema of any other type.
-func envelopeSchema(data jsonx.Value) json.RawMessage {
-	return json.RawMessage(`{"type":"object","properties":{"ok":{"type":"boolean"},"data":` + data +
-		`,"error":` + failureSchema + `,"meta":` + metaSchema + `},"required":["ok"]}`)
 }

@@ -51,3 +51,19 @@ func (b *Builder) finish(empty Value) Value {
 	b.text.WriteByte(empty[1])
 	return Value(b.text.String())
 }
+
+// With returns the object v with the member key set: in its place if v has it, else last.
+func (v Value) With(key string, member Value) Value {
+	var b Builder
+	replaced := false
+	for name, held := range v.Members() {
+		if name == key {
+			held, replaced = member, true
+		}
+		b.Set(name, held)
+	}
+	if !replaced {
+		b.Set(key, member)
+	}
+	return b.Object()
+}

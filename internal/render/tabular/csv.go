@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/render/columns"
 )
 
 // maxRepeated is the most that a wrapper's other fields may add to every row, in bytes.
@@ -20,18 +21,18 @@ const maxRepeated = 1024
 // of objects, with its other fields beside them. Anything else is one row.
 func CSV(dst []byte, v, schema jsonx.Value) []byte {
 	rows := slices.Values([]jsonx.Value{v})
-	var root *node
+	var root *columns.Place
 	if v.Kind() == jsonx.Array {
 		rows = v.Items()
 		root = survey(rows, schema.Get("items"))
 	} else if key, ok := wrappedList(v, schema); ok {
 		rows = unwrap(v, key)
 		root = survey(rows, schema)
-		root.child(key).declare(schema.Get("properties").Get(key).Get("items"))
+		root.Child(key).Declare(schema.Get("properties").Get(key).Get("items"))
 	} else {
 		root = survey(rows, schema)
 	}
-	if v.IsEmpty() && len(root.children) == 0 && schema.Get("items") == "" {
+	if v.IsEmpty() && !root.HasChildren() && schema.Get("items") == "" {
 		return append(dst, '\n')
 	}
 	return csvFormat().table(slices.Grow(dst, len(v)), root, rows)

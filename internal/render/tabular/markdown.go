@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/render/columns"
 )
 
 // Markdown appends v as GitHub-flavoured Markdown. schema describes v, or is
@@ -26,7 +27,7 @@ func markdownList(dst []byte, list, schema jsonx.Value) []byte {
 	if holdsObjects(list, schema) {
 		root := survey(list.Items(), schema.Get("items"))
 		if !list.IsEmpty() {
-			root.dropUnseen()
+			root.DropUnseen()
 		}
 		return markdownFormat().table(dst, root, list.Items())
 	}
@@ -45,7 +46,9 @@ func bullet(dst []byte, item jsonx.Value) []byte {
 
 func markdownObject(dst []byte, object, schema jsonx.Value) []byte {
 	var d document
-	d.add("", object, schema)
+	if !object.IsEmpty() {
+		new(columns.Place).Declare(schema).Flatten(object, d.add)
+	}
 	if d.pairs == nil && d.sections == nil {
 		return append(dst, '\n')
 	}
@@ -59,22 +62,17 @@ func markdownObject(dst []byte, object, schema jsonx.Value) []byte {
 // document is an object's two parts. Each section starts with a blank line.
 type document struct{ pairs, sections []byte }
 
-func (d *document) add(path string, object, schema jsonx.Value) {
-	properties := schema.Get("properties")
-	for key, v := range object.Members() {
-		name := dotted(path, key)
-		switch {
-		case v.Kind() == jsonx.Object && !v.IsEmpty():
-			d.add(name, v, properties.Get(key))
-		case v.Kind() == jsonx.Array && holdsObjects(v, properties.Get(key)):
-			d.sections = append(appendInline(append(d.sections, "\n## "...), name), "\n\n"...)
-			d.sections = markdownList(d.sections, v, properties.Get(key))
-		case v.Kind() == jsonx.Null:
-			d.pairs = markdownRow(d.pairs, []jsonx.Value{jsonx.Quote(name), ""})
-		default:
-			d.pairs = markdownRow(d.pairs, []jsonx.Value{jsonx.Quote(name), v})
-		}
+func (d *document) add(at *columns.Place, v jsonx.Value) bool {
+	switch {
+	case v.Kind() == jsonx.Array && holdsObjects(v, at.Schema):
+		d.sections = append(appendInline(append(d.sections, "\n## "...), at.Path()), "\n\n"...)
+		d.sections = markdownList(d.sections, v, at.Schema)
+	case v.Kind() == jsonx.Null:
+		d.pairs = markdownRow(d.pairs, []jsonx.Value{jsonx.Quote(at.Path()), ""})
+	default:
+		d.pairs = markdownRow(d.pairs, []jsonx.Value{jsonx.Quote(at.Path()), v})
 	}
+	return true
 }
 
 func markdownFormat() format { return format{header: markdownHeader, row: markdownRow} }

@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/render/columns"
 	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
@@ -17,7 +18,7 @@ type Stream struct {
 	format   format
 	schema   jsonx.Value
 	bullets  bool // for items that are not objects
-	layout   *layout
+	layout   *columns.Layout
 	hasExtra bool
 }
 
@@ -40,7 +41,7 @@ func (s *Stream) Append(dst []byte, item jsonx.Value) []byte {
 	if s.bullets {
 		return bullet(dst, item)
 	}
-	cells, rest := s.layout.split(item)
+	cells, rest := s.layout.Split(item)
 	if s.hasExtra || rest != "" {
 		cells = append(cells, rest)
 	}
@@ -48,18 +49,18 @@ func (s *Stream) Append(dst []byte, item jsonx.Value) []byte {
 }
 
 func (s *Stream) start(dst []byte, first jsonx.Value) []byte {
-	root := new(node).declare(s.schema)
+	root := new(columns.Place).Declare(s.schema)
 	if !isFixed(s.schema) {
-		root.observe(first)
-		s.hasExtra = len(root.children) > 0
+		root.Observe(first)
+		s.hasExtra = root.HasChildren()
 	}
-	s.layout = newLayout(root)
-	if s.bullets = s.bullets && len(root.children) == 0; s.bullets {
+	s.layout = columns.NewLayout(root)
+	if s.bullets = s.bullets && !root.HasChildren(); s.bullets {
 		return dst
 	}
-	header := s.layout.header
+	header := s.layout.Header
 	if s.hasExtra {
-		header = append(header, jsonx.Quote(root.unusedKey(extraColumn)))
+		header = append(header, jsonx.Quote(root.UnusedKey(extraColumn)))
 	}
 	return s.format.header(dst, header)
 }

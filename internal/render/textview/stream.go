@@ -20,7 +20,7 @@ type Stream struct {
 // Append adds the text of the next item to dst.
 func (s *Stream) Append(dst []byte, item jsonx.Value) []byte {
 	p := page{out: dst, info: s.Info}
-	cells, flat := s.grid.row(nil, "", item)
+	cells, flat := s.grid.row(item)
 	columns, changed := s.layout()
 	if s.started && !item.IsScalar() && (!flat || changed && len(s.grid.columns) > 1) {
 		p.line(0, "")

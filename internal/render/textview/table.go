@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/render/columns"
 	"github.com/incurgo/incur-go/internal/term"
 )
 
@@ -22,33 +23,33 @@ type column struct {
 }
 
 type grid struct {
+	places  columns.Place
 	columns []column
-	index   map[string]int
+	index   map[string]int // by label
 }
 
 // row adds an object's cells by column, with nested objects under dotted
 // names. It reports false for a value that does not fit in cells.
-func (g *grid) row(cells []cell, prefix string, v jsonx.Value) ([]cell, bool) {
+func (g *grid) row(v jsonx.Value) ([]cell, bool) {
 	if v.Kind() != jsonx.Object || v.IsEmpty() {
 		return nil, false
 	}
-	for key, member := range v.Members() {
-		value, ok := inline(member)
+	cells := make([]cell, 0, len(g.columns))
+	fits := g.places.Flatten(v, func(at *columns.Place, leaf jsonx.Value) bool {
+		value, ok := inline(leaf)
 		if !ok {
-			if cells, ok = g.row(cells, prefix+key+".", member); !ok {
-				return nil, false
-			}
-			continue
+			return false
 		}
-		i := g.column(prefix + key)
+		i := g.column(at.Label())
 		if i >= maxColumns || i < len(cells) && cells[i].text != "" {
-			return nil, false
+			return false
 		}
 		cells = append(cells, make([]cell, max(0, i+1-len(cells)))...)
 		cells[i] = value
 		g.columns[i].measure(value)
-	}
-	return cells, true
+		return true
+	})
+	return cells, fits
 }
 
 func (g *grid) column(name string) int {
@@ -116,7 +117,7 @@ func (p *page) table(list jsonx.Value, indent int) bool {
 	var g grid
 	var rows [][]cell
 	for item := range list.Items() {
-		cells, ok := g.row(make([]cell, 0, len(g.columns)), "", item)
+		cells, ok := g.row(item)
 		if !ok {
 			return false
 		}
