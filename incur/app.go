@@ -3,6 +3,7 @@ package incur
 import (
 	"cmp"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -29,14 +30,19 @@ type Options struct {
 
 // App is a tool: a tree of commands, and what they share.
 type App struct {
-	name      string
-	opts      Options
-	root      *node
-	installed *node // the commands of extensions
-	checks    []func() error
-	observers []func(Outcome)
-	machine   func() *detect.Machine
-	builtins  func() *builtinModels
+	name string
+	opts Options
+	root *node
+	// extensions is the root of the commands that extensions add.
+	extensions   *node
+	stdioServers []stdioServer
+	checks       []func() error
+	observers    []func(Outcome)
+
+	// These are made on first use, and once.
+	machine  func() *detect.Machine
+	flags    func() *builtinFlags
+	standard func() standardCommands
 }
 
 // New returns an app with no commands. name is the name of its binary.
@@ -45,13 +51,15 @@ func New(name string, opts Options) *App {
 		panic("incur: an app needs a name")
 	}
 	root := GroupOptions{Summary: opts.Summary, Description: opts.Description, Policy: opts.Policy, PipeFormat: opts.PipeFormat}
-	return &App{
+	a := &App{
 		name: name, opts: opts,
-		root:      newGroup(nil, "", root),
-		installed: newBuiltinRoot(),
-		machine:   sync.OnceValue(detect.Host),
-		builtins:  sync.OnceValue(newBuiltinModels),
+		root:       newGroup(nil, "", root),
+		extensions: newBuiltinRoot(),
+		machine:    sync.OnceValue(detect.Host),
+		flags:      sync.OnceValue(newBuiltinFlags),
 	}
+	a.standard = sync.OnceValue(a.newStandardCommands)
+	return a
 }
 
 // Name returns the name given to [New].
@@ -72,7 +80,8 @@ func (a *App) Version() string {
 	return "dev"
 }
 
-// Definition is something that can be added to an app or group: a [Command] or [Globals].
+// Definition is something that can be added to an app or group: a [Command],
+// a [Dynamic], a [Lazy] or [Globals].
 type Definition interface {
 	traits() traits
 	erase() any
@@ -81,14 +90,14 @@ type Definition interface {
 // Add adds commands and global flags. It panics on a repeated or malformed
 // name and on a command with no handler. It reads no struct tags: [App.Check]
 // reports faults in those, as does any call of the command.
-func (a *App) Add(defs ...Definition) { a.root.add(defs) }
+func (a *App) Add(defs ...Definition) { mustDefine(a.root.add(defs)) }
 
 // Group adds a group of commands.
-func (a *App) Group(name string, opts GroupOptions) *Group { return a.root.addGroup(name, opts) }
+func (a *App) Group(name string, opts GroupOptions) *Group { return (&Group{a.root}).Group(name, opts) }
 
 // Use wraps all of the author's commands, whenever they were added, in
 // middleware. The first added is the outermost.
-func (a *App) Use(mw ...Middleware) { a.root.use(mw) }
+func (a *App) Use(mw ...Middleware) { (&Group{a.root}).Use(mw...) }
 
 // Observe calls fn when any call has ended, even one that was refused before
 // the middleware. Help and the like are not calls. fn may run concurrently.
@@ -122,32 +131,27 @@ type GroupOptions struct {
 type Group struct{ node *node }
 
 // Add is [App.Add] for the group.
-func (g *Group) Add(defs ...Definition) { g.node.add(defs) }
+func (g *Group) Add(defs ...Definition) { mustDefine(g.node.add(defs)) }
 
 // Group adds a group inside this one.
-func (g *Group) Group(name string, opts GroupOptions) *Group { return g.node.addGroup(name, opts) }
-
-// Use wraps the group's commands in middleware, inside that of the app and outer groups.
-func (g *Group) Use(mw ...Middleware) { g.node.use(mw) }
-
-// Extension is a built-in command or group that a package adds to an app.
-//
-// Its commands are local-only, and skip the author's middleware, global flags
-// and config, so that a timeout or a login cannot break them. An author's
-// command of the same name wins. The flag --mcp runs "mcp serve" if an
-// extension has it.
-type Extension struct {
-	Name, Summary string
-	// Commands are added to the group Name; one with no name is the group's own.
-	Commands []Definition
-	// Check, if set, adds its faults to those of [App.Check].
-	Check func() error
+func (g *Group) Group(name string, opts GroupOptions) *Group {
+	child, err := g.node.addGroup(name, opts)
+	mustDefine(err)
+	return &Group{child}
 }
 
-// Extend adds an extension.
-func (a *App) Extend(e Extension) {
-	a.installed.addGroup(e.Name, GroupOptions{Summary: e.Summary}).Add(e.Commands...)
-	if e.Check != nil {
-		a.checks = append(a.checks, e.Check)
+// Use wraps the group's commands in middleware, inside that of the app and outer groups.
+func (g *Group) Use(mw ...Middleware) {
+	if slices.ContainsFunc(mw, isNil) {
+		panic("incur: Use was given a nil middleware")
+	}
+	g.node.middleware = append(g.node.middleware, mw...)
+}
+
+func isNil(mw Middleware) bool { return mw == nil }
+
+func mustDefine(err error) {
+	if err != nil {
+		panic("incur: " + err.Error())
 	}
 }

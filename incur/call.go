@@ -55,23 +55,18 @@ func (c *Call) WithContext(ctx context.Context) *Call {
 }
 
 // Info describes the command. It is zero if none was found.
-func (c *Call) Info() CommandInfo {
-	if c.inv.node == nil {
-		return CommandInfo{}
-	}
-	return c.inv.app.info(c.inv.node)
-}
+func (c *Call) Info() CommandInfo { return c.inv.request.info(c.inv.app) }
 
 // Repeatable reports whether running the command again would be safe: it is
 // read-only or idempotent, and has neither sent an item nor taken from stdin.
 func (c *Call) Repeatable() bool {
-	return c.Info().Idempotent && c.inv.sent.Load() == 0 && !c.inv.stdinUsed.Load()
+	return c.Info().Idempotent && c.inv.delivery.sent.Load() == 0 && !c.inv.stdinUsed.Load()
 }
 
 // Header returns the first value of a header of the request that brought the
 // call, or "" if there is none, as on the command line.
 func (c *Call) Header(name string) string {
-	for key, values := range c.inv.header { // net/textproto would link all of net
+	for key, values := range c.inv.request.header { // net/textproto would link all of net
 		if strings.EqualFold(key, name) && len(values) > 0 {
 			return values[0]
 		}
@@ -109,19 +104,20 @@ func (r stdinReader) Read(p []byte) (int, error) {
 
 // Stderr returns standard error, for logs, whoever is calling. What is written
 // to it appears above any progress, with the call's secrets redacted from each write.
-func (c *Call) Stderr() io.Writer { return redactingWriter{c.inv} }
+func (c *Call) Stderr() io.Writer { return c.inv.stderr() }
 
 // Process returns the process for the calls that this one invokes, as a server
 // does. It carries on the choice of config file and the app's global flags. Its
 // Args spell those out, with paths resolved, for starting another copy of the tool.
 func (c *Call) Process() Process {
-	inv := c.inv
-	shared, launch := inv.app.sharedFlags(inv.app.root), input.Values{}
-	for _, f := range inv.passedOn(shared) {
-		raw := inv.values[f]
+	app, values := c.inv.app, c.inv.input.values
+	flags := app.passedOn(values, app.sharedFlags(app.root))
+	p := c.inv.process.forServedCall()
+	p.Args, p.Stderr, p.launch = flags.words(values, c.Env.Path), c.inv.screen, input.Values{}
+	for _, f := range flags {
+		raw := values[f]
 		raw.Source = input.FromLaunch
-		launch[f] = raw
+		p.launch[f] = raw
 	}
-	p := inv.process
-	return Process{Args: inv.sharedWords(shared, c.Env.Path), Env: p.Env, Dir: p.Dir, Stderr: inv.screen, Offered: p.Offered, launch: launch}
+	return p
 }

@@ -11,7 +11,8 @@ import (
 )
 
 // Check reflects on every command and parses every example, and returns all
-// the faults it finds, one a line. It runs no command. Call it from a test.
+// the faults it finds, one a line. It runs no command, but loads every [Lazy]
+// with the real process's variables; calls do not reuse that. Call it from a test.
 func (a *App) Check() error {
 	var faults []error
 	seen := map[string]bool{}
@@ -20,20 +21,25 @@ func (a *App) Check() error {
 			return
 		}
 		for line := range strings.SplitSeq(err.Error(), "\n") {
-			// A fault in a struct that many commands share is one fault.
-			if !seen[line] || !strings.Contains(strings.SplitN(line, " ", 2)[0], ".") {
+			// A fault that begins with "struct.Field" is reported once, however many commands share the struct.
+			firstWord, _, _ := strings.Cut(line, " ")
+			if !seen[line] || !strings.Contains(firstWord, ".") {
 				seen[line] = true
 				faults = append(faults, fmt.Errorf("%s: %s", where, line))
 			}
 		}
 	}
-	commands := a.root.commands()
-	for _, builtin := range a.builtinCommands() {
-		commands = append(commands, builtin.commands()...)
+	tree := &a.listOnTrial().tree
+	commands := tree.commands(a.root, everyNode)
+	for _, builtin := range a.builtinsIn(a.root) {
+		commands = append(commands, tree.commands(builtin, everyNode)...)
+	}
+	for _, err := range tree.leftOut {
+		add(a.name, err)
 	}
 	for _, n := range commands {
 		where := a.commandLine(n)
-		s, err := n.prepare()
+		s, err := n.spec()
 		add(where, err)
 		_, resultErr := s.output()
 		add(where, resultErr)
@@ -53,14 +59,11 @@ func (a *App) Check() error {
 }
 
 func (n *node) emptyGroups() []*node {
-	if n.group == nil {
-		return nil
-	}
-	if n.own == nil && len(n.children) == 0 {
+	if _, found := n.command(); n.kind == groupNode && !found && !n.hasSubcommands() {
 		return []*node{n}
 	}
 	var empty []*node
-	for _, child := range n.children {
+	for _, child := range n.declared() {
 		empty = append(empty, child.emptyGroups()...)
 	}
 	return empty
@@ -69,28 +72,30 @@ func (n *node) emptyGroups() []*node {
 // checkExample binds an example as a call would be, except that it reads no
 // file, calls no Validate method, and trusts variables to be set.
 func (a *App) checkExample(n *node, example Example) error {
-	c := &cli{invocation: a.newInvocation(context.Background(), Process{}, "cli")}
-	defer c.cancel(nil)
-	if err := c.parse(slices.Concat(n.path(), example.Args)); err != nil {
-		return err
+	con := a.newListingConsole(context.Background(), Process{})
+	c := &cli{console: con, tree: &treeReader{console: con, mode: loadOnTrial}}
+	line := c.parse(slices.Concat(n.path(), example.Args))
+	if line.err != nil {
+		return line.err
 	}
-	if c.node == nil || c.node.fullName() != n.fullName() {
+	if !line.target.isCommand() || line.target.fullName() != n.fullName() {
 		return errors.New("it calls another command")
 	}
-	unread := c.flags.InputJSON == "-" || strings.HasPrefix(c.flags.InputJSON, "@")
-	return c.protect(func() error {
-		c.checkCombinations()
-		if !unread {
-			if err := c.offerInputJSON(); err != nil {
-				return err
-			}
+	unread := line.flags.inputJSON == "-" || strings.HasPrefix(line.flags.inputJSON, "@")
+	r := line.request()
+	r.problems = append(r.problems, c.checkCombinations(line)...)
+	if !unread {
+		if err := c.addInputJSON(r, line); err != nil {
+			return err
 		}
-		c.bind(input.Host{SkipValidate: true})
-		c.problems = slices.DeleteFunc(c.problems, func(p input.Problem) bool {
-			return p.Missing != nil && (unread || c.asksAbout() || len(p.Missing.Env) > 0)
+	}
+	return c.protect(func() error {
+		_, problems := bind(con, r, nil, input.Host{SkipValidate: true})
+		problems = slices.DeleteFunc(problems, func(p input.Problem) bool {
+			return p.Missing != nil && (unread || line.asksAbout() || len(p.Missing.Env) > 0)
 		})
-		if len(c.problems) > 0 {
-			return c.refusal("")
+		if len(problems) > 0 {
+			return a.refusal(n, problems, "")
 		}
 		return nil
 	})

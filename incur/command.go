@@ -72,6 +72,7 @@ func (c *Context[A]) WithContext(ctx context.Context) *Context[A] {
 // traits is all that a command or group says of itself.
 type traits struct {
 	GroupOptions
+	kind       definitionKind
 	name       string
 	examples   []Example
 	middleware []Middleware
@@ -79,8 +80,16 @@ type traits struct {
 
 	dryRun, idempotent, runs, streams, drawsText bool
 
-	globalsType reflect.Type // set by Globals, which has nothing else
+	globalsType reflect.Type // of Globals, which has nothing else
 }
+
+type definitionKind uint8
+
+const (
+	commandDefinition definitionKind = iota
+	globalsDefinition
+	lazyDefinition
+)
 
 func (c Command[A, O]) traits() (t traits) {
 	t.name, t.Summary, t.Description, t.Aliases, t.examples = c.Name, c.Summary, c.Description, c.Aliases, c.Examples

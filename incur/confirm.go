@@ -1,39 +1,36 @@
 package incur
 
 import (
+	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/shellword"
 )
 
-// confirm lets a destructive command run after --yes or a person's yes. It asks once.
-func (inv *invocation) confirm(c *Call) error {
+// confirm returns nil if a person lets a destructive command run. With nobody
+// to ask, it suggests the calls that need no asking.
+func confirm(c *Call) error {
+	inv := c.inv
+	line := shellword.Join(append([]string{inv.app.name}, inv.repeat()...))
+	yes, err := inv.asker.confirmOnce(c, "This is destructive. Run "+line+"?")
 	switch {
-	case inv.confirmed.Load():
+	case err == nil && yes:
 		return nil
-	case inv.declined.Load():
+	case err == nil:
 		return cancelled("not confirmed, so nothing was run", exitInterrupted)
+	case AsError(err).Code != CodeInputRequired:
+		return err
 	}
-	present, note := c.personPresent()
-	if present {
-		yes, err := c.Confirm("This is destructive. Run " + shellword.Join(append([]string{inv.app.name}, inv.repeat()...)) + "?")
-		if err == nil {
-			inv.confirmed.Store(yes)
-			inv.declined.Store(!yes)
-			return inv.confirm(c)
-		}
-		if AsError(err).Code != CodeInputRequired {
-			return err
-		}
+
+	suggestWith := func(description string, flag *input.Field) {
+		inv.suggestions.add(inv.console, description, inv.repeat(argv.Replacement{Flag: flag, Words: []string{flag.Label()}}))
 	}
-	with := func(flag string) []string {
-		return inv.repeat(argv.Replacement{Flag: inv.app.builtins().control.Named(flag), Words: []string{"--" + flag}})
+	suggestWith("Confirm and run", inv.app.flags().yes)
+	if inv.request.spec.dryRun {
+		suggestWith("See what it would do", inv.app.flags().dryRun)
 	}
-	inv.suggest("Confirm and run", with("yes"))
-	if inv.spec.dryRun {
-		inv.suggest("See what it would do", with("dry-run"))
-	}
+	_, advice := inv.asker.personPresent(c)
 	return &Error{
 		Code: CodeConfirmationRequired, Message: c.Command + " is destructive and was not confirmed, so nothing was run",
-		Hint: `Run it again with --yes, or with "yes": true in JSON input.` + note,
+		Hint: `Run it again with --yes, or with "yes": true in JSON input.` + advice,
 	}
 }

@@ -21,6 +21,7 @@ const (
 	CodeTimeout              = "TIMEOUT"
 	CodeInternal             = "INTERNAL"
 	CodeCancelled            = "CANCELLED"
+	CodeLoadFailed           = "LOAD_FAILED"
 )
 
 const (
@@ -134,4 +135,22 @@ func interruption(ctx context.Context) *Error {
 		return AsError(cause)
 	}
 	return AsError(ctx.Err())
+}
+
+// blameInterruption reports a plain error, such as a child's "signal: killed",
+// as the interruption that came before it. An author's own *Error stands.
+func blameInterruption(ctx context.Context, err error) error {
+	if AsError(err) == nil {
+		return nil
+	}
+	own, _ := errors.AsType[*Error](err)
+	why := interruption(ctx)
+	if own != nil || why == nil {
+		return err
+	}
+	if err.Error() != ctx.Err().Error() { // its text may say what was left undone
+		why.Message += ": " + err.Error()
+	}
+	why.Cause = errors.Join(ctx.Err(), err)
+	return why
 }

@@ -19,19 +19,21 @@ type Globals[G any] struct{}
 // Get returns the call's global flags, or the zero G where they do not apply.
 // It panics if they were added nowhere in the app.
 func (Globals[G]) Get(c *Call) G {
-	for _, bound := range c.inv.globals {
+	for _, bound := range c.inv.input.globals {
 		if bound.Type() == reflect.TypeFor[G]() {
 			return input.Clone(bound).Interface().(G)
 		}
 	}
-	if !c.inv.app.root.declares(reflect.TypeFor[G]()) {
+	if !c.inv.app.root.mayDeclare(reflect.TypeFor[G]()) {
 		panic(fmt.Sprintf("incur: Globals[%s] was never added to the app or a group", reflect.TypeFor[G]()))
 	}
 	var none G
 	return none
 }
 
-func (Globals[G]) traits() traits { return traits{globalsType: reflect.TypeFor[G]()} }
+func (Globals[G]) traits() traits {
+	return traits{kind: globalsDefinition, globalsType: reflect.TypeFor[G]()}
+}
 
 func (Globals[G]) erase() any { return nil }
 
@@ -54,9 +56,13 @@ func newGlobalSet(t reflect.Type) *globalSet {
 	})}
 }
 
-func (n *node) declares(t reflect.Type) bool {
-	return n.group != nil && (slices.ContainsFunc(n.globals, func(set *globalSet) bool { return set.goType == t }) ||
-		slices.ContainsFunc(n.children, func(child *node) bool { return child.declares(t) }))
+// mayDeclare reports whether the global flags t were added at or below n, or could be by a Lazy.
+func (n *node) mayDeclare(t reflect.Type) bool {
+	if n.kind != groupNode {
+		return n.isLazy()
+	}
+	return slices.ContainsFunc(n.globals, func(set *globalSet) bool { return set.goType == t }) ||
+		slices.ContainsFunc(n.declared(), func(child *node) bool { return child.mayDeclare(t) })
 }
 
 // globalModels returns the sound global flags that apply at n, outermost
@@ -65,7 +71,7 @@ func (n *node) globalModels() ([]*input.Model, error) {
 	var models []*input.Model
 	var faults []error
 	for _, step := range n.lineage() {
-		if step.group == nil {
+		if step.isCommand() {
 			continue
 		}
 		for _, set := range step.globals {

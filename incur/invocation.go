@@ -1,138 +1,166 @@
 package incur
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"reflect"
-	"runtime/debug"
-	"strings"
-	"sync"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
-	"github.com/incurgo/incur-go/internal/term"
-	"github.com/incurgo/incur-go/internal/term/screen"
-	"github.com/incurgo/incur-go/output"
 )
 
-// invocation is the state of one call, shared by every copy of its [Call].
-// A front end (argv or a transport) fills in the request, and calls perform.
+// invocation runs one request: it binds the input, passes it through the
+// middleware, has it confirmed, and runs the command. Every copy of the call's
+// [Call] shares it. Each part guards its own state.
 type invocation struct {
-	app     *App
+	*console
+	request *request
 	call    *Call
-	process Process
-	screen  *screen.Screen
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	started time.Time
+	// input is set before any middleware runs.
+	input binding
 
-	// The request.
-	node       *node
-	spec       *spec
-	agent      bool // as detected, whatever middleware does to Call.Agent
-	header     map[string][]string
-	values     input.Values
-	problems   []input.Problem
-	view       view
-	deliver    func(item any) error
-	onProgress func(ProgressUpdate)
-	// repeat returns the arguments that make this call again with some flags changed.
-	repeat func(changes ...argv.Replacement) []string
-
-	// Bound input, kept as it was bound.
-	args    reflect.Value
-	globals []reflect.Value
-
-	confirmed, declined, stdinUsed atomic.Bool
-	sent                           atomic.Int64
-	redactor                       atomic.Pointer[strings.Replacer]
-
-	delivery  sync.Mutex // one item or progress update at a time
-	over      bool
-	streamErr error
-
-	mu            sync.Mutex
-	secrets       []string
-	suggestions   []output.Suggestion
-	running       []*Progress
-	progressCount int
-	waited        time.Duration // at prompts that have ended
-	askedAt       time.Time     // of the open prompt, if there is one
+	delivery    delivery
+	asker       asker
+	progress    progressList
+	suggestions suggestionList
+	stdinUsed   atomic.Bool
 }
 
-func (a *App) newInvocation(ctx context.Context, p Process, transport string) *invocation {
-	inv := &invocation{app: a, process: p.withDefaults(), started: time.Now()}
-	inv.ctx, inv.cancel = context.WithCancelCause(ctx)
-	inv.call = &Call{Env: Env{vars: &inv.process.Env, dir: p.Dir, machine: a.machine}, Transport: transport, ctx: inv.ctx, inv: inv}
-	inv.screen = screen.New(inv.process.Stderr, inv.call.Env.Get)
+func newInvocation(c *console, r *request) *invocation {
+	inv := &invocation{
+		console: c, request: r, input: binding{values: r.values, env: c.env},
+		delivery: delivery{console: c, receiver: r.receiver},
+		asker:    asker{console: c, agent: r.agent},
+	}
+	inv.call = &Call{
+		Agent: r.agent, Env: c.env, Command: r.info(c.app).Name, Transport: r.transport, Remote: r.remote,
+		ctx: c.ctx, inv: inv,
+	}
 	return inv
 }
 
-func (inv *invocation) setAgent(agent bool) { inv.agent, inv.call.Agent = agent, agent }
+// run takes the request to its response.
+func (inv *invocation) run() response {
+	result, err := any(nil), inv.request.refusal
+	if err == nil {
+		err = inv.protect(func() (err error) {
+			result, err = inv.bindAndRun()
+			return err
+		})
+	}
+	inv.delivery.close()
+	inv.screen.Close()
+	builder := responseBuilder{console: inv.console, request: inv.request, bound: inv.input.values}
+	r := builder.build(result, err, inv.suggestions.all())
+	r.dryRun = inv.call.DryRun
+	return r
+}
 
-// setCommand names the command to run, and returns its definition's faults.
-func (inv *invocation) setCommand(n *node) error {
-	inv.node, inv.call.Command = n, cmp.Or(n.fullName(), inv.app.name)
-	s, err := n.prepare()
+func (inv *invocation) bindAndRun() (any, error) {
+	bound, err := bindAll(inv.console, inv.request)
+	inv.setInput(bound)
 	if err != nil {
-		return definitionError(err)
+		return nil, err
 	}
-	inv.spec = s
-	for _, m := range s.models() {
-		inv.keepSecret(m.Secrets(inv.call.Env.Get)...)
-	}
-	return nil
+	inv.call.Args = input.Clone(bound.args).Interface()
+	return inv.step(inv.request.spec.middleware, inv.call)
 }
 
-// ownsStdout reports whether only the result may be written there.
-func (inv *invocation) ownsStdout() bool { return inv.agent || inv.node != nil && inv.node.isRaw() }
-
-func (inv *invocation) pipeClosed() bool {
-	why := interruption(inv.ctx)
-	return why != nil && why.ExitCode == exitClosedPipe
+func (inv *invocation) setInput(b binding) {
+	inv.input, inv.call.Env, inv.call.DryRun = b, b.env, b.dryRun
 }
 
-// perform takes a routed call from raw input to its answer.
-func (inv *invocation) perform() answer {
-	var result any
-	err := inv.protect(func() error {
-		if err := inv.admit(); err != nil {
+// step runs the first middleware of chain, or the command after the last. What
+// it returns is final: recovered, redacted, and of the command's result type.
+func (inv *invocation) step(chain []Middleware, c *Call) (result any, err error) {
+	progressBefore := inv.progress.started()
+	err = inv.protect(func() error {
+		if len(chain) == 0 {
+			result, err = inv.runCommand(c)
 			return err
 		}
-		var err error
-		result, err = inv.step(inv.spec.middleware, inv.call)
+		result, err = chain[0](c, inv.next(chain[1:]))
+		if AsError(err) == nil {
+			result, err = checkResult(inv.request.spec, result)
+		}
 		return err
 	})
-	inv.delivery.Lock()
-	inv.over = true
-	inv.delivery.Unlock()
-	inv.screen.Close()
-	return inv.conclude(result, err)
+	err = inv.redactor.error(blameInterruption(c.ctx, err))
+	inv.progress.endAfter(progressBefore, err)
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
-// protect runs an author's code, and returns its panic as an error.
-func (inv *invocation) protect(fn func() error) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			fmt.Fprint(redactingWriter{inv}, term.Safe(fmt.Sprintf("panic: %v\n\n%s", value, debug.Stack())))
-			cause, _ := value.(error)
-			err = &Error{Code: CodeInternal, Message: fmt.Sprintf("panic: %v", value), Cause: cause}
+// next returns a Next whose every use starts without the suggestions of the one before.
+func (inv *invocation) next(chain []Middleware) Next {
+	var mark suggestionMark
+	return func(c *Call) (any, error) {
+		inv.suggestions.returnTo(&mark)
+		return inv.step(chain, c)
+	}
+}
+
+func (inv *invocation) runCommand(c *Call) (any, error) {
+	s := inv.request.spec
+	if err := interruption(c.ctx); err != nil {
+		return nil, err
+	}
+	if c.DryRun && !s.dryRun { // middleware has set it
+		return nil, &Error{Code: CodeValidation, Message: noDryRun().Message}
+	}
+	if s.effect == Destructive && !c.DryRun && !inv.input.yes {
+		if err := confirm(c); err != nil {
+			return nil, err
 		}
-	}()
-	return fn()
+	}
+	args := input.Clone(inv.input.args).Interface() // each attempt gets the input as it was bound
+	result, err := s.handler.run(c, args, func(item any) error { return inv.delivery.send(c.ctx, item) })
+	if !s.streams {
+		return result, err
+	}
+	if failure := inv.delivery.err(); failure != nil { // even if the command ignored it
+		return nil, failure
+	}
+	if AsError(err) == nil {
+		return nil, c.ctx.Err() // a stream that was cut short is not complete
+	}
+	return nil, err
 }
 
-// finish tells the observers, and releases the call.
-func (inv *invocation) finish(a answer) {
-	defer inv.cancel(nil)
+// repeat returns the arguments that make this call again with some flags changed.
+func (inv *invocation) repeat(changes ...argv.Replacement) []string {
+	return inv.request.repeat(inv.input.values, changes...)
+}
+
+// tellObservers reports r, which the caller already has, so a panic here is only printed.
+func (inv *invocation) tellObservers(r response) {
 	for _, observe := range inv.app.observers {
-		// The caller has its answer, so a panic here is only printed.
 		_ = inv.protect(func() error {
-			observe(Outcome{Call: inv.call, Result: a.result, Err: AsError(a.err), Duration: time.Since(inv.started)})
+			observe(Outcome{Call: inv.call, Result: r.result, Err: AsError(r.err), Duration: time.Since(inv.started)})
 			return nil
 		})
 	}
+}
+
+// checkResult vets what middleware returned. Nil stands for a result that can be nil, or for None.
+func checkResult(s *spec, result any) (any, error) {
+	want := s.result
+	switch {
+	case s.streams:
+		if result == nil {
+			return nil, nil
+		}
+		return nil, &Error{Code: CodeInternal, Message: fmt.Sprintf("middleware returned a %T for a stream, which has no result", result)}
+	case result == nil:
+		if want == reflect.TypeFor[None]() || slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface}, want.Kind()) {
+			return reflect.Zero(want).Interface(), nil
+		}
+	case reflect.TypeOf(result) == want || want.Kind() == reflect.Interface && reflect.TypeOf(result).Implements(want):
+		return result, nil
+	}
+	return nil, &Error{Code: CodeInternal, Message: fmt.Sprintf("middleware returned %T, but the command's result is %s", result, want)}
 }

@@ -11,79 +11,54 @@ import (
 	"github.com/incurgo/incur-go/internal/schema"
 )
 
-// Index returns what --llms prints for the app, or for the group or command at
-// path: Markdown with one signature and summary for each command.
-func (a *App) Index(path ...string) (string, error) { return a.markdown(path, false) }
-
-// Reference returns what --llms-full prints: [App.Index] with each command's
-// arguments, variables, effect, output and examples.
-func (a *App) Reference(path ...string) (string, error) { return a.markdown(path, true) }
-
-// Topics returns the names of the app's visible top-level commands and groups,
-// without the built-in ones. Each is a path for [App.Index] and [App.Reference].
-func (a *App) Topics() []string {
-	var names []string
-	for _, child := range a.root.children {
-		if !child.traits().Hidden {
-			names = append(names, child.name)
-		}
-	}
-	return names
+type bookOptions struct {
+	full bool
+	// withSchemas adds JSON Schemas to a full book.
+	withSchemas bool
 }
 
-func (a *App) markdown(path []string, full bool) (string, error) {
-	r := a.route(path)
-	if len(r.names) < len(path) {
-		return "", a.notFoundHere(r.node, path[len(r.names)])
+// book describes the commands at or below n that want accepts. It leaves out one
+// that has a fault, unless n is that command.
+func (t *treeReader) book(n *node, want nodeFilter, opts bookOptions) (manual.Book, error) {
+	own := n.traits()
+	book := manual.Book{Version: "incur.v1", Title: t.app.commandLine(n), Summary: own.Summary, Full: opts.full}
+	if !n.isCommand() {
+		book.Description = own.Description
 	}
-	book, err := a.book(r.node, full, false)
-	return book.Markdown(), err
-}
-
-// listed returns the commands at or below n, less those hidden below it.
-func (n *node) listed() []*node {
-	if n.group == nil {
-		return []*node{n}
-	}
-	var commands []*node
-	for _, child := range append([]*node{n.own}, n.children...) {
-		if child != nil && !child.traits().Hidden {
-			commands = append(commands, child.listed()...)
-		}
-	}
-	return commands
-}
-
-func (a *App) book(n *node, full, withSchemas bool) (manual.Book, error) {
-	t := n.traits()
-	book := manual.Book{Version: "incur.v1", Title: a.commandLine(n), Summary: t.Summary, Full: full}
-	if n.group != nil {
-		book.Description = t.Description
-	}
-	for _, command := range n.listed() {
-		page, err := a.commandPage(command, full)
-		if err == nil && full && withSchemas {
-			page.Schema, err = a.info(command).Schema()
-		}
-		if err != nil {
+	for _, command := range t.commands(n, want) {
+		page, err := t.app.bookPage(command, opts)
+		switch {
+		case err == nil:
+			book.Commands = append(book.Commands, page)
+		case command == n || command.parent == n && !n.hasSubcommands():
 			return manual.Book{}, err
+		default:
+			t.leaveOutFaulty(command, err)
 		}
-		if !full {
-			page = manual.Page{Name: page.Name, Usage: page.Usage, Summary: page.Summary, Effect: page.Effect, Streams: page.Streams}
-		}
-		book.Commands = append(book.Commands, page)
 	}
 	return book, nil
 }
 
+func (a *App) bookPage(command *node, opts bookOptions) (manual.Page, error) {
+	page, err := a.commandPage(command, opts.full)
+	switch {
+	case err != nil:
+	case !opts.full:
+		page = manual.Page{Name: page.Name, Usage: page.Usage, Summary: page.Summary, Effect: page.Effect, Streams: page.Streams}
+	case opts.withSchemas:
+		page.Schema, err = a.info(command).Schema()
+	}
+	return page, err
+}
+
 func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
-	s, err := n.prepare()
+	s, err := n.spec()
 	if err != nil {
 		return manual.Page{}, definitionError(err)
 	}
 	page := manual.Page{
 		Name: cmp.Or(n.fullName(), a.name), Summary: s.Summary, Description: s.Description, Aliases: s.Aliases,
-		Effect: s.effect.String(), DryRun: s.dryRun, Streams: s.streams && !n.isRaw(),
+		Effect: s.effect.String(), DryRun: s.dryRun, Streams: s.streams && !s.raw,
 	}
 	page.SetInput(a.commandLine(n), s.args, s.globals)
 	for _, example := range s.examples {
@@ -91,7 +66,7 @@ func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
 	}
 	switch {
 	case !withOutput || s.result == reflect.TypeFor[None]():
-	case n.isRaw():
+	case s.raw:
 		page.Output = "raw bytes"
 	default:
 		result, err := s.output()
@@ -103,25 +78,25 @@ func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
 	return page, nil
 }
 
-func (a *App) helpPage(n *node) (manual.Page, error) {
-	t := n.traits()
-	page := manual.Page{Name: cmp.Or(n.fullName(), a.name), Summary: t.Summary, Description: t.Description, Aliases: t.Aliases}
+func (t *treeReader) helpPage(n *node) (manual.Page, error) {
+	a, about := t.app, n.traits()
+	page := manual.Page{Name: cmp.Or(n.fullName(), a.name), Summary: about.Summary, Description: about.Description, Aliases: about.Aliases}
 	subject, authors := n, argv.Scope(n.globalFields())
-	if own := n.command(); own != nil {
+	if own, found := n.command(); found {
 		var err error
 		if page, err = a.commandPage(own, false); err != nil {
 			return page, err
 		}
-		s, _ := own.prepare()
+		s, _ := own.spec()
 		subject, authors = own, s.fields
 	} else {
 		globals, _ := n.globalModels() // parse has reported their faults
 		page.SetInput("", &input.Model{}, globals)
 	}
-	for _, child := range a.visible(n) {
-		t := child.traits()
+	for _, child := range t.menu(n) {
+		about := child.traits()
 		page.Commands = append(page.Commands, manual.Entry{
-			Name: child.name, Aliases: t.Aliases, Summary: t.Summary, Builtin: child.parent != n,
+			Name: child.name, Aliases: about.Aliases, Summary: about.Summary, Builtin: child.parent.builtin,
 		})
 	}
 	if len(page.Commands) > 0 {
@@ -129,7 +104,7 @@ func (a *App) helpPage(n *node) (manual.Page, error) {
 	}
 	page.Usage = cmp.Or(page.Usage, page.GroupUsage)
 	for _, f := range a.usefulFlags(subject, authors) {
-		param := manual.NewParam(a.builtins().cli, f)
+		param := manual.NewParam(&input.Model{}, f)
 		param.Short = slices.DeleteFunc(param.Short, func(short string) bool { return authors.Owner(short) != nil })
 		page.Builtins = append(page.Builtins, param)
 	}

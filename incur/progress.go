@@ -21,8 +21,9 @@ type ProgressUpdate struct {
 // Progress is a step of work. A person sees it on stderr, a transport may pass
 // it on, and an agent on the command line sees nothing. It is safe for concurrent use.
 type Progress struct {
-	inv  *invocation
-	task *screen.Task // nil for an agent
+	inv   *invocation
+	shown bool // to a person, as task
+	task  *screen.Task
 
 	mu    sync.Mutex
 	state ProgressUpdate
@@ -33,17 +34,14 @@ type Progress struct {
 // command did.
 func (c *Call) Progress(label string, total int64) *Progress {
 	inv := c.inv
-	p := &Progress{inv: inv, state: ProgressUpdate{Label: inv.redact(label), Total: max(total, 0)}}
+	p := &Progress{inv: inv, shown: !c.Agent, state: ProgressUpdate{Label: inv.redactor.text(label), Total: max(total, 0)}}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !c.Agent {
+	if p.shown {
 		p.task = inv.screen.Start(p.state.Label, total)
 	}
-	inv.mu.Lock()
-	inv.progressCount++
-	p.state.ID, inv.running = inv.progressCount, append(inv.running, p)
-	inv.mu.Unlock()
-	inv.notify(p.state)
+	p.state.ID = inv.progress.add(p)
+	inv.delivery.notify(p.state)
 	return p
 }
 
@@ -51,22 +49,22 @@ func (c *Call) Progress(label string, total int64) *Progress {
 func (p *Progress) Add(n int64) { p.update(func() { p.state.Current += n }) }
 
 // SetLabel changes the text beside the bar or spinner.
-func (p *Progress) SetLabel(label string) { p.update(func() { p.state.Label = p.inv.redact(label) }) }
+func (p *Progress) SetLabel(label string) {
+	p.update(func() { p.state.Label = p.inv.redactor.text(label) })
+}
 
 // End leaves a line that shows success, or the failure err. Later calls do nothing.
 func (p *Progress) End(err error) {
 	p.update(func() {
 		failure := ""
 		if e := AsError(err); e != nil {
-			failure = p.inv.redact(e.Message)
+			failure = p.inv.redactor.text(e.Message)
 		}
 		p.state.Done, p.state.Failed = true, failure != ""
-		if p.task != nil {
+		if p.shown {
 			p.task.End(failure)
 		}
-		p.inv.mu.Lock()
-		defer p.inv.mu.Unlock()
-		p.inv.running = slices.DeleteFunc(p.inv.running, func(other *Progress) bool { return other == p })
+		p.inv.progress.remove(p)
 	})
 }
 
@@ -77,31 +75,54 @@ func (p *Progress) update(change func()) {
 		return
 	}
 	change()
-	if p.task != nil {
+	if p.shown {
 		p.task.Update(p.state.Label, p.state.Current)
 	}
-	p.inv.notify(p.state)
+	p.inv.delivery.notify(p.state)
 }
 
-func (inv *invocation) notify(update ProgressUpdate) {
-	if inv.onProgress == nil {
-		return
-	}
-	inv.delivery.Lock()
-	defer inv.delivery.Unlock()
-	if !inv.over {
-		inv.onProgress(update)
-	}
+// progressList holds those of a call's progresses that are running.
+type progressList struct {
+	mu      sync.Mutex
+	running []runningProgress
+	count   int
 }
 
-// endProgress ends the progresses begun after the first skip.
-func (inv *invocation) endProgress(skip int, err error) {
-	inv.mu.Lock()
-	running := slices.Clone(inv.running)
-	inv.mu.Unlock()
+type runningProgress struct {
+	progress *Progress
+	id       int
+}
+
+// add returns p's ID.
+func (l *progressList) add(p *Progress) int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.count++
+	l.running = append(l.running, runningProgress{p, l.count})
+	return l.count
+}
+
+func (l *progressList) remove(p *Progress) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.running = slices.DeleteFunc(l.running, func(other runningProgress) bool { return other.progress == p })
+}
+
+// started returns how many have been started.
+func (l *progressList) started() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.count
+}
+
+// endAfter ends all but the first skip that were started.
+func (l *progressList) endAfter(skip int, err error) {
+	l.mu.Lock()
+	running := slices.Clone(l.running)
+	l.mu.Unlock()
 	for _, p := range running {
-		if p.state.ID > skip {
-			p.End(err)
+		if p.id > skip {
+			p.progress.End(err)
 		}
 	}
 }

@@ -21,32 +21,38 @@ type spec struct {
 	*signature
 }
 
-// signature is what reflection finds out about one command, on its first use.
+// signature is a command's input and output. It is read on the command's first
+// use, and again if global flags have been added since.
 type signature struct {
 	handler handler
 	args    *input.Model
 	globals []*input.Model
 	fields  []*input.Field // of args, then of globals
 	result  reflect.Type
+	raw     bool // the result is output.Raw
 	// output describes the result, or a stream's item.
 	output func() (jsonx.Value, error)
-	err    error
+	fault  error
 }
 
-// prepare returns the spec of the command n, or its definition's faults.
-func (n *node) prepare() (*spec, error) {
-	globals, globalsErr := n.globalModels()
+// noCommand is the spec of a call that has no sound command, and of an answer
+// such as --schema's: it takes no input, and its result has no schema.
+func noCommand() *spec {
+	return &spec{signature: &signature{args: &input.Model{}, output: func() (jsonx.Value, error) { return "", nil }}}
+}
+
+// spec returns the spec of the command n, and its definition's faults.
+func (n *node) spec() (*spec, error) {
+	globals, globalsFault := n.globalModels()
 	known := n.signature.Load()
 	if known == nil || !slices.Equal(known.globals, globals) {
-		n.signature.CompareAndSwap(known, n.reflect(globals))
+		n.signature.CompareAndSwap(known, readSignature(n.handler(), globals))
 		known = n.signature.Load()
 	}
 	s := &spec{n.inherited(), known}
-	faults := []error{s.err, globalsErr}
-	if s.err == nil {
-		if positionals := s.args.Positionals(); n.name == "" && len(n.parent.children) > 0 && len(positionals) > 0 {
-			faults = append(faults, fmt.Errorf("%s: a command beside subcommands takes no positional arguments, or a typo would run it; make this a flag", positionals[0].GoName))
-		}
+	faults := []error{s.fault, globalsFault}
+	if positionals := s.args.Positionals(); n.name == "" && n.parent.hasSubcommands() && len(positionals) > 0 {
+		faults = append(faults, fmt.Errorf("%s: a command beside subcommands takes no positional arguments, or a typo would run it; make this a flag", positionals[0].GoName))
 	}
 	if !slices.Contains(render.Formats(), string(s.PipeFormat)) {
 		faults = append(faults, fmt.Errorf("the PipeFormat %q is not a format", s.PipeFormat))
@@ -54,36 +60,59 @@ func (n *node) prepare() (*spec, error) {
 	return s, errors.Join(faults...)
 }
 
-func (n *node) reflect(globals []*input.Model) *signature {
-	h := n.handler()
+// specToCall returns the spec of the command n, and from here on redacts its
+// secrets. After a fault it returns that of noCommand.
+func (c *console) specToCall(n *node) (*spec, error) {
+	s, fault := n.spec()
+	if fault != nil {
+		return noCommand(), definitionError(fault)
+	}
+	c.redactSecretsOf(s.models())
+	return s, nil
+}
+
+// selfDescribing is a handler whose input and output are not those of its Go types.
+type selfDescribing interface {
+	inputModel(globals []*input.Field) (*input.Model, error)
+	outputSchema() (jsonx.Value, error)
+}
+
+func readSignature(h handler, globals []*input.Model) *signature {
 	argsType, resultType := h.types()
-	s := &signature{handler: h, globals: globals, result: resultType}
-	s.output = sync.OnceValues(func() (jsonx.Value, error) { return schema.Output(resultType) })
-	if s.args, s.err = input.Build(argsType); s.err != nil {
+	s := &signature{handler: h, globals: globals, result: resultType, raw: resultType == reflect.TypeFor[output.Raw]()}
+	globalFields := fieldsOf(globals)
+	if own, ok := h.(selfDescribing); ok {
+		s.args, s.fault = own.inputModel(globalFields)
+		s.output = sync.OnceValues(own.outputSchema)
+	} else {
+		s.args, s.fault = input.Build(argsType)
+		s.output = sync.OnceValues(func() (jsonx.Value, error) { return schema.Output(resultType) })
+	}
+	if s.fault != nil {
+		s.args = &input.Model{}
 		return s
 	}
-	s.fields = slices.Concat(s.args.Fields, fieldsOf(s.globals))
+
+	s.fields = slices.Concat(s.args.Fields, globalFields)
 	faults := s.args.Reserved()
-	if len(s.globals) > 0 {
-		faults = append(faults, input.Clashes(slices.Concat(fieldsOf(s.globals), s.args.Fields))...)
+	if len(globals) > 0 {
+		faults = append(faults, input.Clashes(slices.Concat(globalFields, s.args.Fields))...)
 	}
 	for name := range h.completers() {
 		if !slices.ContainsFunc(s.fields, func(f *input.Field) bool { return f.Name == name }) {
 			faults = append(faults, fmt.Errorf("the Complete key %q names no flag or argument", name))
 		}
 	}
-	s.err = errors.Join(faults...)
+	s.fault = errors.Join(faults...)
 	return s
 }
 
 // isRaw reports whether the command n writes raw bytes. It reads no tags.
 func (n *node) isRaw() bool {
-	var result reflect.Type
-	if s := n.signature.Load(); s != nil {
-		result = s.result
-	} else {
-		_, result = n.handler().types()
+	if known := n.signature.Load(); known != nil {
+		return known.raw
 	}
+	_, result := n.handler().types()
 	return result == reflect.TypeFor[output.Raw]()
 }
 

@@ -2,176 +2,314 @@ package incur
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"unicode"
-
-	"github.com/incurgo/incur-go/output"
 )
 
-// node is a command, which has a definition, or a group. An app may hold
-// thousands and uses one, so a command's node is small.
-type node struct {
-	parent *node
-	name   string // empty for a root and for a group's own command
-	def    Definition
-	*group
-	signature atomic.Pointer[signature]
+// members is what has been added to a group. Only this file reads it.
+type members struct {
+	own    *node
+	named  []*node
+	byName map[string]*node // aliases too
+	// unnamed holds each Lazy with no name, whose members follow the named ones.
+	unnamed []*node
 }
 
-type group struct {
-	opts       GroupOptions
-	own        *node
-	children   []*node
-	byName     map[string]*node // aliases too
-	middleware []Middleware
-	globals    []*globalSet
-	builtin    bool // set on the root of the built-in commands
-}
-
-func newGroup(parent *node, name string, opts GroupOptions) *node {
-	return &node{parent: parent, name: name, group: &group{opts: opts}}
-}
-
-func newBuiltinRoot() *node {
-	return &node{group: &group{opts: GroupOptions{LocalOnly: true}, builtin: true}}
-}
-
-func (n *node) add(defs []Definition) {
+// add puts defs into the group n. It reads no struct tags.
+func (n *node) add(defs []Definition) error {
 	for _, def := range defs {
-		if t := def.traits(); t.globalsType != nil {
+		var err error
+		switch t := def.traits(); t.kind {
+		case globalsDefinition:
 			n.globals = append(n.globals, newGlobalSet(t.globalsType))
-		} else {
-			n.addCommand(def, &t)
+		case lazyDefinition:
+			err = n.addLazy(def, &t)
+		default:
+			_, err = n.addCommand(def, &t)
+		}
+		if err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-func (n *node) use(mw []Middleware) {
-	if slices.ContainsFunc(mw, isNil) {
-		panic("incur: Use was given a nil middleware")
-	}
-	n.middleware = append(n.middleware, mw...)
-}
-
-func isNil(mw Middleware) bool { return mw == nil }
-
-func (n *node) addGroup(name string, opts GroupOptions) *Group {
+func (n *node) addGroup(name string, opts GroupOptions) (*node, error) {
 	child := newGroup(n, name, opts)
-	n.attach(child, opts.Aliases)
-	return &Group{child}
+	return child, n.attach(child, opts.Aliases)
 }
 
-func (n *node) addCommand(def Definition, t *traits) {
+func (n *node) addLazy(def Definition, t *traits) error {
+	child := newGroup(n, t.name, t.GroupOptions)
+	child.kind, child.middleware, child.loader = lazyNode, t.middleware, def.erase().(loader)
+	switch {
+	case !t.runs:
+		return fmt.Errorf("the Lazy %q must set Load", child.fullName())
+	case slices.ContainsFunc(t.middleware, isNil):
+		return fmt.Errorf("the Lazy %q has a nil middleware", child.fullName())
+	case t.name != "":
+		return n.attach(child, t.Aliases)
+	case len(t.Aliases) > 0:
+		return fmt.Errorf("a Lazy in %q has no name, so it cannot have aliases", n.fullName())
+	}
+	n.members.unnamed = append(n.members.unnamed, child)
+	return nil
+}
+
+func (n *node) addCommand(def Definition, t *traits) (*node, error) {
 	child := &node{parent: n, name: t.name, def: def}
 	switch {
 	case t.runs == t.streams:
-		panic(fmt.Sprintf("incur: command %q must set either Run or Stream", child.fullName()))
+		return nil, fmt.Errorf("command %q must set either Run or Stream", child.fullName())
 	case slices.ContainsFunc(t.middleware, isNil):
-		panic(fmt.Sprintf("incur: command %q has a nil middleware", child.fullName()))
+		return nil, fmt.Errorf("command %q has a nil middleware", child.fullName())
 	case t.name != "":
-		n.attach(child, t.Aliases)
-	case n.own != nil:
-		panic(fmt.Sprintf("incur: %q has two commands with no name", n.fullName()))
+		return child, n.attach(child, t.Aliases)
+	case n.name == "" && n.parent != nil:
+		return nil, errors.New("a Lazy with no name cannot hold a command with no name; name one of them")
+	case n.members.own != nil:
+		return nil, fmt.Errorf("%q has two commands with no name", n.fullName())
 	case len(t.Aliases) > 0:
-		panic(fmt.Sprintf("incur: the command of %q has no name, so it cannot have aliases", n.fullName()))
-	default:
-		n.own = child
+		return nil, fmt.Errorf("the command of %q has no name, so it cannot have aliases", n.fullName())
 	}
+	n.members.own = child
+	return child, nil
 }
 
-func (n *node) attach(child *node, aliases []string) {
-	if n.byName == nil {
-		n.byName = map[string]*node{}
+func (n *node) attach(child *node, aliases []string) error {
+	m := &n.members
+	if m.byName == nil {
+		m.byName = map[string]*node{}
 	}
-	n.claim(child.name, child)
-	for _, alias := range aliases {
-		n.claim(alias, child)
+	for _, name := range append([]string{child.name}, aliases...) {
+		if name == "" || name[0] == '-' || strings.ContainsFunc(name, isSeparator) {
+			return fmt.Errorf("%q is not a valid name: use one word with no slash or leading dash, and Group to nest commands", name)
+		}
+		known := len(m.byName)
+		m.byName[name] = child
+		if len(m.byName) == known {
+			return fmt.Errorf("the name %q is used twice", strings.Join(append(n.path(), name), " "))
+		}
 	}
-	n.children = append(n.children, child)
-}
-
-func (n *node) claim(name string, child *node) {
-	if name == "" || name[0] == '-' || strings.ContainsFunc(name, isSeparator) {
-		panic(fmt.Sprintf("incur: %q is not a valid name: use one word with no slash or leading dash, and Group to nest commands", name))
-	}
-	known := len(n.byName)
-	if n.byName[name] = child; len(n.byName) == known {
-		panic(fmt.Sprintf("incur: the name %q is used twice", strings.Join(append(n.path(), name), " ")))
-	}
+	m.named = append(m.named, child)
+	return nil
 }
 
 func isSeparator(r rune) bool { return r == '/' || unicode.IsSpace(r) || unicode.IsControl(r) }
 
-func (n *node) handler() handler { return n.def.erase().(handler) }
-
-func (n *node) traits() traits {
-	if n.def != nil {
-		return n.def.traits()
+// command returns the command that runs when n is named: itself, or its own.
+func (n *node) command() (command *node, found bool) {
+	if n.isCommand() {
+		return n, true
 	}
-	return traits{GroupOptions: n.opts, name: n.name, middleware: n.middleware}
+	return n.members.own, n.members.own != nil
 }
 
-// command returns the command that runs when n is named: itself, its own, or nil.
-func (n *node) command() *node {
-	if n.def != nil {
-		return n
-	}
-	return n.own
+// hasSubcommands reports whether a further word may name something in n.
+func (n *node) hasSubcommands() bool {
+	return !n.isCommand() && len(n.members.named)+len(n.members.unnamed) > 0
 }
 
-// lineage returns the nodes from the root down to n.
-func (n *node) lineage() []*node {
-	if n.parent == nil {
+// declared returns the groups, commands and Lazies that were added to n. It loads nothing.
+func (n *node) declared() []*node {
+	if n.isCommand() {
+		return nil
+	}
+	return slices.Concat(n.members.named, n.members.unnamed)
+}
+
+// declaredAs returns the one of [node.declared] that word names, or nil.
+func (n *node) declaredAs(word string) *node {
+	if n.isCommand() {
+		return nil
+	}
+	return n.members.byName[word]
+}
+
+// treeReader reads the tree for one call or listing, under its console's
+// context. It tries each Lazy at most once. It is not safe for concurrent use.
+type treeReader struct {
+	*console
+	mode   loadMode
+	failed map[*node]error
+	// leftOut holds why each part of a listing is missing.
+	leftOut []error
+}
+
+type loadMode uint8
+
+const (
+	// loadForGood keeps what it loads for every later call.
+	loadForGood loadMode = iota
+	// loadOnTrial is for a reader with no process of its own. What it loads
+	// serves other such readers, but no call, whose variables may differ.
+	loadOnTrial
+	loadNothing
+)
+
+// loader gives the group that a Lazy stands for.
+type loader interface {
+	load(t *treeReader, lazy *node) (*node, error)
+}
+
+// open is the one way to a node's children: it returns n, or for a Lazy the
+// group that it loads.
+func (t *treeReader) open(n *node) (*node, error) {
+	if !n.isLazy() {
+		return n, nil
+	}
+	if err := t.failed[n]; err != nil {
+		return nil, err
+	}
+	loaded, err := n.loader.load(t, n)
+	if err != nil {
+		if t.failed == nil {
+			t.failed = map[*node]error{}
+		}
+		t.failed[n] = err
+	}
+	return loaded, err
+}
+
+// child returns what word names in the open group n, or nil. The author's
+// command comes first, then a built-in one, and only then is each Lazy with no
+// name loaded, if want accepts it. An error says that the word may be in one that failed.
+func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error) {
+	if !n.hasSubcommands() && n != t.app.root {
+		return nil, nil
+	}
+	if found := n.declaredAs(word); found != nil {
+		return found, nil
+	}
+	for _, builtin := range t.app.builtinsIn(n) {
+		if builtin.name == word {
+			return builtin, nil
+		}
+	}
+	var failure error
+	for _, lazy := range n.members.unnamed {
+		if !want(lazy) {
+			continue
+		}
+		loaded, err := t.open(lazy)
+		if err == nil {
+			var found *node
+			found, err = t.child(loaded, word, want)
+			if found != nil {
+				return found, nil
+			}
+		}
+		failure = cmp.Or(failure, err)
+	}
+	return nil, failure
+}
+
+// children returns the author's commands and groups in the open group n that
+// want accepts. A Lazy that fails is left out.
+func (t *treeReader) children(n *node, want nodeFilter) []*node {
+	var children []*node
+	for _, member := range n.declared() {
+		switch {
+		case !want(member):
+		case member.name != "":
+			children = append(children, member)
+		default:
+			children = append(children, t.supplied(n, member, want)...)
+		}
+	}
+	return children
+}
+
+// supplied returns what a Lazy with no name adds to n, less the names that are taken there.
+func (t *treeReader) supplied(n, lazy *node, want nodeFilter) []*node {
+	loaded, err := t.open(lazy)
+	if err != nil {
+		t.leaveOut(err)
+		return nil
+	}
+	return slices.DeleteFunc(t.children(loaded, want), func(child *node) bool {
+		winner, _ := t.child(n, child.name, want)
+		if winner != child && winner.isBuiltin() {
+			t.leaveOutFaulty(child, definitionError(errors.New("a Lazy cannot replace a built-in command; rename it")))
+		}
+		return winner != child
+	})
+}
+
+// commands returns the commands at or below n that want accepts, with each of
+// their groups, in the order of definition. A Lazy that fails is left out.
+func (t *treeReader) commands(n *node, want nodeFilter) []*node {
+	if n.isCommand() {
 		return []*node{n}
 	}
-	return append(n.parent.lineage(), n)
+	n, err := t.open(n)
+	if err != nil {
+		t.leaveOut(err)
+		return nil
+	}
+	var commands []*node
+	if own, found := n.command(); found && want(own) {
+		commands = append(commands, own)
+	}
+	for _, child := range t.children(n, want) {
+		commands = append(commands, t.commands(child, want)...)
+	}
+	return commands
 }
 
-func (n *node) isBuiltin() bool { return n.lineage()[0].builtin }
-
-func (n *node) path() []string {
-	var path []string
-	for _, step := range n.lineage() {
-		if step.name != "" {
-			path = append(path, step.name)
-		}
-	}
-	return path
+// menu returns what help and completion show in the open group n.
+func (t *treeReader) menu(n *node) []*node {
+	return append(t.children(n, visibleNode), t.app.builtinsIn(n)...)
 }
 
-func (n *node) fullName() string { return strings.Join(n.path(), " ") }
-
-// inherited returns n's traits with those of its groups applied.
-func (n *node) inherited() traits {
-	t := n.traits()
-	if n.parent == nil {
-		t.PipeFormat = cmp.Or(t.PipeFormat, output.JSON)
-		return t
+// leaveOut warns, once, that a listing lacks something.
+func (t *treeReader) leaveOut(why error) {
+	if !slices.ContainsFunc(t.leftOut, func(known error) bool { return known.Error() == why.Error() }) {
+		t.leftOut = append(t.leftOut, why)
+		t.warn(why.Error())
 	}
-	outer := n.parent.inherited()
-	t.Hidden, t.LocalOnly = t.Hidden || outer.Hidden, t.LocalOnly || outer.LocalOnly
-	t.Policy, t.PipeFormat = cmp.Or(t.Policy, outer.Policy), cmp.Or(t.PipeFormat, outer.PipeFormat)
-	t.middleware = slices.Concat(outer.middleware, t.middleware)
-	if n.name == "" {
-		t.Summary, t.Description = cmp.Or(t.Summary, outer.Summary), cmp.Or(t.Description, outer.Description)
-		t.Aliases = outer.Aliases
-	}
-	return t
 }
 
-// commands returns every command at or below n, in the order of definition.
-func (n *node) commands() []*node {
-	var found []*node
-	if own := n.command(); own != nil {
-		found = append(found, own)
+// leaveOutFaulty is leaveOut for a command or group with a fault in its definition.
+func (t *treeReader) leaveOutFaulty(n *node, fault error) {
+	e := AsError(fault)
+	e.Message = "'" + t.app.commandLine(n) + "' is left out: " + e.Message
+	t.leaveOut(e)
+}
+
+// standardCommands are the built-in commands that need no extension.
+type standardCommands struct{ completions, config *node }
+
+func newBuiltinRoot() *node {
+	root := newGroup(nil, "", GroupOptions{LocalOnly: true})
+	root.builtin = true
+	return root
+}
+
+func (a *App) newStandardCommands() standardCommands {
+	root := &Group{newBuiltinRoot()}
+	root.Add(a.completionsCommand())
+	root.Group("config", GroupOptions{Summary: "Describe the config file"}).Add(a.configSchemaCommand())
+	return standardCommands{completions: root.node.declaredAs("completions"), config: root.node.declaredAs("config")}
+}
+
+// builtinsIn returns the built-in commands of n, which only the root has, less
+// those that a command of the author's replaces.
+func (a *App) builtinsIn(n *node) []*node {
+	if n != a.root {
+		return nil
 	}
-	if n.group != nil {
-		for _, child := range n.children {
-			found = append(found, child.commands()...)
-		}
+	var builtins []*node
+	if a.hasCompletions() {
+		builtins = append(builtins, a.standard().completions)
 	}
-	return found
+	if a.opts.Config != nil && n.hasSubcommands() {
+		builtins = append(builtins, a.standard().config)
+	}
+	return slices.DeleteFunc(append(builtins, a.extensions.declared()...), func(builtin *node) bool {
+		return n.declaredAs(builtin.name) != nil
+	})
 }

@@ -2,15 +2,17 @@ package httpapi
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/selection"
 	"github.com/incurgo/incur-go/internal/webguard"
 )
 
@@ -21,7 +23,7 @@ import (
 // an excluded command that does not exist. It cannot know where the server
 // listens, so beyond loopback set a token or authenticate callers yourself.
 func Handler(app *incur.App, p incur.Process, opts Options) http.Handler {
-	h, err := newHandler(app, p, opts)
+	h, err := newHandler(context.Background(), app, p, opts)
 	if err != nil {
 		panic(err)
 	}
@@ -29,17 +31,16 @@ func Handler(app *incur.App, p incur.Process, opts Options) http.Handler {
 }
 
 type handler struct {
-	app      *incur.App
-	process  incur.Process
-	opts     Options
-	guard    guard
-	commands []incur.CommandInfo
-	byPath   map[string]incur.CommandInfo
-	mcp      http.Handler
-	document func() (document, error)
+	app     *incur.App
+	process incur.Process
+	opts    Options
+	guard   guard
+	mcp     http.Handler
+	// document is kept once it describes every command.
+	document atomic.Pointer[document]
 }
 
-func newHandler(app *incur.App, p incur.Process, opts Options) (*handler, error) {
+func newHandler(ctx context.Context, app *incur.App, p incur.Process, opts Options) (*handler, error) {
 	// The token is the server's alone: commands and their children do not inherit it.
 	p.Env = slices.DeleteFunc(slices.Clone(p.Env), func(entry string) bool {
 		token, found := strings.CutPrefix(entry, tokenVariable+"=")
@@ -49,22 +50,15 @@ func newHandler(app *incur.App, p incur.Process, opts Options) (*handler, error)
 		return found
 	})
 	g, guardErr := newGuard(opts)
-	commands, choiceErr := offered(app, opts)
-	if err := errors.Join(guardErr, choiceErr, opts.checkLimits()); err != nil {
+	all := app.List(ctx, incur.Process{Env: p.Env, Dir: p.Dir, Stderr: p.Stderr})
+	routesErr := checkRoutes(opts, all.Declared(), func(name string) bool { return selection.MayExist(all, name) })
+	if err := errors.Join(guardErr, routesErr, opts.checkLimits()); err != nil {
 		return nil, err
 	}
-	if p.Offered != nil {
-		commands = slices.DeleteFunc(commands, func(c incur.CommandInfo) bool { return !p.Offered(c) })
-	}
-	h := &handler{app: app, process: p, opts: opts.withDefaults(), guard: g, commands: commands, byPath: map[string]incur.CommandInfo{}}
-	for _, c := range commands {
-		h.byPath[pathOf(c.Path)] = c
-	}
-	h.process.Offered = h.serves
+	h := &handler{app: app, process: p.Narrow(opts.Include, opts.Exclude), opts: opts.withDefaults(), guard: g}
 	if opts.MCP != nil {
 		h.mcp = opts.MCP(h.process)
 	}
-	h.document = sync.OnceValues(h.describe)
 	return h, nil
 }
 
@@ -88,38 +82,24 @@ func (h *handler) route(w *response, r *http.Request) error {
 		return err
 	}
 	words := wordsOf(r.URL)
-	path := pathOf(words)
-	command, found := h.find(words)
-	request := incur.Request{Path: words, Transport: "http", Header: r.Header, Process: h.process}
+	switch path := pathOf(words); {
+	case path == openAPIPath:
+		return h.serveDocument(w, r)
+	case path == mcpPath && h.opts.MCP != nil:
+		return h.serveMCP(w, r)
+	}
+	command, err := h.app.List(r.Context(), h.process).Find(words...)
 	switch {
-	case found:
+	case err == nil:
 		if err := checkMethod(w, r, methodsOf(command)); err != nil {
 			return err
 		}
-	case path == openAPIPath:
-		return h.serveDocument(w, r)
-	case path == mcpPath && h.mcp != nil:
-		return h.serveMCP(w, r)
+	case incur.AsError(err).Code != incur.CodeCommandNotFound:
+		// Invoke would load again, and might then run a command whose method was not checked.
+		return err
 	}
 	// If nothing was found, Invoke words the refusal and tells the observers.
-	return h.call(w, r, request, command.Streams)
-}
-
-// find returns the served command that words name, by its aliases too.
-func (h *handler) find(words []string) (incur.CommandInfo, bool) {
-	path := pathOf(words)
-	if command, found := h.byPath[path]; found || path == openAPIPath || path == mcpPath && h.mcp != nil {
-		return command, found
-	}
-	if command, found := h.app.Find(words...); found && h.serves(command) {
-		return command, true
-	}
-	return incur.CommandInfo{}, false
-}
-
-func (h *handler) serves(c incur.CommandInfo) bool {
-	_, served := h.byPath[pathOf(c.Path)]
-	return served
+	return h.call(w, r, incur.Request{Path: words, Transport: "http", Header: r.Header, Process: h.process}, command.Streams)
 }
 
 // call reads the arguments into request, and runs it.

@@ -2,6 +2,8 @@ package httpapi
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -11,6 +13,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/term/warning"
 )
 
 // document is an OpenAPI 3.1 description.
@@ -27,10 +30,7 @@ func (h *handler) serveDocument(w *response, r *http.Request) error {
 	if err := checkMethod(w, r, []string{http.MethodGet, http.MethodHead}); err != nil {
 		return err
 	}
-	doc, err := h.document()
-	if err != nil {
-		return err
-	}
+	doc := h.describe(r.Context())
 	doc.Servers = "[" + object(member{"url", text(mountPoint(r))}) + "]"
 	body, err := jsonx.Marshal(doc)
 	if err != nil {
@@ -51,13 +51,22 @@ func mountPoint(r *http.Request) string {
 }
 
 // describe reflects on every command, so it waits until the document is asked for.
-func (h *handler) describe() (document, error) {
+// A command that cannot be loaded or described is left out, with a warning on stderr.
+func (h *handler) describe(ctx context.Context) document {
+	if kept := h.document.Load(); kept != nil {
+		return *kept
+	}
 	var paths jsonx.Builder
 	ids := operationIDs{}
-	for _, c := range h.commands {
+	listing := h.app.List(ctx, h.process)
+	for _, c := range listing.Commands() {
 		schema, err := c.Schema()
+		if err == nil && !h.opts.canRoute(c.Path) {
+			err = fmt.Errorf("it cannot have the path %s", pathOf(c.Path))
+		}
 		if err != nil {
-			return document{}, err
+			warning.Print(h.process.Stderr, fmt.Sprintf("%q is left out of %s: %v", c.Name, openAPIPath, err))
+			continue
 		}
 		e := endpoint{c, jsonx.Value(schema.Input), jsonx.Value(schema.Output)}
 		item := []member{{"post", e.operation(ids.claim(c.Name), nil, e.requestBody())}}
@@ -76,7 +85,10 @@ func (h *handler) describe() (document, error) {
 		doc.Security, schemes = `[{"bearer":[]}]`, `{"bearer":{"type":"http","scheme":"bearer"}}`
 	}
 	doc.Components = object(member{"schemas", envelope.Components(offsetKey)}, member{"parameters", sharedParameters}, member{"securitySchemes", schemes})
-	return doc, nil
+	if listing.Err() == nil {
+		h.document.Store(&doc)
+	}
+	return doc
 }
 
 // operationIDs holds the names given so far. Generated clients use them for their methods.

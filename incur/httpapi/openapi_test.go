@@ -12,6 +12,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 func decode(t *testing.T, text string) any {
@@ -85,7 +86,10 @@ func TestDocument(t *testing.T) {
 func TestDocumentOfAFaultyCommand(t *testing.T) {
 	f := newFixture()
 	f.Add(reading("broken", func(*incur.Context[incur.None]) (chan int, error) { return nil, nil }))
-	base := start(t, f.App, Options{})
-	fetch(t, base, "GET /openapi.json", "").expect(t, 500, failed("INTERNAL"))
-	fetch(t, base, "GET /rows", "").expect(t, 200, "")
+	var stderr strings.Builder
+	response := httptest.NewRecorder()
+	Handler(f.App, incur.Process{Stderr: &stderr}, Options{}).ServeHTTP(response, httptest.NewRequest(http.MethodGet, "http://localhost/openapi.json", nil))
+	e2e.Contains(t, response.Body.String(), `"/rows"`)
+	e2e.Lacks(t, response.Body.String(), "broken")
+	e2e.Contains(t, stderr.String(), `Warning: "broken" is left out`, "cannot encode a chan int")
 }

@@ -17,26 +17,33 @@ const (
 	openAPIPath = "/openapi.json"
 )
 
-// offered returns the commands that opts selects, and the faults in that choice.
-func offered(app *incur.App, opts Options) ([]incur.CommandInfo, error) {
-	all := app.Commands()
+// checkRoutes finds the faults in opts' choice among commands. A name that matches
+// none of them passes if mayExist says so.
+func checkRoutes(opts Options, commands []incur.CommandInfo, mayExist func(name string) bool) error {
 	var faults []error
 	for _, name := range slices.Concat(opts.Include, opts.Exclude) {
-		if !slices.ContainsFunc(all, func(c incur.CommandInfo) bool { return selection.Covers(name, c.Name) }) {
+		if !slices.ContainsFunc(commands, func(c incur.CommandInfo) bool { return selection.Covers(name, c.Name) }) && !mayExist(name) {
 			faults = append(faults, fmt.Errorf("httpapi: Include or Exclude has %q, which is no command or group that can be served", name))
 		}
 	}
-	commands := slices.DeleteFunc(all, func(c incur.CommandInfo) bool {
-		return !selection.Chooses(opts.Include, opts.Exclude, c.Name)
-	})
-	for _, c := range commands {
-		path := pathOf(c.Path)
-		reserved := path == openAPIPath || path == mcpPath && opts.MCP != nil
-		if reserved || slices.Contains(c.Path, ".") || slices.Contains(c.Path, "..") {
-			faults = append(faults, fmt.Errorf("httpapi: the command %q cannot have the path %s; rename it, or name it in Exclude", c.Name, path))
+	for _, c := range opts.chosen(commands) {
+		if !opts.canRoute(c.Path) {
+			faults = append(faults, fmt.Errorf("httpapi: the command %q cannot have the path %s; rename it, or name it in Exclude", c.Name, pathOf(c.Path)))
 		}
 	}
-	return commands, errors.Join(faults...)
+	return errors.Join(faults...)
+}
+
+func (o Options) chosen(commands []incur.CommandInfo) []incur.CommandInfo {
+	selected := selection.Selection{Include: o.Include, Exclude: o.Exclude}
+	return slices.DeleteFunc(slices.Clone(commands), func(c incur.CommandInfo) bool { return !selected.Has(c.Name) })
+}
+
+// canRoute reports whether a command with these words can have their path.
+func (o Options) canRoute(words []string) bool {
+	path := pathOf(words)
+	reserved := path == openAPIPath || path == mcpPath && o.MCP != nil
+	return !reserved && !slices.Contains(words, ".") && !slices.Contains(words, "..")
 }
 
 // pathOf returns the escaped path of the command with these words.

@@ -42,9 +42,10 @@ func (s server) install() {
 		Name: "serve", Summary: "Serve the commands as an HTTP API",
 		Commands: []incur.Definition{incur.Command[serveArgs, listening]{Stream: s.serve, Text: s.announce}},
 		Check: func() error {
-			commands, choiceErr := offered(s.app, s.opts)
+			commands := s.app.Commands()
+			routesErr := checkRoutes(s.opts, commands, func(string) bool { return false })
 			_, guardErr := newGuard(s.opts)
-			return errors.Join(choiceErr, guardErr, s.opts.checkLimits(), checkKeys(commands))
+			return errors.Join(routesErr, guardErr, s.opts.checkLimits(), checkKeys(s.opts.chosen(commands)))
 		},
 	})
 }
@@ -58,7 +59,7 @@ func (s server) announce(v *output.View, at listening) {
 }
 
 func (s server) serve(c *incur.Context[serveArgs], send func(listening) error) error {
-	h, err := newHandler(s.app, c.Process(), c.Args.extend(s.opts))
+	h, err := newHandler(c.Context(), s.app, c.Process(), c.Args.extend(s.opts))
 	if err != nil {
 		return &incur.Error{Code: incur.CodeConfig, Cause: err}
 	}

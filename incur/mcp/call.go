@@ -20,15 +20,24 @@ func withLifetime(ctx, lifetime context.Context) context.Context {
 	return context.WithValue(ctx, lifetimeKey{}, lifetime)
 }
 
-// invoke runs t. r holds the input, and any filter and paging.
-func (v *service) invoke(ctx context.Context, req *sdk.CallToolRequest, t tool, r incur.Request) output.Envelope {
+// untilLifetimeEnds returns a context that ends with ctx, or with the lifetime that it holds.
+func untilLifetimeEnds(ctx context.Context) (_ context.Context, release func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
 	lifetime := ctx.Value(lifetimeKey{}).(context.Context)
-	defer context.AfterFunc(lifetime, func() { cancel(context.Cause(lifetime)) })()
-	if lifetime.Err() != nil { // AfterFunc would come too late to keep the command from starting
+	stop := context.AfterFunc(lifetime, func() { cancel(context.Cause(lifetime)) })
+	if lifetime.Err() != nil { // AfterFunc would come too late to keep a command from starting
 		cancel(context.Cause(lifetime))
 	}
+	return ctx, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+// invoke runs t. r holds the input, and any filter and paging.
+func (v *service) invoke(ctx context.Context, req *sdk.CallToolRequest, t tool, r incur.Request) output.Envelope {
+	ctx, release := untilLifetimeEnds(ctx)
+	defer release()
 
 	r = v.request(req, t.command.Path, r)
 	var progress *reporter
@@ -64,8 +73,8 @@ func (v *service) request(req *sdk.CallToolRequest, path []string, r incur.Reque
 // observeUnknown shows the app's observers a call of a tool that does not exist.
 func (v *service) observeUnknown(ctx context.Context, req *sdk.CallToolRequest, name string) {
 	r := v.request(req, []string{name}, incur.Request{})
-	r.Process.Offered = func(incur.CommandInfo) bool { return false }
-	_, _ = v.app.Invoke(ctx, r) // its suggestions would not be tools
+	r.Process = r.Process.Narrow([]string{name}, []string{name}) // which leaves nothing to run or load
+	_, _ = v.app.Invoke(ctx, r)                                  // its suggestions would not be tools
 }
 
 func failure(err error) output.Envelope { return output.Envelope{Error: incur.AsError(err).Failure()} }

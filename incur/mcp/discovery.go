@@ -23,6 +23,8 @@ const (
 		", then run it with " + readTool + " if it is read-only, or else with " + writeTool + "."
 )
 
+func discoveryTools() []string { return []string{searchTool, detailsTool, readTool, writeTool} }
+
 type detailsArgs struct {
 	Name string `required:"" help:"The tool's name, as search_tools gives it."`
 }
@@ -104,12 +106,14 @@ func (v *service) addDiscovery() error {
 	return nil
 }
 
-// lookUp is catalog.find, with a hint for a name that is near none.
-func (v *service) lookUp(name string) (tool, error) {
-	t, err := v.offered.find(name)
-	if e := incur.AsError(err); e != nil && e.Hint == "" {
-		e.Hint = "Find one with " + searchTool + "."
-		return t, e
+// findOrAdvise is find, with a hint for a name that is near none.
+func (v *service) findOrAdvise(ctx context.Context, name string) (tool, error) {
+	t, err := v.find(ctx, name)
+	if err == nil {
+		return t, nil
+	}
+	if err.Code == incur.CodeCommandNotFound && err.Hint == "" {
+		err.Hint = "Find one with " + searchTool + "."
 	}
 	return t, err
 }
@@ -122,7 +126,7 @@ func callWith(t tool) string {
 }
 
 func (v *service) details(c *incur.Context[detailsArgs]) (toolDetails, error) {
-	t, err := v.lookUp(c.Args.Name)
+	t, err := v.findOrAdvise(c.Context(), c.Args.Name)
 	if err != nil {
 		return toolDetails{}, err
 	}
@@ -132,7 +136,7 @@ func (v *service) details(c *incur.Context[detailsArgs]) (toolDetails, error) {
 
 func (v *service) forward(c *incur.Call, args readArgs) error {
 	outer := c.Context().Value(outerCallKey{}).(*outerCall)
-	t, err := v.lookUp(args.Call.Name)
+	t, err := v.findOrAdvise(c.Context(), args.Call.Name)
 	if err != nil {
 		v.observeUnknown(c.Context(), outer.req, args.Call.Name)
 		return err

@@ -29,7 +29,7 @@ const sessionHeader = "Mcp-Session-Id"
 func (s *Server) Handler(p incur.Process) http.Handler {
 	guard, _ := webguard.New(webguard.Lenient, s.opts.Hosts, s.opts.Origins) // newProtocol reports the faults
 	return &handler{guard: guard, streamable: sync.OnceValues(func() (http.Handler, error) {
-		server, err := s.newProtocol(p)
+		server, err := s.newProtocol(context.Background(), p)
 		if err != nil {
 			return nil, err
 		}

@@ -7,47 +7,13 @@
 package mcp
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/output"
+	"github.com/incurgo/incur-go/internal/selection"
 )
-
-const defaultStreamLimit = 1000
-
-// Options configures a [Server]. Every field may be left out.
-//
-// A fault in them, such as a name that matches no command, is reported by
-// [incur.App.Check], and the server refuses to serve.
-type Options struct {
-	// Include, unless empty, offers only these commands and groups, by their
-	// full names, as in "db migrate" or "db". Exclude then takes some away.
-	// Hidden and local-only commands are never offered.
-	Include, Exclude []string
-	// Rename maps a command's full name to its tool's, which is otherwise its
-	// words joined by "_". A tool's name is unique, and has at most 64 ASCII
-	// letters, digits, "_" and "-".
-	Rename map[string]string
-	// Instructions tell a model how to use the tools. They default to the app's summary.
-	Instructions string
-	// Format is that of a result's text: JSON (the default), TOON or YAML. Its
-	// structured content is always JSON.
-	Format output.Format
-	// Progressive lists four fixed tools, with which a model searches, reads
-	// about and calls the others. It keeps a large app out of the model's context.
-	Progressive bool
-	// StreamLimit is the most items that one call of a stream returns, by default 1,000. A stream
-	// that sends more, or more than 16 MiB, is cancelled and its result says so.
-	StreamLimit int
-
-	// Hosts are the names besides localhost, without a port, by which
-	// [Server.Handler] may be reached on a loopback address, as behind a proxy.
-	Hosts []string
-	// Origins are web origins, such as "https://app.example.com", whose
-	// requests [Server.Handler] accepts. It adds no CORS headers.
-	Origins []string
-}
 
 // Server offers an app's commands as tools.
 type Server struct {
@@ -64,11 +30,17 @@ func Install(app *incur.App, opts Options) *Server {
 	s := &Server{app: app, opts: opts}
 	app.Extend(incur.Extension{
 		Name: "mcp", Summary: "Serve the commands to MCP clients",
-		Commands: []incur.Definition{s.addCommand(), s.removeCommand(), s.doctorCommand(), s.serveCommand()},
-		Check: func() error {
-			_, err := s.catalog(incur.Process{})
-			return err
-		},
+		Commands: []incur.Definition{s.addCommand(), s.removeCommand(), s.doctorCommand()},
+		Stdio:    s.serveCommand(), StdioHelp: "Serve the commands as MCP tools on stdin and stdout.",
+		Check: s.check,
 	})
 	return s
+}
+
+func (s *Server) check() error {
+	commands := s.app.Commands()
+	faults := s.opts.faults(commands, func(string) bool { return false })
+	selected := selection.Selection{Include: s.opts.Include, Exclude: s.opts.Exclude}
+	_, misnamed := newCatalog(s.opts.Rename).add(slices.DeleteFunc(commands, func(c incur.CommandInfo) bool { return !selected.Has(c.Name) }))
+	return errors.Join(append(faults, misnamed...)...)
 }

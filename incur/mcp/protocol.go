@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
+	"math"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -26,26 +28,28 @@ var errTooLong = errors.New("the message is longer than the limit of 32 MiB")
 // service is a Server at work for one process.
 type service struct {
 	*Server
-	offered catalog
 	process incur.Process
 	server  *sdk.Server
-	listed  []string
+
+	// mu guards offered, and keeps it in step with the SDK's server.
+	mu      sync.Mutex
+	offered *catalog
+	// complete is set once every Lazy has been loaded.
+	complete atomic.Bool
 }
 
-// newProtocol returns the SDK's server, with the tools in place.
-func (s *Server) newProtocol(p incur.Process) (*sdk.Server, error) {
-	offered, err := s.catalog(p)
-	if err != nil {
+// newProtocol returns the SDK's server. The tools of a Lazy are added when a client first asks for them.
+func (s *Server) newProtocol(ctx context.Context, p incur.Process) (*sdk.Server, error) {
+	v := &service{Server: s, offered: newCatalog(s.opts.Rename), process: p.Narrow(s.opts.Include, s.opts.Exclude)}
+	all := s.app.List(ctx, incur.Process{Env: p.Env, Dir: p.Dir, Stderr: p.Stderr})
+	faults := s.opts.faults(all.Declared(), func(name string) bool { return selection.MayExist(all, name) })
+	declared, misnamed := v.offered.add(s.app.List(ctx, v.process).Declared())
+	if err := errors.Join(append(faults, misnamed...)...); err != nil {
 		return nil, &incur.Error{
 			Code: incur.CodeInternal, Message: "the MCP server is wrongly defined: " + strings.ReplaceAll(err.Error(), "\n", "; "),
 			Hint: "This is for the author of " + s.app.Name() + " to fix; App.Check reports it.", Cause: err,
 		}
 	}
-	outer := p.Offered
-	p.Offered = func(c incur.CommandInfo) bool {
-		return selection.Chooses(s.opts.Include, s.opts.Exclude, c.Name) && (outer == nil || outer(c))
-	}
-	v := &service{Server: s, offered: offered, process: p}
 	instructions := cmp.Or(s.opts.Instructions, s.app.Summary())
 	if s.opts.Progressive {
 		instructions = strings.TrimSpace(instructions + "\n\n" + discoveryInstructions)
@@ -53,19 +57,19 @@ func (s *Server) newProtocol(p incur.Process) (*sdk.Server, error) {
 	v.server = sdk.NewServer(&sdk.Implementation{Name: s.app.Name(), Version: s.app.Version()}, &sdk.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
-		PageSize:     len(offered.tools) + sdk.DefaultPageSize, // some clients read only the first page
+		PageSize:     math.MaxInt32, // some clients read only the first page
 	})
-	v.server.AddReceivingMiddleware(v.explainUnknownTool)
+	v.server.AddReceivingMiddleware(v.resolveTools)
 	if !s.opts.Progressive {
-		v.addCommands()
+		v.addTools(declared)
 	} else if err := v.addDiscovery(); err != nil {
 		return nil, err
 	}
 	return v.server, nil
 }
 
-func (v *service) addCommands() {
-	for _, t := range v.offered.tools {
+func (v *service) addTools(tools []tool) {
+	for _, t := range tools {
 		described, _ := v.describe(t) // a call reports the fault
 		v.add(described, func(ctx context.Context, req *sdk.CallToolRequest) output.Envelope {
 			return v.invoke(ctx, req, t, incur.Request{Input: arguments(req.Params.Arguments)})
@@ -76,29 +80,9 @@ func (v *service) addCommands() {
 // add uses the SDK's untyped handlers, which neither validate nor decode the
 // arguments: errors are the binder's, and numbers keep their digits.
 func (v *service) add(t *sdk.Tool, call func(context.Context, *sdk.CallToolRequest) output.Envelope) {
-	v.listed = append(v.listed, t.Name)
 	v.server.AddTool(t, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		return toolResult(call(ctx, req), v.opts.Format)
 	})
-}
-
-// explainUnknownTool adds the nearest names to the protocol's error, with the
-// failure envelope as its data.
-func (v *service) explainUnknownTool(next sdk.MethodHandler) sdk.MethodHandler {
-	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
-		result, err := next(ctx, method, req)
-		call, isCall := req.(*sdk.CallToolRequest)
-		if err == nil || !isCall || slices.Contains(v.listed, call.Params.Name) {
-			return result, err
-		}
-		v.observeUnknown(ctx, call, call.Params.Name)
-		unknown := unknownTool(call.Params.Name, v.listed)
-		data, err := encode(failure(unknown))
-		if err != nil {
-			return nil, err
-		}
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: strings.TrimSpace(unknown.Message + ". " + unknown.Hint), Data: data}
-	}
 }
 
 // arguments reads null, which some clients send, as none.

@@ -35,7 +35,8 @@ func (v *service) search(c *incur.Context[searchArgs]) (searchResult, error) {
 	keywords := words(c.Args.Query)
 	keywords = keywords[:min(len(keywords), maxKeywords)]
 	var hits []searchHit
-	for _, t := range v.offered.tools {
+	v.loadTools(c.Context())
+	for _, t := range v.tools() {
 		if score := relevance(t, keywords); score > 0 {
 			hits = append(hits, searchHit{t.name, summary(t.command), t.command.Effect, score})
 		}

@@ -27,7 +27,7 @@ func (s *Server) serveCommand() incur.Definition {
 }
 
 func (s *Server) serve(c *incur.Context[incur.None], send func(output.Raw) error) error {
-	server, err := s.newProtocol(c.Process())
+	server, err := s.newProtocol(c.Context(), c.Process())
 	if err != nil {
 		return err
 	}

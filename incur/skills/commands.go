@@ -89,7 +89,7 @@ func (s *skill) add(c *incur.Context[placeArgs]) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	want, err := s.generate()
+	want, err := s.generate(c.Call)
 	if err != nil {
 		return report{}, err
 	}
@@ -150,7 +150,7 @@ func (s *skill) list(c *incur.Context[listArgs]) (report, error) {
 	if c.Args != (listArgs{}) {
 		all, _ = placeArgs(c.Args).places(c.Env) // only the user's can fail
 	}
-	want, err := s.generate()
+	want, err := s.generate(c.Call)
 	if err != nil {
 		return report{}, err
 	}

@@ -38,22 +38,23 @@ const guide = "## Calling it\n\n" +
 // content maps the slash-separated paths of a skill's files to their text.
 type content map[string]string
 
-func (s *skill) generate() (content, error) {
+// generate leaves out, with a warning, what the listing cannot load or describe.
+func (s *skill) generate(c *incur.Call) (content, error) {
 	if err := s.validOptions(); err != nil {
 		return nil, err
 	}
-	reference, err := s.app.Reference()
+	listing := s.app.List(c.Context(), c.Process())
+	topics, _ := listing.Topics() // only a path can fail
+	reference, err := listing.Reference()
 	if err != nil {
 		return nil, err
 	}
 	files := content{}
 	title, commands, _ := strings.Cut(reference, "\n")
 	if !fits(commands) {
-		if commands, err = s.split(reference, files); err != nil {
-			return nil, err
-		}
+		commands = s.split(listing, topics, reference, files)
 	}
-	parts := []string{s.frontMatter(), title}
+	parts := []string{s.frontMatter(topics), title}
 	for _, part := range []string{s.opts.Instructions, guide, "## Commands", strings.ReplaceAll(commands, "\n## `", "\n### `")} {
 		if part = strings.TrimSpace(part); part != "" {
 			parts = append(parts, "\n"+part)
@@ -72,27 +73,26 @@ func (s *skill) validOptions() error {
 
 // split adds a reference file for each top-level group or command, and returns
 // the most detailed guide to them that fits in the body.
-func (s *skill) split(reference string, files content) (string, error) {
+func (s *skill) split(listing *incur.Listing, topics []string, reference string, files content) string {
 	const overview, index = referencesDir + "/overview.md", referencesDir + "/index.md"
 	files[overview], files[index] = reference, ""
 	var everyCommand, everyTopic strings.Builder
-	for i, topic := range s.app.Topics() {
-		text, err := s.app.Reference(topic)
-		if err != nil {
-			return "", err
+	overviewIsCut := false
+	for _, topic := range topics {
+		text, err := listing.Reference(topic)
+		if err != nil { // the whole reference has warned of it
+			continue
 		}
-		listing, err := s.app.Index(topic)
-		if err != nil {
-			return "", err
-		}
-		if at := strings.Index(text, "\n## `"); i == 0 && at >= 0 {
+		topicIndex, _ := listing.Index(topic) // it fails where the reference does
+		if at := strings.Index(text, "\n## `"); !overviewIsCut && at >= 0 {
+			overviewIsCut = true
 			heading, _, _ := strings.Cut(text[at+1:], "\n")
 			files[overview], _, _ = strings.Cut(reference, "\n"+heading+"\n")
 		}
 		path := files.freePath(topic)
 		files[path] = text
 
-		summary, lines := splitIndex(listing)
+		summary, lines := splitIndex(topicIndex)
 		link := strings.TrimSuffix(fmt.Sprintf("[%s](%s): %s", topic, path, summary), ": ")
 		fmt.Fprintf(&everyTopic, "- %s\n", link)
 		if len(lines) == 1 {
@@ -106,14 +106,14 @@ func (s *skill) split(reference string, files content) (string, error) {
 	intro := fmt.Sprintf("Each reference gives flags, results and examples; [the overview](%s) covers `%s` itself.\n", overview, tool)
 	if text := intro + "\n" + strings.TrimSpace(commands); fits(text) {
 		delete(files, index)
-		return text, nil
+		return text
 	}
 	files[index] = "# Commands\n\n" + strings.TrimSpace(strings.ReplaceAll(commands, "]("+referencesDir+"/", "](")) + "\n"
 	intro += fmt.Sprintf("To find a command, search [the index](%s), which has a line for each.\n", index)
 	if text := intro + "\n" + everyTopic.String(); fits(text) {
-		return text, nil
+		return text
 	}
-	return intro, nil
+	return intro
 }
 
 // splitIndex returns the summary and the commands' lines of an [incur.App.Index].

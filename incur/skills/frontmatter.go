@@ -44,17 +44,16 @@ func (s *skill) checkOptions() error {
 	return errors.Join(faults...)
 }
 
-func (s *skill) frontMatter() string {
-	return "---\nname: " + yamlString(s.name()) + "\ndescription: " + yamlString(s.description()) + "\n---\n"
+func (s *skill) frontMatter(topics []string) string {
+	return "---\nname: " + yamlString(s.name()) + "\ndescription: " + yamlString(s.description(topics)) + "\n---\n"
 }
 
-func (s *skill) description() string {
+func (s *skill) description(topics []string) string {
 	if text := oneLine(s.opts.Description); text != "" {
 		return text
 	}
 	const maxTopics, maxTopicsSize = 8, 100
 	when := "Use when a task needs the " + s.app.Name() + " CLI"
-	topics := s.app.Topics()
 	shown := min(len(topics), maxTopics)
 	for len(strings.Join(topics[:shown], ", ")) > maxTopicsSize {
 		shown--

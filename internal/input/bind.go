@@ -38,7 +38,7 @@ func (m *Model) Bind(values Values, host Host) (reflect.Value, []Problem) {
 		dst := f.Value(args)
 		switch {
 		case raw.Broken:
-			b.host.SkipValidate = true // it would find a hole
+			b.host.SkipValidate = true // Validate must not see a struct that lacks this value
 		case given && (raw.JSON != "[]" || !f.Positional || !f.Required): // argv cannot give such an argument no words
 			b.assign(dst, f, raw, f.place(raw))
 		case f.HasDefault && !m.hasChosenRival(f, values):

@@ -9,10 +9,10 @@ import (
 )
 
 // Words returns flags that give f the valid value raw again, whichever its
-// source. resolve, if set, rewrites paths.
+// source. resolve rewrites paths.
 func (f *Field) Words(raw Raw, resolve func(string) string) []string {
 	flag := func(value string) string {
-		if f.Path && resolve != nil && value != "" && value != "-" {
+		if f.Path && value != "" && value != "-" {
 			value = resolve(value)
 		}
 		if f.Sep != 0 && f.Type.Kind == List {

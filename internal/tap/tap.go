@@ -28,11 +28,15 @@ type key struct{}
 // With returns a context whose run is reported to t.
 func With(ctx context.Context, t Tap) context.Context { return context.WithValue(ctx, key{}, t) }
 
-// Take returns ctx's tap or nil, and a context that passes it no further.
+// Take returns ctx's tap, or one that ignores everything, and a context that passes it no further.
 func Take(ctx context.Context) (context.Context, Tap) {
-	t, _ := ctx.Value(key{}).(Tap)
-	if t != nil {
-		ctx = With(ctx, nil)
+	if t, ok := ctx.Value(key{}).(Tap); ok {
+		return With(ctx, nil), t
 	}
-	return ctx, t
+	return ctx, ignore{}
 }
+
+type ignore struct{}
+
+func (ignore) Item(any) {}
+func (ignore) End(End)  {}

@@ -22,6 +22,12 @@ func take(stream **os.File, standIn *os.File) (*os.File, error) {
 	return os.NewFile(uintptr(private), (*stream).Name()), unix.Dup2(int(standIn.Fd()), int(fd))
 }
 
+// ReturnStdout undoes [TakeStdout], whose handle it closes.
+func ReturnStdout(private *os.File) {
+	_ = unix.Dup2(int(private.Fd()), int(os.Stdout.Fd())) // both are open
+	_ = private.Close()
+}
+
 func isPipeErrno(errno syscall.Errno) bool { return errno == unix.EPIPE || errno == unix.ECONNRESET }
 
 // ReaderGone reports, without writing, whether file is a pipe that nobody reads any more.

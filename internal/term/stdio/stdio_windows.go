@@ -21,6 +21,9 @@ func take(stream **os.File, standIn *os.File) (*os.File, error) {
 	return private, windows.SetStdHandle(which, windows.Handle(standIn.Fd()))
 }
 
+// ReturnStdout undoes [TakeStdout].
+func ReturnStdout(private *os.File) { _, _ = take(&os.Stdout, private) }
+
 func isPipeErrno(errno syscall.Errno) bool {
 	return errno == windows.ERROR_BROKEN_PIPE || errno == windows.ERROR_NO_DATA
 }

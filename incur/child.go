@@ -37,11 +37,12 @@ func (c *Call) Exec(cmd *exec.Cmd) error {
 	if cmd.Stderr == nil && c.Transport != "cli" { // this caller cannot see stderr
 		cmd.Stderr = io.MultiWriter(inv.screen, &complaint)
 	}
-	inv.furnish(cmd)
-	lend := !captured && inv.process.host != nil && !inv.agent && term.IsTerminal(cmd.Stdin)
-	if lend {
-		inv.process.host.lent.Add(1)
-		defer inv.process.host.lent.Add(-1)
+	fillCommand(cmd, inv)
+	lent := false
+	if !captured && !inv.request.agent && term.IsTerminal(cmd.Stdin) {
+		var takeBack func()
+		takeBack, lent = inv.process.host.lendInterrupts()
+		defer takeBack()
 	}
 	if err := cmd.Start(); err != nil {
 		return err
@@ -50,7 +51,7 @@ func (c *Call) Exec(cmd *exec.Cmd) error {
 	defer close(exited)
 	defer context.AfterFunc(c.ctx, func() { terminate(cmd.Process, exited) })()
 	err := cmd.Wait()
-	if lend && cmd.ProcessState != nil {
+	if lent && cmd.ProcessState != nil {
 		status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
 		if status.Signaled() && status.Signal() == syscall.SIGINT {
 			inv.cancel(cancelled("interrupted", exitInterrupted))
@@ -70,13 +71,14 @@ type tail struct {
 
 func (t *tail) Write(p []byte) (int, error) {
 	const limit = 2 << 10
-	if t.text = append(t.text, p...); len(t.text) > limit {
+	t.text = append(t.text, p...)
+	if len(t.text) > limit {
 		t.text, t.cut = t.text[len(t.text)-limit:], true
 	}
 	return len(p), nil
 }
 
-// lines leaves out a line that was cut, in which half a secret would escape redaction.
+// lines drops a first line that was cut, because the redactor would not know a secret that has lost its start.
 func (t *tail) lines() string {
 	text := string(t.text)
 	if t.cut {
@@ -85,7 +87,8 @@ func (t *tail) lines() string {
 	return strings.TrimSpace(text)
 }
 
-func (inv *invocation) furnish(cmd *exec.Cmd) {
+// fillCommand gives cmd the call's directory, variables and streams, where it has none.
+func fillCommand(cmd *exec.Cmd, inv *invocation) {
 	p := inv.process
 	if cmd.Dir == "" {
 		cmd.Dir = p.Dir
@@ -94,7 +97,8 @@ func (inv *invocation) furnish(cmd *exec.Cmd) {
 		cmd.Env = append([]string{}, p.Env...) // nil would mean the real process's
 	}
 	if cmd.Stdin == nil {
-		if cmd.Stdin = p.Stdin; mayHoldData(p.Stdin) {
+		cmd.Stdin = p.Stdin
+		if mayHoldData(p.Stdin) {
 			inv.stdinUsed.Store(true)
 		}
 	}
@@ -106,7 +110,8 @@ func (inv *invocation) furnish(cmd *exec.Cmd) {
 		cmd.Stderr = stderr
 	}
 	if cmd.Stdout == nil {
-		if cmd.Stdout = p.Stdout; inv.ownsStdout() {
+		cmd.Stdout = p.Stdout
+		if inv.request.ownsStdout() {
 			cmd.Stdout = stderr
 		}
 	}

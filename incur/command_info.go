@@ -24,27 +24,6 @@ type CommandInfo struct {
 	node *node
 }
 
-// Commands lists, in the order of definition, the commands that a transport
-// may offer: all but the hidden, local-only and built-in ones.
-func (a *App) Commands() []CommandInfo {
-	var infos []CommandInfo
-	for _, n := range a.root.commands() {
-		if n.isRemote() {
-			infos = append(infos, a.info(n))
-		}
-	}
-	return infos
-}
-
-// Find returns the one of [App.Commands] that path names, by aliases too.
-func (a *App) Find(path ...string) (CommandInfo, bool) {
-	n, err := a.remoteCommand(path, nil)
-	if err != nil {
-		return CommandInfo{}, false
-	}
-	return a.info(n), true
-}
-
 func (a *App) info(n *node) CommandInfo {
 	t := n.inherited()
 	return CommandInfo{
@@ -71,7 +50,7 @@ func (i CommandInfo) Schema() (Schema, error) {
 	if i.node == nil {
 		return Schema{}, &Error{Code: CodeCommandNotFound, Message: "there is no command to describe"}
 	}
-	s, err := i.node.prepare()
+	s, err := i.node.spec()
 	if err != nil {
 		return Schema{}, definitionError(err)
 	}
@@ -79,7 +58,7 @@ func (i CommandInfo) Schema() (Schema, error) {
 	if err != nil {
 		return Schema{}, definitionError(err)
 	}
-	if i.node.isRaw() {
+	if s.raw {
 		result = `{"description":"Raw bytes, written as they are."}`
 	}
 	arguments, variables := input.NewObject(), input.NewObject()
@@ -88,12 +67,12 @@ func (i CommandInfo) Schema() (Schema, error) {
 		m.AddInput(arguments)
 		m.AddVariables(variables)
 	}
-	control := i.app.builtins().control
-	if yes := control.Named("yes"); i.Effect == Destructive {
-		arguments.Properties.Set(yes.Key, control.Schema(yes))
+	flags, noRules := i.app.flags(), new(input.Model)
+	if i.Effect == Destructive {
+		arguments.Properties.Set(flags.yes.Key, noRules.Schema(flags.yes))
 	}
-	if dryRun := control.Named("dry-run"); i.DryRun {
-		arguments.Properties.Set(dryRun.Key, control.Schema(dryRun))
+	if i.DryRun {
+		arguments.Properties.Set(flags.dryRun.Key, noRules.Schema(flags.dryRun))
 	}
 	inputText, err := jsonx.Marshal(arguments)
 	if err != nil {

@@ -2,58 +2,76 @@ package incur
 
 import (
 	"encoding/json"
+	"io"
 	"maps"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 
+	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/term"
 )
 
-// keepSecret has the values redacted from here on, also in the forms that
+// redactor takes a call's secrets out of text and errors. The zero value knows none.
+type redactor struct {
+	mu       sync.Mutex
+	secrets  []string
+	replacer atomic.Pointer[strings.Replacer] // made with the first secret
+}
+
+// redactSecretsOf adds the values that the secrets of models have in the call's variables.
+func (c *console) redactSecretsOf(models []*input.Model) {
+	for _, m := range models {
+		c.redactor.add(m.Secrets(c.env.Get)...)
+	}
+}
+
+// add has the values redacted from here on, also in the forms that
 // quoting and escaping give them.
-func (inv *invocation) keepSecret(values ...string) {
+func (r *redactor) add(values ...string) {
 	if len(values) == 0 {
 		return
 	}
-	inv.mu.Lock()
-	defer inv.mu.Unlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	for _, value := range values {
-		inv.secrets = append(inv.secrets, value, strings.TrimSpace(value), term.Safe(value),
+		r.secrets = append(r.secrets, value, strings.TrimSpace(value), term.Safe(value),
 			url.QueryEscape(value), url.PathEscape(value), url.User(value).String())
 		htmlSafe, _ := json.Marshal(value) // a string always encodes
 		for _, quoted := range []string{strconv.Quote(value), string(jsonx.Quote(value)), string(htmlSafe)} {
-			inv.secrets = append(inv.secrets, quoted[1:len(quoted)-1])
+			r.secrets = append(r.secrets, quoted[1:len(quoted)-1])
 		}
 	}
 	// The longest first, in case one secret begins another.
-	slices.SortFunc(inv.secrets, func(a, b string) int { return len(b) - len(a) })
+	slices.SortFunc(r.secrets, func(a, b string) int { return len(b) - len(a) })
 	pairs := []string{redacted, redacted} // redacting twice changes nothing
-	for _, secret := range inv.secrets {
+	for _, secret := range r.secrets {
 		if secret != "" {
 			pairs = append(pairs, secret, redacted)
 		}
 	}
-	inv.redactor.Store(strings.NewReplacer(pairs...))
+	r.replacer.Store(strings.NewReplacer(pairs...))
 }
 
-func (inv *invocation) redact(text string) string {
-	if redactor := inv.redactor.Load(); redactor != nil {
-		return redactor.Replace(text)
+func (r *redactor) text(text string) string {
+	if replacer := r.replacer.Load(); replacer != nil {
+		return replacer.Replace(text)
 	}
 	return text
 }
 
-// redactError returns err itself unless it shows a secret.
-func (inv *invocation) redactError(err error) error {
-	if err == nil || inv.redactor.Load() == nil {
+// error returns err itself unless it shows a secret.
+func (r *redactor) error(err error) error {
+	if err == nil || r.replacer.Load() == nil {
 		return err
 	}
-	leaks := inv.redact(err.Error()) != err.Error()
+	leaks := r.text(err.Error()) != err.Error()
 	clean := func(text *string) {
-		safe := inv.redact(*text)
+		safe := r.text(*text)
 		leaks, *text = leaks || safe != *text, safe
 	}
 	e := AsError(err)
@@ -67,7 +85,7 @@ func (inv *invocation) redactError(err error) error {
 	}
 	for key, detail := range e.Details {
 		value, _ := jsonx.Marshal(detail) // a failure is reported when the error is written
-		if safe := redactJSON(value, inv.redact); safe != value {
+		if safe := redactJSON(value, r.text); safe != value {
 			leaks, e.Details[key] = true, json.RawMessage(safe)
 		}
 	}
@@ -98,10 +116,13 @@ func redactJSON(v jsonx.Value, redact func(string) string) jsonx.Value {
 	return v
 }
 
-type redactingWriter struct{ inv *invocation }
+type redactingWriter struct {
+	redactor *redactor
+	out      io.Writer
+}
 
 func (w redactingWriter) Write(p []byte) (int, error) {
-	if _, err := w.inv.screen.Write([]byte(w.inv.redact(string(p)))); err != nil {
+	if _, err := io.WriteString(w.out, w.redactor.text(string(p))); err != nil {
 		return 0, err
 	}
 	return len(p), nil

@@ -14,7 +14,7 @@ import (
 // completeWord is the first argument when a shell asks for completions.
 const completeWord = "__complete"
 
-func (a *App) hasCompletions() bool { return a.opts.Completions || len(a.root.children) > 0 }
+func (a *App) hasCompletions() bool { return a.opts.Completions || a.root.hasSubcommands() }
 
 type completionsArgs struct {
 	Shell string `arg:"" enum:"bash,zsh,fish,powershell" help:"The shell to complete in."`
@@ -36,29 +36,36 @@ func (a *App) completionsCommand() Definition {
 
 // complete answers a shell's script. No command and no middleware runs.
 func (c *cli) complete(args []string) (exitCode int) {
-	c.setAgent(true)
-	reply, err := completion.Answer(args, completion.Host{Lookup: c.call.Env.Lookup, Path: c.call.Env.Path}, c.offer)
+	reply, err := completion.Answer(args, completion.Host{Lookup: c.env.Lookup, Path: c.env.Path}, c.offer)
 	if err != nil {
 		fmt.Fprintln(c.process.Stderr, err)
-		return AsError(&Error{Code: CodeValidation}).ExitCode
+		return exitUsage
 	}
-	return exitCodeOf(answer{err: AsError(c.write(reply))})
+	return response{err: AsError(writeStdout(c.console, reply))}.exitCode()
 }
 
 func (c *cli) offer(words []string, current string) (reply completion.Reply) {
-	c.route = c.app.route(words)
-	if err := c.scan(words); err == nil {
+	if line := c.scan(words, c.tree.route(words)); line.err == nil {
 		// A completer that panics offers nothing.
-		_ = c.protect(func() error { reply = c.candidates(current); return nil })
+		_ = c.protect(func() error {
+			reply = completer{c, line}.candidates(current)
+			return nil
+		})
 	}
 	return reply
 }
 
-func (c *cli) candidates(current string) completion.Reply {
-	n := c.route.node
+// completer finds what may follow a line.
+type completer struct {
+	*cli
+	line *parsedLine
+}
+
+func (c completer) candidates(current string) completion.Reply {
+	n := c.line.target
 	authors := argv.Scope(n.globalFields())
-	if c.spec != nil {
-		n, authors = c.node, c.spec.fields
+	if n.isCommand() {
+		authors = c.line.spec.fields
 	}
 	scope := slices.Concat(authors, c.app.sharedFlags(n))
 	isFlag := !c.line.Literal && (current == "-" || current == "--" || scope.IsFlag(current))
@@ -74,7 +81,7 @@ func (c *cli) candidates(current string) completion.Reply {
 	if c.line.Literal || c.line.HasArguments {
 		return reply
 	}
-	for _, child := range c.app.visible(c.route.node) {
+	for _, child := range c.tree.menu(c.line.route.node) {
 		t := child.traits()
 		addFirstMatch(&reply, current, t.Summary, append([]string{child.name}, t.Aliases...))
 	}
@@ -89,9 +96,9 @@ func addFirstMatch(reply *completion.Reply, current, description string, names [
 }
 
 // flagsOf offers those of fields that are flags and may still be given.
-func (c *cli) flagsOf(fields []*input.Field, current string) (reply completion.Reply) {
+func (c completer) flagsOf(fields []*input.Field, current string) (reply completion.Reply) {
 	for _, f := range fields {
-		if _, used := c.values[f]; f.Hidden || f.Deprecated || used && !f.IsRepeated() && !f.Counter || !f.IsFlag() {
+		if _, used := c.line.Values[f]; f.Hidden || f.Deprecated || used && !f.IsRepeated() && !f.Counter || !f.IsFlag() {
 			continue
 		}
 		addFirstMatch(&reply, current, f.Help, f.Spellings())
@@ -103,7 +110,7 @@ func (c *cli) flagsOf(fields []*input.Field, current string) (reply completion.R
 }
 
 // valuesOf offers the values of f that may follow lead.
-func (c *cli) valuesOf(f *input.Field, lead, prefix string) (reply completion.Reply) {
+func (c completer) valuesOf(f *input.Field, lead, prefix string) (reply completion.Reply) {
 	if f == nil {
 		return reply
 	}
@@ -113,21 +120,16 @@ func (c *cli) valuesOf(f *input.Field, lead, prefix string) (reply completion.Re
 	}
 	reply.Lead = lead
 	values := f.Enum
-	var completer func(*Call, any, string) []string
-	if c.spec != nil && slices.Contains(c.spec.fields, f) {
-		completer = c.spec.handler.completers()[f.Name]
+	var own func(*Call, any, string) []string
+	if s := c.line.spec; slices.Contains(s.fields, f) {
+		own = s.handler.completers()[f.Name]
 	}
-	switch builtin := c.app.builtins().cli; {
-	case completer != nil:
-		_, _ = c.offerConfig() // a call will report a bad file
-		c.bind(input.Host{SkipValidate: true})
-		if c.process.guard(false) == nil {
-			c.call.Args = c.args.Interface()
-			values = completer(c.call, c.call.Args, prefix)
-		}
+	switch {
+	case own != nil:
+		values = c.runCompleter(own, prefix)
 	case f.Type.Kind == input.Bool:
 		values = []string{"true", "false"}
-	case f == builtin.Named("input-json") && strings.HasPrefix(prefix, "@"):
+	case f == c.app.flags().inputJSON && strings.HasPrefix(prefix, "@"):
 		reply.Lead, reply.Files = lead+"@", true
 	case len(values) == 0:
 		reply.Files = f.Path || f.Passthrough != input.NoPassthrough
@@ -136,4 +138,19 @@ func (c *cli) valuesOf(f *input.Field, lead, prefix string) (reply completion.Re
 		reply.Add(value, "")
 	}
 	return reply
+}
+
+// runCompleter gives an author's function the input so far, unchecked.
+func (c completer) runCompleter(own func(*Call, any, string) []string, prefix string) []string {
+	if c.process.host.takeStreams(&c.process, false) != nil {
+		return nil
+	}
+	r := c.line.request()
+	r.agent = true
+	config, _ := readConfig(c.console, r) // a call will report a bad file
+	bound, _ := bind(c.console, r, config.values, input.Host{SkipValidate: true})
+	inv := newInvocation(c.console, r)
+	inv.setInput(bound)
+	inv.call.Args = bound.args.Interface()
+	return own(inv.call, inv.call.Args, prefix)
 }

@@ -2,6 +2,7 @@ package incur
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 
 	"github.com/invopop/jsonschema"
@@ -13,12 +14,20 @@ import (
 
 // ConfigSchema returns the JSON Schema of the app's config file, for editors.
 // An app with subcommands and a [Config] prints it with "config schema".
+//
+// It loads every [Lazy]. If it has to leave something out, it returns the rest and an error.
 func (a *App) ConfigSchema() ([]byte, error) {
-	root, err := configSection(a.root)
+	l := a.listOnTrial()
+	text, err := l.tree.configSchema()
+	return text, cmp.Or(err, l.Err())
+}
+
+func (t *treeReader) configSchema() ([]byte, error) {
+	root, err := t.configSection(t.app.root)
 	if err != nil {
 		return nil, definitionError(err)
 	}
-	root.Version, root.Title = jsonschema.Version, a.name+" config file"
+	root.Version, root.Title = jsonschema.Version, t.app.name+" config file"
 	root.Properties.Set("$schema", &jsonschema.Schema{Type: "string"})
 	text, err := jsonx.Marshal(root)
 	if err != nil {
@@ -29,11 +38,11 @@ func (a *App) ConfigSchema() ([]byte, error) {
 	return indented.Bytes(), err
 }
 
-func configSection(n *node) (*jsonschema.Schema, error) {
+func (t *treeReader) configSection(n *node) (*jsonschema.Schema, error) {
 	models, err := n.globalModels()
-	if command := n.command(); command != nil && err == nil {
+	if command, found := n.command(); found && err == nil {
 		var s *spec
-		s, err = command.prepare()
+		s, err = command.spec()
 		models = s.models()
 	}
 	if err != nil {
@@ -51,18 +60,20 @@ func configSection(n *node) (*jsonschema.Schema, error) {
 		}
 	}
 	section.Properties.Set("options", options)
-	if n.group == nil || len(n.children) == 0 {
+	if !n.hasSubcommands() {
 		return section, nil
 	}
-	for _, child := range n.children {
-		if child.traits().Hidden {
+	for _, child := range t.children(n, visibleNode) {
+		opened, err := t.open(child)
+		if err != nil {
+			t.leaveOut(err)
 			continue
 		}
-		inner, err := configSection(child)
-		if err != nil {
-			return nil, err
+		if inner, err := t.configSection(opened); err != nil {
+			t.leaveOutFaulty(child, definitionError(err))
+		} else {
+			commands.Properties.Set(child.name, inner)
 		}
-		commands.Properties.Set(child.name, inner)
 	}
 	section.Properties.Set("commands", commands)
 	return section, nil
@@ -71,6 +82,8 @@ func configSection(n *node) (*jsonschema.Schema, error) {
 func (a *App) configSchemaCommand() Definition {
 	return Command[None, output.Raw]{
 		Name: "schema", Summary: "Print the config file's JSON Schema, for editors", Effect: ReadOnly,
-		Run: func(*Context[None]) (output.Raw, error) { return a.ConfigSchema() },
+		Run: func(c *Context[None]) (output.Raw, error) {
+			return a.List(c.Context(), c.Process()).tree.configSchema()
+		},
 	}
 }

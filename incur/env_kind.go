@@ -3,6 +3,7 @@ package incur
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 
 	"github.com/incurgo/incur-go/internal/detect"
 	"github.com/incurgo/incur-go/internal/input"
@@ -73,8 +74,8 @@ func (e Env) Report() EnvReport {
 	return report
 }
 
-// setKind applies INCUR_ENV, or the flag that overrules it.
-func (e *Env) setKind(flag string) []input.Problem {
+// withKind applies INCUR_ENV, or the value of --env, which overrules it.
+func (e Env) withKind(flag string) (Env, []input.Problem) {
 	value, source := flag, "--env"
 	if value == "" || value == "auto" {
 		value, source = e.Get("INCUR_ENV"), "INCUR_ENV"
@@ -84,7 +85,17 @@ func (e *Env) setKind(flag string) []input.Problem {
 		e.kind, e.kindSource = EnvKind(value), source
 	case "", "auto":
 	default:
-		return []input.Problem{badVariable(source, "auto|local|server", value)}
+		return e, []input.Problem{badVariable(source, "auto|local|server", value)}
+	}
+	return e, nil
+}
+
+// envFlagOf returns the field of m that [EnvFlag] declares, or nil.
+func envFlagOf(m *input.Model) *input.Field {
+	for _, f := range m.Fields {
+		if f.Owner == reflect.TypeFor[EnvFlag]() {
+			return f
+		}
 	}
 	return nil
 }

@@ -1,0 +1,157 @@
+package incur
+
+import (
+	"slices"
+
+	"github.com/incurgo/incur-go/internal/compat"
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
+	"github.com/incurgo/incur-go/internal/render"
+	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/output"
+)
+
+// parsedLine is all that can be told of a command line without reading a file or stdin.
+type parsedLine struct {
+	*argv.Line
+	route route
+	// target and spec are as in a request.
+	target *node
+	spec   *spec
+	// err is set if the line leads to no sound command or group.
+	err      error
+	problems []input.Problem
+
+	flags  cliFlags
+	output outputOptions
+	agent  bool
+	// namesFormat is set if the line has --json or --format.
+	namesFormat bool
+}
+
+// cliFlags holds the values of the built-in flags that are not output options.
+type cliFlags struct {
+	help, version, schema, llms, llmsFull bool
+	json, noConfig                        bool
+	format, inputJSON                     string
+	// servers are the flags that ask for a server on stdio.
+	servers []*input.Field
+}
+
+// parse routes and scans words, and decides who is calling. It does all of
+// that for a line that it refuses too, so the refusal comes in the right form.
+func (c *cli) parse(words []string) *parsedLine {
+	line := c.scan(words, c.tree.route(words))
+	if len(line.flags.servers) > 0 {
+		line = c.redirectToServer(words, line)
+	}
+	c.detectCaller(line)
+	return line
+}
+
+// scan matches words against the flags of the place that they lead to.
+func (c *cli) scan(words []string, r route) *parsedLine {
+	line := &parsedLine{route: r, target: r.node, spec: noCommand()}
+	switch command, found := r.node.command(); {
+	case r.err != nil:
+		line.err = r.err
+	case r.lost:
+		line.err = c.tree.notFound(r.node, r.unknown, everyNode)
+	case found:
+		line.target = command
+		line.spec, line.err = c.specToCall(command)
+	default:
+		if _, faults := r.node.globalModels(); faults != nil {
+			line.err = definitionError(faults)
+		}
+	}
+	line.Line = argv.Scan(words, argv.Grammar{Names: r.names, Own: line.spec.args.Fields, Shared: c.app.sharedFlags(r.node)})
+	c.readBuiltinFlags(line)
+	return line
+}
+
+func (c *cli) readBuiltinFlags(line *parsedLine) {
+	f, read := c.app.flags(), input.Reader{Values: line.Values}
+	line.flags = cliFlags{
+		help: read.Bool(f.help) || line.route.help, version: read.Bool(f.version),
+		json: read.Bool(f.json), format: read.String(f.format),
+	}
+	line.output = outputOptions{
+		full: read.Bool(f.fullOutput), filter: parseFilter(read.String(f.filterOutput)),
+		count: read.Bool(f.tokenCount), limit: read.Int(f.tokenLimit), offset: read.Int(f.tokenOffset),
+		paged: line.has(f.tokenLimit) || line.has(f.tokenOffset),
+	}
+	line.output.wrapped = line.output.full
+	line.flags.inputJSON, line.flags.schema = read.String(f.inputJSON), read.Bool(f.schema)
+	line.flags.llms, line.flags.llmsFull, line.flags.noConfig = read.Bool(f.llms), read.Bool(f.llmsFull), read.Bool(f.noConfig)
+	for _, server := range append(slices.Clip(c.app.stdioServers), stdioServer{flag: f.absentServer}) {
+		if read.Bool(server.flag) {
+			line.flags.servers = append(line.flags.servers, server.flag)
+		}
+	}
+	line.problems = slices.Concat(line.Problems, read.Problems)
+}
+
+// has reports whether the line has the flag, whatever its value.
+func (l *parsedLine) has(flag *input.Field) bool {
+	_, given := l.Values[flag]
+	return given
+}
+
+// redirectToServer reads a line that is only a server's flag as a call of that server's command.
+func (c *cli) redirectToServer(words []string, line *parsedLine) *parsedLine {
+	flag, r := line.flags.servers[0], line.route
+	if line.flags.help || r.node != c.app.root || r.lost || r.err != nil || len(line.flags.servers) > 1 {
+		line.problems = append(line.problems, input.Problem{
+			Path: flag.Key, Message: flag.Label() + " takes no command", Expected: c.app.name + " " + flag.Label(), Received: flag.Label(),
+		})
+		return line
+	}
+	for _, server := range c.app.stdioServers {
+		if server.flag == flag {
+			r.node = server.command
+			return c.scan(words, r)
+		}
+	}
+	message, hint := compat.NoServer(c.app.name)
+	line.err = &Error{Code: CodeValidation, Message: message, Hint: hint}
+	return line
+}
+
+// detectCaller decides whether an agent is calling, and the format.
+func (c *cli) detectCaller(line *parsedLine) {
+	line.namesFormat = line.flags.json || line.has(c.app.flags().format)
+	piped := !term.IsTerminal(c.process.Stdout)
+	if setting := c.env.Get("INCUR_AGENT"); setting != "" {
+		if forced, ok := input.ParseBool(setting); ok {
+			piped = forced
+		} else {
+			line.problems = append(line.problems, badVariable("INCUR_AGENT", "0|1", setting))
+		}
+	}
+	line.agent = piped || line.namesFormat
+
+	format := output.Text
+	switch {
+	case line.flags.json:
+		format = output.JSON
+	case line.namesFormat:
+		format = output.Format(line.flags.format)
+	case piped:
+		format = line.target.inherited().PipeFormat
+	}
+	if !slices.Contains(render.Formats(), string(format)) {
+		format = output.JSON // in which the unknown format is refused
+	}
+	line.output.format = format
+	if format == output.Text || line.flags.help || !line.target.isCommand() {
+		line.output.screen = term.Inspect(c.process.Stdout, c.env.Get)
+	}
+}
+
+// asksAbout reports whether the line asks about the tool instead of calling it.
+func (l *parsedLine) asksAbout() bool {
+	f := l.flags
+	isBareGroup := !l.target.isCommand() && len(l.problems) == 0 && !l.namesFormat
+	return l.err == nil && (f.help || f.version || f.schema || f.llms || f.llmsFull || isBareGroup)
+}

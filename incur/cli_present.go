@@ -1,0 +1,140 @@
+package incur
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/incurgo/incur-go/internal/render"
+	"github.com/incurgo/incur-go/internal/tap"
+	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/term/stdio"
+	"github.com/incurgo/incur-go/output"
+)
+
+// presenter writes one call's items and response to stdout and stderr.
+type presenter struct {
+	*console
+	spec               *spec
+	output             outputOptions
+	agent, namesFormat bool
+	tap                tap.Tap
+
+	// A stream keeps these from item to item. The delivery sends one item at a time.
+	items   int
+	encoder func() *render.Encoder
+	buffer  []byte
+}
+
+// newPresenter returns a presenter for the results of s, in the form that line asks for.
+func (c *cli) newPresenter(line *parsedLine, s *spec) *presenter {
+	return &presenter{
+		console: c.console, spec: s, output: line.output, agent: line.agent, namesFormat: line.namesFormat, tap: c.tap,
+		encoder: sync.OnceValue(func() *render.Encoder { return line.output.encoder(s) }),
+	}
+}
+
+// present writes r. It returns the response as the caller got it, which is a
+// failure if writing failed.
+func (p *presenter) present(r response) response {
+	if r.err != nil && p.pipeClosed() {
+		return r.failedWith(p.failure(closedPipe()))
+	}
+	var text []byte
+	err := p.protect(func() (err error) {
+		text, err = p.stdoutText(r)
+		return err
+	})
+	if err != nil {
+		r = r.failedWith(p.failure(err))
+		text, _ = p.stdoutText(r) // a failure runs none of the author's code
+	}
+
+	err = p.write(text)
+	failureOnStdout := r.err != nil && p.failsOnStdout() && err == nil
+	if err != nil && p.pipeClosed() {
+		return r.failedWith(p.failure(err))
+	}
+	if err != nil && r.err == nil {
+		r = r.failedWith(p.failure(err))
+	}
+
+	notes := notes{info: p.screen.Info, agent: p.agent}
+	// A person must see a failure that a pipe swallows, as "| jq .data" does.
+	if r.err != nil && (!failureOnStdout || term.IsTerminal(p.process.Stderr) && !term.IsTerminal(p.process.Stdout)) {
+		notes.addFailure(r.err)
+	}
+	if !failureOnStdout && (r.err != nil || !p.writesMeta()) {
+		notes.addMeta(r)
+	}
+	_, _ = p.screen.Write([]byte(notes.String())) // there is nowhere left to report to
+	return r
+}
+
+func (p *presenter) isStream() bool { return p.spec.streams && !p.spec.raw }
+
+// failsOnStdout keeps an envelope out of a file or a shell that expects raw bytes.
+func (p *presenter) failsOnStdout() bool {
+	return p.output.isStructured() && (p.namesFormat || !p.spec.raw)
+}
+
+// writesMeta reports whether stdout carries a success's next commands and notices.
+func (p *presenter) writesMeta() bool {
+	return !p.spec.raw && (p.output.hasEnvelope() || p.isStream() && p.writesRecords())
+}
+
+func (p *presenter) hidesData() bool { return !p.agent && p.spec.Policy == output.AgentOnly }
+
+func (p *presenter) stdoutText(r response) ([]byte, error) {
+	switch {
+	case r.err != nil && !p.failsOnStdout():
+		return nil, nil
+	case p.isStream():
+		return p.closingText(r)
+	case r.err != nil:
+		return p.output.document(r, p.spec)
+	case p.spec.raw:
+		raw, _ := r.result.(output.Raw)
+		return raw, nil
+	case p.hidesData():
+		return nil, nil
+	case p.usesOwnText():
+		return p.ownText(r.result)
+	}
+	return p.output.document(r, p.spec)
+}
+
+func (p *presenter) usesOwnText() bool {
+	return p.output.format == output.Text && p.spec.drawsText && p.output.isWhole()
+}
+
+func (p *presenter) ownText(result any) ([]byte, error) {
+	view := &output.View{Width: p.output.screen.Width, Color: p.output.screen.Color}
+	p.spec.handler.draw(view, result)
+	text, err := view.Bytes()
+	if err != nil {
+		return nil, unencodable("the text view", err)
+	}
+	return text, nil
+}
+
+func (p *presenter) write(text []byte) error {
+	if !p.agent && len(text) > 0 {
+		defer p.screen.Pause()()
+	}
+	return writeStdout(p.console, text)
+}
+
+// writeStdout cancels the call if stdout's reader has left.
+func writeStdout(c *console, text []byte) error {
+	err := stdio.Write(c.ctx, c.process.Stdout, text)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, stdio.ErrStalled):
+		return interruption(c.ctx)
+	case stdio.IsClosedPipe(err):
+		c.cancel(closedPipe())
+		return closedPipe()
+	}
+	return &Error{Code: CodeUnknown, Message: "the output cannot be written: " + err.Error(), Cause: err}
+}

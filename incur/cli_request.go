@@ -1,0 +1,129 @@
+package incur
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/textfile"
+)
+
+// request returns the line as a request, without the values of --input-json.
+func (l *parsedLine) request() *request {
+	return &request{
+		transport: "cli", agent: l.agent, target: l.target, spec: l.spec, refusal: l.err,
+		values: maps.Clone(l.Values), problems: slices.Clone(l.problems), output: l.output,
+		repeat: func(_ input.Values, changes ...argv.Replacement) []string { return l.With(changes...) },
+	}
+}
+
+// newRequest completes the line's request. It may read a file or stdin.
+func (c *cli) newRequest(line *parsedLine, out *presenter) *request {
+	r := line.request()
+	r.receiver.onItem = out.writeItem
+	switch {
+	case r.refusal != nil:
+	case !line.target.isCommand() && len(r.problems) > 0:
+		r.refusal = c.app.refusal(line.target, r.problems, "")
+	case !line.target.isCommand(): // printing help here would look like a result
+		r.refusal = c.tree.needsCommand(line.target, everyNode)
+	default:
+		r.problems = append(r.problems, c.checkCombinations(line)...)
+		r.refusal = c.addInputJSON(r, line)
+		if line.target.isBuiltin() {
+			r.problems = append(r.problems, c.checkGlobals(line)...)
+		}
+	}
+	return r
+}
+
+// checkCombinations finds built-in flags that are empty, or that cannot stand where they do.
+func (c *cli) checkCombinations(line *parsedLine) []input.Problem {
+	var problems []input.Problem
+	refuse := func(flag *input.Field, why string) {
+		problems = append(problems, input.Problem{Path: flag.Key, Message: flag.Label() + " " + why, Expected: "no " + flag.Label(), Received: flag.Label()})
+	}
+	f := c.app.flags()
+	if line.has(f.config) && line.flags.noConfig {
+		refuse(f.noConfig, "cannot be used with --config")
+	}
+	for _, flag := range []*input.Field{f.config, f.filterOutput, f.inputJSON} {
+		if raw, given := line.Values[flag]; given && raw.LastWord() == "" && !raw.Broken {
+			refuse(flag, "cannot be empty")
+		}
+	}
+	for _, flag := range f.forOutput() {
+		if line.spec.raw && line.has(flag) {
+			refuse(flag, "does not apply: this command writes raw bytes")
+		}
+	}
+	return problems
+}
+
+// checkGlobals refuses a bad global flag when a server starts, rather than in each of its calls.
+func (c *cli) checkGlobals(line *parsedLine) []input.Problem {
+	var problems []input.Problem
+	models, _ := c.app.root.globalModels()
+	for _, m := range models {
+		_, found := m.Bind(maps.Clone(line.Values), input.Host{SkipValidate: true})
+		problems = append(problems, slices.DeleteFunc(found, func(p input.Problem) bool { return p.Missing != nil })...)
+	}
+	return problems
+}
+
+// addInputJSON adds the values of --input-json to r. Its error refuses input that cannot be read.
+func (c *cli) addInputJSON(r *request, line *parsedLine) error {
+	source := line.flags.inputJSON
+	if source == "" {
+		return nil
+	}
+	refuse := func(p input.Problem) error { return c.app.refusal(r.target, append(r.problems, p), "") }
+	text, err := c.readInputJSON(source)
+	if why := interruption(c.ctx); why != nil {
+		return why
+	}
+	if err != nil {
+		return refuse(unreadableInput(err))
+	}
+	if string(text) == source && !strings.ContainsAny(source, "{[\"") {
+		return refuse(input.Problem{
+			Message: "--input-json needs a JSON object, @file or -", Expected: "one JSON object", Received: source,
+			Hint: "To read a file, write @" + source + ".",
+		})
+	}
+	object, err := jsonx.Parse(text)
+	if err != nil {
+		return refuse(unreadableInput(err))
+	}
+	r.problems = append(r.problems, r.values.OfferJSON(c.app.jsonFields(r.spec), object)...)
+
+	if source == "-" { // stdin cannot be read again, so a next command carries the input itself
+		flag := c.app.flags().inputJSON
+		inline := argv.Replacement{Flag: flag, Words: []string{flag.Label(), string(object)}}
+		r.repeat = func(_ input.Values, changes ...argv.Replacement) []string {
+			return line.With(append([]argv.Replacement{inline}, changes...)...)
+		}
+	}
+	return nil
+}
+
+// readInputJSON returns the UTF-8 text that source holds or names. Only the command line may name a file.
+func (c *cli) readInputJSON(source string) (text []byte, err error) {
+	switch path, isFile := strings.CutPrefix(source, "@"); {
+	case isFile:
+		text, err = readFile(c.env.Path(path))
+	case source == "-":
+		text, err = readLimited(term.Interruptible(c.ctx, c.process.Stdin))
+	default:
+		text = []byte(source)
+	}
+	if err != nil {
+		return nil, err
+	}
+	text, _, err = textfile.Decode(text)
+	return text, err
+}

@@ -1,0 +1,56 @@
+package incur
+
+import (
+	"context"
+
+	"github.com/incurgo/incur-go/internal/tap"
+)
+
+// Run runs one command line in p, and returns its exit code. Unlike
+// [App.Main] it leaves signals and the real process's streams alone.
+func (a *App) Run(ctx context.Context, p Process) (exitCode int) {
+	ctx, testTap := tap.Take(ctx)
+	con := a.newConsole(ctx, p)
+	defer con.cancel(nil)
+	c := &cli{console: con, tree: &treeReader{console: con}, tap: testTap}
+	if len(p.Args) > 0 && p.Args[0] == completeWord && a.hasCompletions() {
+		return c.complete(p.Args[1:])
+	}
+
+	line := c.parse(p.Args)
+	var r response
+	var streamed bool
+	if line.asksAbout() {
+		r = c.describe(line)
+	} else {
+		r, streamed = c.call(line), line.spec.streams && !line.spec.raw
+	}
+	c.tap.End(tap.End{Result: r.result, Suggestions: r.meta.CTA.Commands, Err: r.err, Agent: line.agent, Streams: streamed})
+	return r.exitCode()
+}
+
+// cli is the argv front end of one call.
+type cli struct {
+	*console
+	tree *treeReader
+	tap  tap.Tap
+}
+
+// call runs the line's command, or refuses it, and writes the response.
+func (c *cli) call(line *parsedLine) response {
+	c.process.host.awaitSignals()
+	out := c.newPresenter(line, line.spec)
+	req := c.newRequest(line, out)
+	if req.refusal == nil && req.ownsStdout() {
+		req.refusal = c.process.host.takeStreams(&c.process, c.app.ownsStdin(line.target))
+	}
+
+	inv := newInvocation(c.console, req)
+	stopWatching := out.watchPipe()
+	r := inv.run()
+	stopWatching()
+
+	r = out.present(r)
+	inv.tellObservers(r)
+	return r
+}

@@ -1,0 +1,139 @@
+package incur
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/suggest"
+)
+
+// configReader checks the shape of the whole file, but reads only the options
+// on the way to the command, so that it reflects on no other and loads no Lazy.
+type configReader struct {
+	lineage  []*node
+	values   input.Values
+	problems []input.Problem
+}
+
+func (r *configReader) report(key, message, hint string) {
+	if len(r.problems) < input.MaxProblems {
+		r.problems = append(r.problems, input.Problem{Path: key, Message: message, Hint: hint, Source: input.FromConfig})
+	}
+}
+
+// unknown reports a key that is not among known. advice is for one that resembles none of them.
+func (r *configReader) unknown(prefix, key, what string, known []string, advice string) {
+	hint := suggest.Hint(key, known)
+	if hint == "" {
+		hint = "Known here: " + cmp.Or(strings.Join(known, ", "), "none") + ". " + advice
+	}
+	r.report(prefix+key, fmt.Sprintf("unknown %s %q", what, prefix+key), hint)
+}
+
+// isObject lets null pass, which is what YAML makes of an empty section.
+func (r *configReader) isObject(v jsonx.Value, key string) bool {
+	if v.Kind() != jsonx.Object && v.Kind() != jsonx.Null {
+		r.report(key, fmt.Sprintf("%s must be an object of keys and values, but its type is %s", cmp.Or(key, "the file"), v.Kind()), "")
+	}
+	return v.Kind() == jsonx.Object
+}
+
+// section reads the part of the file for n. prefix is its key, with a trailing dot.
+func (r *configReader) section(n *node, v jsonx.Value, prefix string) {
+	if !r.isObject(v, strings.TrimSuffix(prefix, ".")) {
+		return
+	}
+	for key := range v.Members() {
+		if key != "options" && key != "commands" && (key != "$schema" || prefix != "") {
+			r.unknown(prefix, key, "key", []string{"options", "commands"}, "Flags go under options.")
+		}
+	}
+	if options := v.Get("options"); r.isObject(options, prefix+"options") {
+		r.options(n, options, prefix+"options.")
+	}
+	if !r.isObject(v.Get("commands"), prefix+"commands") {
+		return
+	}
+	for name, section := range v.Get("commands").Members() {
+		if child := r.child(n, name); child != nil {
+			r.section(child, section, prefix+"commands."+name+".")
+			continue
+		}
+		var names []string
+		for _, child := range n.declared() {
+			if visibleNode(child) {
+				names = append(names, child.name)
+			}
+		}
+		r.unknown(prefix+"commands.", name, "command", names, "Built-in commands and aliases have no section.")
+	}
+}
+
+// child returns the node whose section is name inside that of n, or nil. A Lazy
+// that the call does not go into stands for any name that it might hold.
+func (r *configReader) child(n *node, name string) *node {
+	if n.isLazy() {
+		return n
+	}
+	if at := slices.Index(r.lineage, n); at >= 0 {
+		below := r.lineage[at+1:]
+		if i := slices.IndexFunc(below, func(step *node) bool { return step.name != "" }); i >= 0 && below[i].name == name {
+			return below[i]
+		}
+	}
+	if child := n.declaredAs(name); child != nil && child.name == name {
+		return child
+	}
+	for _, child := range n.declared() {
+		if child.name == "" {
+			return child
+		}
+	}
+	return nil
+}
+
+func (r *configReader) options(n *node, options jsonx.Value, prefix string) {
+	if options.Get("yes") != "" {
+		r.report(prefix+"yes", prefix+"yes is not allowed: a file cannot confirm a destructive command", "Remove it, and pass --yes when you mean it.")
+		return
+	}
+	if !slices.Contains(r.lineage, n) {
+		return
+	}
+	fields := n.configurable()
+	spelled := map[*input.Field]string{}
+	for key, value := range options.Members() {
+		i := slices.IndexFunc(fields, func(f *input.Field) bool { return f.Name == key || f.Key == key || slices.Contains(f.Aliases, key) })
+		switch {
+		case i < 0:
+			var names []string
+			for _, f := range fields {
+				if !f.Hidden {
+					names = append(names, f.Name)
+				}
+			}
+			r.unknown(prefix, key, "option", names, "A subcommand's flags go under commands.NAME.options; built-in flags cannot be set.")
+		case spelled[fields[i]] != "":
+			r.report(prefix+key, fmt.Sprintf("%s%s repeats %s", prefix, key, spelled[fields[i]]), "Keep one of the two.")
+		case value.Kind() != jsonx.Null:
+			spelled[fields[i]] = key
+			r.values.Offer(fields[i], input.Raw{Source: input.FromConfig, Origin: prefix + key, JSON: value})
+		}
+	}
+}
+
+// configurable returns the flags that the options of n may set: those of its
+// command, and the global ones.
+func (n *node) configurable() []*input.Field {
+	fields := n.globalFields()
+	if command, found := n.command(); found {
+		if s, err := command.spec(); err == nil {
+			fields = slices.Clone(s.fields)
+		}
+	}
+	return slices.DeleteFunc(fields, func(f *input.Field) bool { return !f.IsFlag() })
+}

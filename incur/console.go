@@ -1,0 +1,84 @@
+package incur
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"time"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/term/screen"
+)
+
+// console is what a front end and its invocation share of the outside: the
+// context, the process, and a stderr that shows no secret.
+type console struct {
+	app      *App
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	started  time.Time
+	process  Process
+	env      Env
+	screen   *screen.Screen
+	redactor redactor
+}
+
+// newConsole returns a console whose cancel must be called when the call has ended.
+func (a *App) newConsole(ctx context.Context, p Process) *console {
+	ctx, cancel := context.WithCancelCause(ctx)
+	c := a.newListingConsole(ctx, p)
+	c.cancel = cancel
+	return c
+}
+
+// newListingConsole is for a listing, which only its caller can cancel.
+func (a *App) newListingConsole(ctx context.Context, p Process) *console {
+	c := &console{app: a, ctx: ctx, cancel: func(error) {}, started: time.Now(), process: p.withDefaults()}
+	c.env = Env{vars: &c.process.Env, dir: p.Dir, machine: a.machine}
+	c.screen = screen.New(c.process.Stderr, c.env.Get)
+	return c
+}
+
+func (c *console) stderr() io.Writer { return redactingWriter{&c.redactor, c.screen} }
+
+func (c *console) warn(message string) {
+	fmt.Fprintln(c.stderr(), c.screen.Info().Paint(term.Warn, "Warning:"), term.Safe(message))
+}
+
+// pipeClosed reports whether the call was cancelled because stdout's reader has left.
+func (c *console) pipeClosed() bool {
+	why := interruption(c.ctx)
+	return why != nil && why.ExitCode == exitClosedPipe
+}
+
+// protect runs an author's code, and returns its panic as an error.
+func (c *console) protect(fn func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			fmt.Fprint(c.stderr(), term.Safe(fmt.Sprintf("panic: %v\n\n%s", value, debug.Stack())))
+			cause, _ := value.(error)
+			err = &Error{Code: CodeInternal, Message: fmt.Sprintf("panic: %v", value), Cause: cause}
+		}
+	}()
+	return fn()
+}
+
+// failure returns err as a caller may see it: redacted, and sure to encode.
+func (c *console) failure(err error) *Error {
+	var e *Error
+	fault := c.protect(func() error {
+		e = AsError(c.redactor.error(err))
+		_, err := jsonx.Marshal(e.Details)
+		return err
+	})
+	if fault == nil {
+		return e
+	}
+	what := "an error"
+	if e != nil {
+		what = fmt.Sprintf("the details of the error %s (%s)", e.Code, e.Message)
+	}
+	return AsError(c.redactor.error(unencodable(what, fault)))
+}

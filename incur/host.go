@@ -1,0 +1,114 @@
+package incur
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/term/screen"
+	"github.com/incurgo/incur-go/internal/term/stdio"
+)
+
+// Main runs the app on the real process, and exits.
+//
+// An interrupt, SIGTERM or a closed stdout cancels the call's context, and a
+// second signal exits at once. For an agent, whatever a command or its child
+// prints on stdout goes to stderr instead.
+func (a *App) Main() {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	h := &realHost{watching: make(chan struct{})}
+	h.stdout.Store(os.Stdout)
+	go h.watch(cancel)
+	p := CurrentProcess()
+	p.host = h
+	os.Exit(a.Run(ctx, p))
+}
+
+// host is a call's hold on the real process's signals and streams. Only Main gives it one.
+type host interface {
+	// awaitSignals returns when an interrupt would cancel the call, not end the process.
+	awaitSignals()
+	// takeStreams takes stdout, and on request stdin, away from the rest of the
+	// process and its children, and leaves the only way to them in p.
+	takeStreams(p *Process, stdin bool) error
+	// divertStdout sends stray prints to stderr until restore is called.
+	divertStdout() (restore func())
+	// lendInterrupts leaves Ctrl-C to a child until takeBack is called.
+	lendInterrupts() (takeBack func(), lent bool)
+}
+
+type noHost struct{}
+
+func (noHost) awaitSignals()                    {}
+func (noHost) takeStreams(*Process, bool) error { return nil }
+func (noHost) divertStdout() func()             { return func() {} }
+func (noHost) lendInterrupts() (func(), bool)   { return func() {}, false }
+
+type realHost struct {
+	// watching is closed once signals are caught. Setting that up takes as
+	// long as parsing, so the two overlap.
+	watching chan struct{}
+	stdout   atomic.Pointer[os.File]
+	// borrowers counts the children that have the terminal, and so its interrupts.
+	borrowers atomic.Int32
+}
+
+func (h *realHost) awaitSignals() { <-h.watching }
+
+func (h *realHost) watch(cancel context.CancelCauseFunc) {
+	signals := make(chan os.Signal, 4)
+	// With SIGPIPE caught, a write fails instead of ending the process.
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	close(h.watching)
+	stopping := false
+	for sig := range signals {
+		why := cancelled("interrupted", exitInterrupted)
+		if sig == syscall.SIGTERM {
+			why = cancelled("terminated", exitTerminated)
+		}
+		switch {
+		case sig == syscall.SIGPIPE:
+			if stdio.ReaderGone(h.stdout.Load()) {
+				cancel(closedPipe())
+			}
+		case sig == os.Interrupt && h.borrowers.Load() > 0:
+		case stopping:
+			if term.Inspect(os.Stderr, os.Getenv).Redraw {
+				_, _ = os.Stderr.WriteString(screen.EraseBelow + screen.ShowCursor)
+			}
+			os.Exit(why.ExitCode)
+		default:
+			stopping = true
+			cancel(why)
+		}
+	}
+}
+
+func (h *realHost) takeStreams(p *Process, stdin bool) error {
+	stdout, err := stdio.TakeStdout()
+	if err != nil {
+		return err
+	}
+	p.Stdout = stdout
+	h.stdout.Store(stdout)
+	if stdin {
+		p.Stdin, err = stdio.TakeStdin()
+	}
+	return err
+}
+
+func (h *realHost) divertStdout() func() {
+	stdout, err := stdio.TakeStdout()
+	if err != nil {
+		return func() {}
+	}
+	return func() { stdio.ReturnStdout(stdout) }
+}
+
+func (h *realHost) lendInterrupts() (func(), bool) {
+	h.borrowers.Add(1)
+	return func() { h.borrowers.Add(-1) }, true
+}

@@ -1,0 +1,135 @@
+package incur
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"sync/atomic"
+)
+
+// Lazy is a group whose members are loaded when a call or a listing goes into
+// it, such as the operations of a service. Help lists a Lazy by its name and
+// summary without loading it.
+type Lazy struct {
+	// Name is one word. With an empty Name the members stand in the app or group
+	// itself. Its own and its built-in commands then come first, and keep their names.
+	Name string
+	// Summary is one line, and Description any further text, for help and agents.
+	Summary, Description string
+	Aliases              []string
+	// Hidden and LocalOnly are as in [GroupOptions].
+	Hidden, LocalOnly bool
+	// Middleware wraps the members, inside that of the app and outer groups.
+	Middleware []Middleware
+
+	// Load returns the members: commands, global flags for them, and further
+	// Lazy groups. ctx and env are those of the call that needs them, and ctx
+	// ends with that call.
+	//
+	// The first success is kept for the life of the app. After an error that call
+	// fails, with the code of an [*Error] or else LOAD_FAILED, and the next tries
+	// again. One Load of a Lazy runs at a time, so it must not list or call its own members.
+	Load func(ctx context.Context, env Env) ([]Definition, error)
+}
+
+func (l Lazy) traits() traits {
+	return traits{
+		kind: lazyDefinition, name: l.Name, middleware: l.Middleware, runs: l.Load != nil,
+		GroupOptions: GroupOptions{Summary: l.Summary, Description: l.Description, Aliases: l.Aliases, Hidden: l.Hidden, LocalOnly: l.LocalOnly},
+	}
+}
+
+func (l Lazy) erase() any { return &lazyLoader{members: l.Load, turn: make(chan struct{}, 1)} }
+
+// maxLazyDepth ends a listing of a Lazy that holds itself.
+const maxLazyDepth = 32
+
+var errNotLoaded = errors.New("not loaded")
+
+type lazyLoader struct {
+	members func(context.Context, Env) ([]Definition, error)
+	// turn is a lock that a cancelled call can stop waiting for.
+	turn             chan struct{}
+	forGood, onTrial atomic.Pointer[node]
+}
+
+func (l *lazyLoader) load(t *treeReader, lazy *node) (*node, error) {
+	if loaded := l.loaded(t.mode); loaded != nil {
+		return loaded, nil
+	}
+	if t.mode == loadNothing {
+		return nil, errNotLoaded
+	}
+	t.process.host.awaitSignals()
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+	case <-t.ctx.Done():
+		return nil, loadError(t.console, lazy, interruption(t.ctx))
+	}
+	if loaded := l.loaded(t.mode); loaded != nil {
+		return loaded, nil
+	}
+
+	loaded, err := l.newGroup(t.console, lazy)
+	if err != nil {
+		return nil, loadError(t.console, lazy, err)
+	}
+	if t.mode == loadOnTrial {
+		l.onTrial.Store(loaded)
+	} else {
+		l.forGood.Store(loaded)
+	}
+	return loaded, nil
+}
+
+func (l *lazyLoader) loaded(mode loadMode) *node {
+	if loaded := l.forGood.Load(); loaded != nil || mode != loadOnTrial {
+		return loaded
+	}
+	return l.onTrial.Load()
+}
+
+// newGroup runs Load, and returns the group that lazy stands for.
+func (l *lazyLoader) newGroup(c *console, lazy *node) (*node, error) {
+	if len(lazy.lineage()) > maxLazyDepth {
+		return nil, definitionError(fmt.Errorf("groups are nested deeper than the limit of %d", maxLazyDepth))
+	}
+	globals, _ := lazy.globalModels() // a call of a member reports their faults
+	c.redactSecretsOf(globals)
+	env, _ := c.env.withKind("") // and that of INCUR_ENV
+	defer c.process.host.divertStdout()()
+
+	loaded := newGroup(lazy.parent, lazy.name, lazy.opts)
+	loaded.middleware = lazy.middleware
+	return loaded, c.protect(func() error {
+		defs, err := l.members(c.ctx, env)
+		if AsError(err) != nil {
+			return err
+		}
+		if err := loaded.add(defs); err != nil {
+			return definitionError(err)
+		}
+		return nil
+	})
+}
+
+// loadError says whose commands are missing, and why. It never has the code of
+// a command that does not exist, since that is not known.
+func loadError(c *console, lazy *node, err error) error {
+	e := AsError(blameInterruption(c.ctx, err))
+	if e.Code == CodeUnknown || e.Code == CodeCommandNotFound {
+		e = AsError(&Error{Code: CodeLoadFailed, Message: e.Message, Hint: e.Hint, Retryable: e.Retryable, Details: e.Details})
+	}
+	which := "the"
+	if lazy.name == "" {
+		which = "some"
+	}
+	e.Message = fmt.Sprintf("%s commands of '%s' cannot be loaded: %s", which, c.app.commandLine(lazy), e.Message)
+	e.Cause = err
+	details := map[string]any{"group": lazy.fullName()}
+	maps.Copy(details, e.Details)
+	e.Details = details
+	return c.redactor.error(e)
+}

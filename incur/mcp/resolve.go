@@ -1,0 +1,124 @@
+package mcp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/term/warning"
+)
+
+// resolveTools loads the tools that a request needs before the SDK looks for them.
+func (v *service) resolveTools(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		switch req := req.(type) {
+		case *sdk.ListToolsRequest:
+			if !v.opts.Progressive {
+				v.loadTools(ctx)
+			}
+		case *sdk.CallToolRequest:
+			if err := v.checkListed(ctx, req.Params.Name); err != nil {
+				return v.refuseCall(ctx, req, err)
+			}
+		}
+		return next(ctx, method, req)
+	}
+}
+
+func (v *service) checkListed(ctx context.Context, name string) *incur.Error {
+	if !v.opts.Progressive {
+		_, err := v.find(ctx, name)
+		return err
+	}
+	if !slices.Contains(discoveryTools(), name) {
+		return unknownTool(name, discoveryTools())
+	}
+	return nil
+}
+
+// refuseCall makes an unknown tool the protocol's error, with the failure
+// envelope as its data. A tool that could not be loaded fails as any call does.
+func (v *service) refuseCall(ctx context.Context, req *sdk.CallToolRequest, why *incur.Error) (sdk.Result, error) {
+	if why.Code != incur.CodeCommandNotFound {
+		return toolResult(failure(why), v.opts.Format)
+	}
+	v.observeUnknown(ctx, req, req.Params.Name)
+	data, err := encode(failure(why))
+	if err != nil {
+		return nil, err
+	}
+	return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: strings.TrimSpace(why.Message + ". " + why.Hint), Data: data}
+}
+
+// find returns the tool of that name. Its error lists the nearest names, or says
+// why the group that the name would be in cannot be loaded.
+func (v *service) find(ctx context.Context, name string) (tool, *incur.Error) {
+	if t, found := v.lookup(name); found {
+		return t, nil
+	}
+	failures := v.loadTools(ctx)
+	if t, found := v.lookup(name); found {
+		return t, nil
+	}
+	unrenamed := name
+	for command, renamed := range v.opts.Rename {
+		if renamed == name {
+			unrenamed = toolName(command)
+		}
+	}
+	for _, err := range failures {
+		e := incur.AsError(err)
+		if group, ok := e.Details["group"].(string); ok && (group == "" || strings.HasPrefix(unrenamed+"_", toolName(group)+"_")) {
+			return tool{}, e
+		}
+	}
+	var names []string
+	for _, t := range v.tools() {
+		names = append(names, t.name)
+	}
+	return tool{}, unknownTool(name, names)
+}
+
+func (v *service) lookup(name string) (tool, bool) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	t, found := v.offered.byName[name]
+	return t, found
+}
+
+// tools returns those that are known so far.
+func (v *service) tools() []tool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.Clip(v.offered.tools)
+}
+
+// loadTools adds the tools of each Lazy that can be loaded now, and returns why the others cannot.
+func (v *service) loadTools(ctx context.Context) []error {
+	if v.complete.Load() {
+		return nil
+	}
+	ctx, release := untilLifetimeEnds(ctx)
+	defer release()
+	listing := v.app.List(ctx, v.process)
+	commands := listing.Commands()
+
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	added, misnamed := v.offered.add(commands)
+	for _, fault := range misnamed {
+		warning.Print(v.process.Stderr, fault.Error())
+	}
+	if !v.opts.Progressive {
+		v.addTools(added)
+	}
+	if failures, ok := listing.Err().(interface{ Unwrap() []error }); ok {
+		return failures.Unwrap()
+	}
+	v.complete.Store(true)
+	return nil
+}

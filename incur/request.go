@@ -1,0 +1,49 @@
+package incur
+
+import (
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
+)
+
+// request is a call as a front end hands it over. It does not change afterwards.
+type request struct {
+	transport string
+	// agent is as the front end found it, whatever middleware does to Call.Agent.
+	agent, remote bool
+	header        map[string][]string
+
+	// target is the command, or the group at which routing stopped.
+	target *node
+	// spec is that of noCommand unless target is a command with a sound definition.
+	spec *spec
+	// refusal, if not nil, is why the call must not run. Observers still see it.
+	refusal error
+
+	// values is the input, not yet converted, and problems what was wrong in reading it.
+	values   input.Values
+	problems []input.Problem
+	output   outputOptions
+
+	receiver receiver
+	// repeat returns the arguments that make this call again with some flags
+	// changed. bound holds the values that binding has kept.
+	repeat func(bound input.Values, changes ...argv.Replacement) []string
+}
+
+// receiver is how a front end takes what a command sends while it runs.
+type receiver struct {
+	onItem        func(item any) error
+	wantsProgress bool
+	onProgress    func(ProgressUpdate)
+}
+
+// info describes the command, and is zero if none was found.
+func (r *request) info(a *App) CommandInfo {
+	if !r.target.isCommand() {
+		return CommandInfo{}
+	}
+	return a.info(r.target)
+}
+
+// ownsStdout reports whether only the result may be written there.
+func (r *request) ownsStdout() bool { return r.agent || r.spec.raw }

@@ -1,0 +1,116 @@
+package incur
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/paging"
+	"github.com/incurgo/incur-go/internal/query/tokens"
+	"github.com/incurgo/incur-go/output"
+)
+
+// response is a finished call, ready for any front end to write.
+type response struct {
+	result any
+	data   jsonx.Value // empty for a failure, a stream and raw bytes
+	meta   output.Meta
+	err    *Error
+	// rows says which rows a page holds, for formats with no envelope.
+	rows   string
+	dryRun bool
+}
+
+// failedWith returns r as a failure, with its next commands.
+func (r response) failedWith(err *Error) response {
+	r.result, r.data, r.err = nil, "", err
+	return r
+}
+
+// failure returns the error of r's envelope, or nil for a success.
+func (r response) failure() *output.Failure {
+	if r.err == nil {
+		return nil
+	}
+	return r.err.Failure()
+}
+
+func (r response) exitCode() int {
+	if r.err == nil {
+		return 0
+	}
+	return r.err.ExitCode
+}
+
+// responseBuilder encodes, filters and pages a result as its request asks.
+type responseBuilder struct {
+	*console
+	request *request
+	bound   input.Values
+}
+
+func (b responseBuilder) build(result any, err error, next []output.Suggestion) response {
+	r := response{result: result, meta: output.Meta{CTA: output.CTA{Commands: next}}}
+	if b.request.output.full {
+		r.meta.Command = b.request.info(b.app).Name
+		r.meta.Duration = strconv.FormatInt(time.Since(b.started).Milliseconds(), 10) + "ms"
+	}
+	if s := b.request.spec; err == nil && !s.streams && !s.raw {
+		err = b.protect(func() (err error) {
+			r, err = b.withData(r)
+			return err
+		})
+	}
+	if err != nil {
+		return r.failedWith(b.failure(err))
+	}
+	return r
+}
+
+func (b responseBuilder) withData(r response) (_ response, err error) {
+	opts := &b.request.output
+	if r.data, err = opts.encode(r.result); err != nil {
+		return r, err
+	}
+	if opts.paged {
+		r = b.page(r)
+	}
+	if opts.count {
+		r.data, r.meta.CTA.Commands = jsonx.Value(`{"tokens":`+strconv.Itoa(b.tokens(r))+`}`), nil
+	}
+	return r, nil
+}
+
+func (b responseBuilder) page(whole response) response {
+	pageOf := func(data jsonx.Value, next int) response {
+		r := whole
+		r.data, r.meta.NextOffset = data, next
+		if next > 0 {
+			flag := b.app.flags().tokenOffset
+			words := b.request.repeat(b.bound, argv.Replacement{Flag: flag, Words: []string{flag.Label(), strconv.Itoa(next)}})
+			r.meta.CTA.Commands = appendSuggestion(whole.meta.CTA.Commands, b.console, "Next page", words)
+		}
+		return r
+	}
+	offset, limit := b.request.output.offset, b.request.output.limit
+	page := paging.Cut(whole.data, offset, limit, func(data jsonx.Value, next int) int { return b.tokens(pageOf(data, next)) })
+	r := pageOf(page.Data, page.Next)
+	switch {
+	case !page.HasList:
+		r.meta.Notice = "The result has no list to page, so it is whole."
+	case page.Rows == 0 && offset > 0:
+		r.meta.Notice = fmt.Sprintf("The offset %d is past the last of %d rows.", offset, page.Total)
+	case page.Rows < page.Total:
+		r.rows = fmt.Sprintf("Rows %d to %d of %d.", offset+1, offset+page.Rows, page.Total)
+	}
+	return r
+}
+
+// tokens estimates what the caller would pay for r.
+func (b responseBuilder) tokens(r response) int {
+	text, _ := b.request.output.document(r, b.request.spec) // a failure is reported when the response is written
+	return tokens.Estimate(text)
+}

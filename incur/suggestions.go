@@ -1,0 +1,101 @@
+package incur
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
+	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/output"
+)
+
+// Suggest offers a command to run next, after success or failure. argv leaves
+// out the app's name. The global flags and config file that the caller named
+// are added, unless argv has its own, so that it acts on the same things.
+func (c *Call) Suggest(description string, argv ...string) {
+	c.inv.suggestions.add(c.inv.console, description, slices.Concat(carriedFlags(c.inv, argv), argv))
+}
+
+// suggestionList holds a call's next commands.
+type suggestionList struct {
+	mu   sync.Mutex
+	list []output.Suggestion
+}
+
+func (s *suggestionList) add(c *console, description string, words []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.list = appendSuggestion(s.list, c, description, words)
+}
+
+// all returns a copy of the list, or nil if it is empty.
+func (s *suggestionList) all() []output.Suggestion {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return append([]output.Suggestion(nil), s.list...)
+}
+
+// suggestionMark is a length of the list.
+type suggestionMark struct {
+	set    bool
+	length int
+}
+
+// returnTo sets mark on its first use, and later drops what was added since.
+func (s *suggestionList) returnTo(mark *suggestionMark) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !mark.set {
+		*mark = suggestionMark{set: true, length: len(s.list)}
+	}
+	s.list = s.list[:min(mark.length, len(s.list))]
+}
+
+// appendSuggestion leaves out a command that holds a secret: with the secret redacted it would not work.
+func appendSuggestion(list []output.Suggestion, c *console, description string, words []string) []output.Suggestion {
+	if slices.ContainsFunc(words, func(word string) bool { return c.redactor.text(word) != word }) {
+		return list
+	}
+	words = slices.Concat([]string{c.app.name}, words)
+	return append(slices.Clip(list), output.Suggestion{Command: shellword.Join(words), Argv: words, Description: c.redactor.text(description)})
+}
+
+// carriedFlags returns the caller's shared flags that apply to the command line
+// words and that it does not set itself.
+func carriedFlags(inv *invocation, words []string) []string {
+	app, values := inv.app, inv.input.values
+	if len(app.passedOn(values, app.sharedFlags(inv.request.target))) == 0 {
+		return nil
+	}
+	tree := treeReader{console: inv.console, mode: loadNothing}
+	r := tree.route(words)
+	shared := app.sharedFlags(r.node)
+	own := argv.Scan(words, argv.Grammar{Names: r.names, Shared: shared}).Values
+	unset := slices.DeleteFunc(shared, func(f *input.Field) bool { return own[f].Words != nil })
+	return app.passedOn(values, unset).words(values, keepPath)
+}
+
+// flagList holds flags in the order in which they are spelled out.
+type flagList []*input.Field
+
+// passedOn returns the global and config flags among fields that the caller
+// gave, or the command line that started its server.
+func (a *App) passedOn(values input.Values, fields []*input.Field) flagList {
+	flags, builtins := a.flags(), a.builtinFlags()
+	return slices.DeleteFunc(slices.Clone(fields), func(f *input.Field) bool {
+		forOneCall := slices.Contains(builtins, f) && f != flags.config && f != flags.noConfig
+		return values[f].Source < input.FromLaunch || forOneCall
+	})
+}
+
+// words spells out the flags with their values. resolve rewrites the paths.
+func (l flagList) words(values input.Values, resolve func(string) string) []string {
+	var words []string
+	for _, f := range l {
+		words = append(words, f.Words(values[f], resolve)...)
+	}
+	return words
+}
+
+func keepPath(path string) string { return path }

@@ -1,0 +1,159 @@
+package incur
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/output"
+)
+
+// Request is a call that a transport has received.
+type Request struct {
+	// Path names the command, as [CommandInfo.Path] does.
+	Path []string
+	// Input is the arguments as one JSON object, of at most 16 MiB and 128
+	// levels. Its keys "yes" and "dryRun" stand for those flags. It may be empty.
+	Input json.RawMessage
+	// Query holds further arguments as text, under their JSON names, as a URL gives them.
+	Query map[string][]string
+
+	// Transport becomes [Call.Transport], and Header is read by [Call.Header].
+	Transport string
+	Header    map[string][]string
+	// Local says that the caller started this process, as over stdio. Without it [Call.Remote] is true.
+	Local bool
+	// Process gives the variables, the directory, stderr and the commands on offer.
+	Process Process
+
+	// FilterOutput, TokenLimit and TokenOffset are the flags of those names.
+	FilterOutput            string
+	TokenLimit, TokenOffset int
+	// Format is the one that the transport will write the envelope in, for
+	// counting tokens: JSON (the default), TOON or YAML.
+	Format output.Format
+
+	// OnItem receives a stream's items; an error from it ends the call. A stream
+	// is not run without it. OnProgress receives every update, however frequent.
+	// The two are called one at a time, and never after Invoke has returned.
+	OnItem     func(item json.RawMessage) error
+	OnProgress func(ProgressUpdate)
+}
+
+// Invoke runs a command for a remote agent, through the same binder,
+// middleware and confirmation as the command line. Only the commands that
+// [Listing.Commands] lists can be invoked.
+//
+// The envelope is complete even for a failure, when the error is also returned.
+// A stream's envelope has no data.
+func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
+	c := a.newConsole(ctx, r.Process.forServedCall())
+	defer c.cancel(nil)
+	inv := newInvocation(c, r.request(c))
+	done := inv.run()
+	inv.tellObservers(done)
+	if done.err != nil {
+		return output.Envelope{Error: done.failure(), Meta: done.meta}, done.err
+	}
+	return output.Envelope{OK: true, Data: append(json.RawMessage(nil), done.data...), Meta: done.meta}, nil
+}
+
+// request routes r and reads its input.
+func (r Request) request(c *console) *request {
+	req := &request{
+		transport: cmp.Or(r.Transport, "other"), agent: true, remote: !r.Local, header: r.Header,
+		target: c.app.root, spec: noCommand(), values: input.Values{}, output: r.outputOptions(),
+	}
+	maps.Copy(req.values, r.Process.launch)
+	req.receiver = receiver{wantsProgress: r.OnProgress != nil, onProgress: r.OnProgress, onItem: func(item any) error {
+		data, err := req.output.encode(item)
+		if err != nil {
+			return err
+		}
+		return r.OnItem(json.RawMessage(data))
+	}}
+
+	tree := treeReader{console: c}
+	command, err := tree.servableCommand(r.Path)
+	if err == nil {
+		req.target = command
+		req.spec, err = c.specToCall(command)
+	}
+	if err == nil {
+		err = r.readInput(c.app, req)
+	}
+	req.refusal = err
+	return req
+}
+
+func (r Request) outputOptions() outputOptions {
+	o := outputOptions{
+		format: output.JSON, filter: parseFilter(r.FilterOutput),
+		paged: r.TokenLimit != 0 || r.TokenOffset != 0, limit: r.TokenLimit, offset: r.TokenOffset,
+	}
+	if r.Format == output.TOON || r.Format == output.YAML {
+		o.format, o.wrapped = r.Format, true
+	}
+	return o
+}
+
+// readInput adds r's input to req. Its error refuses a request that cannot be read or answered.
+func (r Request) readInput(a *App, req *request) (err error) {
+	if req.spec.streams && r.OnItem == nil {
+		return &Error{Code: CodeInternal, Message: req.info(a).Name + " is a stream, and the request has no OnItem for its items"}
+	}
+	if r.TokenLimit < 0 || r.TokenOffset < 0 {
+		req.problems = append(req.problems, input.Problem{Path: "tokenLimit", Message: "the token limit and offset cannot be negative", Expected: "at least 0"})
+	}
+	fields := a.jsonFields(req.spec)
+	var object jsonx.Value
+	if len(bytes.TrimSpace(r.Input)) > 0 {
+		if object, err = jsonx.Parse(r.Input); err != nil {
+			return a.refusal(req.target, append(req.problems, unreadableInput(err)), "")
+		}
+		req.problems = append(req.problems, req.values.OfferJSON(fields, object)...)
+	}
+	req.problems = append(req.problems, req.values.OfferText(fields, r.Query)...)
+	req.repeat = func(bound input.Values, changes ...argv.Replacement) []string {
+		words := r.shellWords(a, req, object, bound)
+		for _, change := range changes {
+			words = append(words, change.Words...)
+		}
+		return words
+	}
+	return nil
+}
+
+// shellWords returns the arguments that make the call r from a shell. object is r.Input.
+func (r Request) shellWords(a *App, req *request, object jsonx.Value, bound input.Values) []string {
+	var all jsonx.Builder
+	for key, member := range object.Members() {
+		if _, replaced := r.Query[key]; !replaced {
+			all.Set(key, member)
+		}
+	}
+	for _, f := range a.jsonFields(req.spec) {
+		if len(r.Query[f.Key]) > 0 && f.InJSON() {
+			all.Set(f.Key, f.JSON(req.values[f]))
+		}
+	}
+	inherited := slices.DeleteFunc(a.sharedFlags(req.target), func(f *input.Field) bool { return bound[f].Source > input.FromLaunch })
+	words := slices.Concat(a.passedOn(bound, inherited).words(bound, keepPath), req.target.path())
+	if merged := all.Object(); !merged.IsEmpty() {
+		words = append(words, "--input-json", string(merged))
+	}
+	if r.FilterOutput != "" {
+		words = append(words, "--filter-output", r.FilterOutput)
+	}
+	if r.TokenLimit > 0 {
+		words = append(words, "--token-limit", strconv.Itoa(r.TokenLimit))
+	}
+	return words
+}

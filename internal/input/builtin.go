@@ -1,0 +1,47 @@
+package input
+
+import "reflect"
+
+// NewFlag completes a flag that is written by hand, for a [Reader]. It reads no
+// tags, a cost that the built-in flags would otherwise add to every start.
+func NewFlag(kind Kind, f Field) *Field {
+	goType := reflect.TypeFor[string]()
+	switch kind {
+	case Bool:
+		goType = reflect.TypeFor[bool]()
+	case Int:
+		goType = reflect.TypeFor[int]()
+	}
+	f.Type, f.Key = &Type{Kind: kind, Go: goType}, Camel(f.Name)
+	for _, value := range f.Enum {
+		f.enumValues = append(f.enumValues, value)
+	}
+	return &f
+}
+
+// Reader converts the flags of [NewFlag] one by one. A flag that is absent gives the zero value.
+type Reader struct {
+	Values   Values
+	Problems []Problem
+}
+
+// Bool returns the value of a flag of the kind [Bool].
+func (r *Reader) Bool(f *Field) bool { return r.read(f).Bool() }
+
+// String returns the value of a flag of the kind [String].
+func (r *Reader) String(f *Field) string { return r.read(f).String() }
+
+// Int returns the value of a flag of the kind [Int].
+func (r *Reader) Int(f *Field) int { return int(r.read(f).Int()) }
+
+func (r *Reader) read(f *Field) reflect.Value {
+	raw, given := r.Values[f]
+	if !given || raw.Broken {
+		return reflect.Zero(f.Type.Go)
+	}
+	var b binder
+	value := reflect.New(f.Type.Go).Elem()
+	b.assign(value, f, raw, f.place(raw))
+	r.Problems = append(r.Problems, b.problems...)
+	return value
+}
