@@ -19,12 +19,8 @@ func Nearest(word string, names []string) []string {
 		return nil
 	}
 	limit := min(max(1, len(typed)/3), 3)
-	distances := map[string]int{}
-	var near []string
+	byDistance := make([][]string, limit+1)
 	for _, name := range names {
-		if _, seen := distances[name]; seen {
-			continue
-		}
 		known := fold(name)
 		d := distance(typed, known)
 		if d >= max(len(typed), len(known)) {
@@ -33,12 +29,11 @@ func Nearest(word string, names []string) []string {
 		if len(typed) > 1 && len(known) > len(typed) && slices.Equal(known[:len(typed)], typed) {
 			d = min(d, limit)
 		}
-		if d <= limit {
-			distances[name] = d
-			near = append(near, name)
+		if d <= limit && len(byDistance[d]) < maxSuggestions && !slices.Contains(byDistance[d], name) {
+			byDistance[d] = append(byDistance[d], name)
 		}
 	}
-	slices.SortStableFunc(near, func(a, b string) int { return distances[a] - distances[b] })
+	near := slices.Concat(byDistance...)
 	return near[:min(len(near), maxSuggestions)]
 }
 

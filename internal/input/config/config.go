@@ -3,12 +3,8 @@ package config
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
-
-	"github.com/tailscale/hujson"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/textfile"
@@ -16,9 +12,6 @@ import (
 
 // Decoder turns a file's UTF-8 text into JSON.
 type Decoder = func(text []byte) (json []byte, err error)
-
-// maxContainers keeps hujson, which recurses without a limit, within its stack.
-const maxContainers = 200_000
 
 // Parse reads the content of the file called name. The extension chooses the
 // format; an unknown one is JSON if the text starts like it, else YAML.
@@ -51,20 +44,4 @@ func Parse(name string, raw []byte, decoders map[string]Decoder) (jsonx.Value, e
 		return "{}", nil
 	}
 	return root, err
-}
-
-// fromJSONC blanks comments and trailing commas, so line numbers stay true.
-func fromJSONC(text []byte) ([]byte, error) {
-	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxContainers {
-		return nil, fmt.Errorf("more than the limit of %d objects and lists", maxContainers)
-	}
-	text = append(text, '\n') // a last comment may lack it
-	if _, err := hujson.Parse(append(bytes.Clone(text), "{}"...)); err == nil {
-		return []byte("{}"), nil
-	}
-	standard, err := hujson.Standardize(text)
-	if err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
-	}
-	return standard, nil
 }
