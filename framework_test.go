@@ -169,6 +169,26 @@ func TestStrayPrintsStayOutOfAnAgentsStdout(t *testing.T) {
 	}
 }
 
+func TestWhatALazyPrintsStaysOutOfStdout(t *testing.T) {
+	if got := fixture(t).Pipe("noisy"); got.Stdout != `{"ok":true,"data":"result"}`+"\n" {
+		t.Errorf("an agent got %+v", got)
+	}
+	want := e2e.Result{Stdout: "stray print\nstray child\nresult\n", Stderr: "loading\n"}
+	if got := fixture(t).With("INCUR_AGENT=0").Pipe("noisy"); got != want {
+		t.Errorf("a person got %+v", got)
+	}
+}
+
+func TestAnyExtensionCanOwnStdio(t *testing.T) {
+	p := fixture(t)
+	p.Stdin = "hello\n"
+	for _, arg := range []string{"--lines", "lines"} {
+		if got := p.Pipe(arg); got != (e2e.Result{Stdout: "hello\n"}) {
+			t.Errorf("%s: %+v", arg, got)
+		}
+	}
+}
+
 func TestAHugeErrorArrivesWhole(t *testing.T) {
 	p := fixture(t)
 	p.Path = "sh"

@@ -169,7 +169,7 @@ func TestFlagNames(t *testing.T) {
 	e2e.Contains(t, sh.Agent("--help").Stdout, "--s3-bucket ", "--urls ", "--ipv6 ", "--http-server ", "--user-ids ",
 		"--oauth-token ", "--other TEXT Uses ${HOME}.", "--db-host TEXT ($DB_HOST)")
 	got := incurtest.Value[names](t, sh.Agent("--input-json", `{"s3Bucket":"b","userIds":"u","dbHost":"h"}`))
-	equal(t, got.S3Bucket+got.UserIDs+got.Host, "buh")
+	alike(t, []string{got.S3Bucket, got.UserIDs, got.Host}, []string{"b", "u", "h"})
 }
 
 func TestLimits(t *testing.T) {
@@ -275,5 +275,6 @@ func TestADefaultGivesWayToItsRival(t *testing.T) {
 	sh := shellOf(t, echo[source](""))
 	equal(t, incurtest.Value[source](t, sh.Agent()).File, "-")
 	got := incurtest.Value[source](t, sh.Agent("--url", "https://example.com/x"))
-	equal(t, got.File+got.URL.Host, "example.com")
+	equal(t, got.File, "")
+	equal(t, got.URL.Host, "example.com")
 }

@@ -107,7 +107,7 @@ func (r *configReader) options(n *node, options jsonx.Value, prefix string) {
 	fields := n.configurable()
 	spelled := map[*input.Field]string{}
 	for key, value := range options.Members() {
-		i := slices.IndexFunc(fields, func(f *input.Field) bool { return f.Name == key || f.Key == key || slices.Contains(f.Aliases, key) })
+		i := slices.IndexFunc(fields, func(f *input.Field) bool { return f.Name == key || f.HasKey(key) || slices.Contains(f.Aliases, key) })
 		switch {
 		case i < 0:
 			var names []string

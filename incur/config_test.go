@@ -64,11 +64,11 @@ func TestOrdinaryFilesReadLikeCleanOnes(t *testing.T) {
 			expect(t, sh, map[string]string{"db list": fromClean})
 		}
 	}
-	for name, empty := range map[string]string{"tool.json": "// nothing yet", "tool.yaml": "# nothing yet\n", ".toolrc": ""} {
+	each(t, map[string]string{"tool.json": "// nothing yet", "tool.yaml": "# nothing yet\n", ".toolrc": ""}, func(t *testing.T, name string, empty string) {
 		sh := incurtest.New(t, configApp())
 		sh.WriteFile(name, empty)
 		expect(t, sh, map[string]string{"db list": `"10 []"`})
-	}
+	})
 }
 
 func TestConfigPrecedenceAndChoice(t *testing.T) {
@@ -100,7 +100,7 @@ func TestTheUsersConfigDirectory(t *testing.T) {
 }
 
 func TestConfigErrors(t *testing.T) {
-	for content, want := range map[string]string{
+	each(t, map[string]string{
 		`{"comands":{}}`:                `unknown key "comands" Did you mean commands?`,
 		`{"commands":{"bd":{}}}`:        `unknown command "commands.bd"`,
 		`{"options":{"profil":1}}`:      `unknown option "options.profil" Did you mean profile?`,
@@ -121,29 +121,30 @@ func TestConfigErrors(t *testing.T) {
 		`{"commands":{"db":{"commands":{"list":{"options":{"pageSize":"9"}}}}}}`:             "commands.db.commands.list.options.pageSize must be an integer, not a string Write it without quotes.",
 		`{"commands":{"db":{"commands":{"list":{"options":{"pageSize":1,"page-size":2}}}}}}`: "repeats pageSize",
 		`{"options":` + strings.Repeat("[", 1<<20):                                           "limit",
-	} {
+	}, func(t *testing.T, content string, want string) {
 		sh := incurtest.New(t, configApp())
 		sh.WriteFile(".toolrc", content)
 		r := sh.Agent("db", "list")
 		if r.Err == nil || r.Err.Code != incur.CodeConfig || r.ExitCode != 2 {
 			t.Errorf("%.80s: %s", content, r.Stdout)
-			continue
+			return
 		}
 		e2e.Contains(t, r.Err.Message+" "+r.Err.Hint, filepath.Join(sh.Dir(), ".toolrc"), want)
-		equal(t, sh.Agent("db", "list", "--help").ExitCode+sh.Agent("completions", "bash").ExitCode, 0)
-	}
+		equal(t, sh.Agent("db", "list", "--help").ExitCode, 0)
+		equal(t, sh.Agent("completions", "bash").ExitCode, 0)
+	})
 }
 
 func TestConfigSchema(t *testing.T) {
 	schema := e2e.Schema(t, []byte(incurtest.New(t, configApp()).Agent("config", "schema").Stdout))
-	for text, valid := range map[string]bool{
+	each(t, map[string]bool{
 		cleanJSON: true, `{"$schema":"x"}`: true, `{"comands":{}}`: false, `{"options":{"yes":true}}`: false,
 		`{"commands":{"db":{"commands":{"list":{"options":{"pageSize":"9"}}}}}}`: false,
-	} {
+	}, func(t *testing.T, text string, valid bool) {
 		if err := schema(text); (err == nil) != valid {
 			t.Errorf("%s: %v", text, err)
 		}
-	}
+	})
 }
 
 func TestConfigSchemaLeavesOutWhatIsHidden(t *testing.T) {

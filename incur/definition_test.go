@@ -92,7 +92,7 @@ func TestDefinitionFaults(t *testing.T) {
 		}
 		mapper struct{ A mapped }
 	)
-	for want, def := range map[string]incur.Definition{
+	each(t, map[string]incur.Definition{
 		`subcommand.A: the tag "cmd" is not supported`:        faulty[subcommand](),
 		`packed.A: the tag "hlep"`:                            faulty[packed](),
 		`fileType.A: type:"existingfile" is not supported`:    faulty[fileType](),
@@ -118,20 +118,21 @@ func TestDefinitionFaults(t *testing.T) {
 		`opaque.A: incur_test.ownSecret has no field`:         faulty[opaque](),
 		`notRequired.A: required:"false" would count`:         faulty[notRequired](),
 		`arguments must be a struct, not string`:              faulty[string](),
-	} {
+	}, func(t *testing.T, want string, def incur.Definition) {
 		app := appOf(def, named("good"))
 		err := app.Check()
 		if err == nil {
 			t.Errorf("Check missed %s", want)
-			continue
+			return
 		}
 		e2e.Contains(t, err.Error(), "tool bad: "+want)
 		sh := incurtest.New(t, app)
 		r := sh.Agent("bad")
 		e2e.Contains(t, r.Err.Code+" "+r.Err.Message, "INTERNAL bad definition: "+want)
 		// Only the chosen command is reflected on, so the others still work.
-		equal(t, sh.Agent("good").ExitCode+sh.Agent("--help").ExitCode, 0)
-	}
+		equal(t, sh.Agent("good").ExitCode, 0)
+		equal(t, sh.Agent("--help").ExitCode, 0)
+	})
 }
 
 func TestCheckFindsEveryFault(t *testing.T) {
@@ -164,12 +165,12 @@ func TestCheckFindsEveryFault(t *testing.T) {
 }
 
 func TestAddPanicsOnWhatItCanSee(t *testing.T) {
-	for want, defs := range map[string][]incur.Definition{
+	each(t, map[string][]incur.Definition{
 		`"a" is used twice`:         {named("a"), named("b", "a")},
 		"either Run or Stream":      {incur.Command[incur.None, int]{Name: "a"}},
 		`"db x" is not a valid`:     {named("db x")},
 		"two commands with no name": {named(""), named("")},
-	} {
+	}, func(t *testing.T, want string, defs []incur.Definition) {
 		func() {
 			defer func() {
 				message, _ := recover().(string)
@@ -177,5 +178,5 @@ func TestAddPanicsOnWhatItCanSee(t *testing.T) {
 			}()
 			appOf(defs...)
 		}()
-	}
+	})
 }

@@ -79,11 +79,12 @@ func ExampleApp_Invoke() {
 	type args struct{ A, B int }
 	app := incur.New("calc", incur.Options{})
 	app.Add(incur.Command[args, int]{Name: "add", Run: func(c *incur.Context[args]) (int, error) { return c.Args.A + c.Args.B, nil }})
+	ctx, p := context.Background(), incur.CurrentProcess()
 
-	for _, command := range app.Commands() {
+	for _, command := range app.List(ctx, p).Commands() {
 		schema, _ := command.Schema()
-		envelope, _ := app.Invoke(context.Background(), incur.Request{
-			Path: command.Path, Input: json.RawMessage(`{"a":1,"b":2}`), Transport: "queue",
+		envelope, _ := app.Invoke(ctx, incur.Request{
+			Path: command.Path, Input: json.RawMessage(`{"a":1,"b":2}`), Transport: "queue", Process: p,
 		})
 		fmt.Printf("%s returns %s: %s\n", command.Name, schema.Output, envelope.Data)
 	}
@@ -238,4 +239,37 @@ func ExampleCall_Exec() {
 
 	call(app, "", "INCUR_AGENT=0", "GOFLAGS=-trimpath")
 	// Output: -trimpath
+}
+
+func ExampleDynamic() {
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Dynamic{
+		Name: "edit", Summary: "Edit an issue", Positionals: []string{"id"},
+		Input: json.RawMessage(`{"required": ["id"], "properties": {
+			"id": {"type": "integer"}, "title": {"type": "string"}, "due_date": {"type": ["string", "null"]}
+		}}`),
+		Run: func(c *incur.Context[json.RawMessage]) (json.RawMessage, error) { return c.Args, nil },
+	})
+
+	call(app, "edit 7 --due-date 2027-01-31")
+	call(app, `edit 7 --input-json {"due_date":null}`)
+	// Output:
+	// {"ok":true,"data":{"id":7,"due_date":"2027-01-31"}}
+	// {"ok":true,"data":{"id":7,"due_date":null}}
+}
+
+func ExampleLazy() {
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Lazy{Name: "job", Summary: "Run a job", Load: func(_ context.Context, env incur.Env) ([]incur.Definition, error) {
+		var jobs []incur.Definition
+		for name := range strings.SplitSeq(env.Get("JOBS"), ",") {
+			jobs = append(jobs, incur.Command[incur.None, string]{Name: name, Run: func(*incur.Context[incur.None]) (string, error) {
+				return "ran " + name, nil
+			}})
+		}
+		return jobs, nil
+	}})
+
+	call(app, "job backup", "JOBS=backup,report")
+	// Output: {"ok":true,"data":"ran backup"}
 }

@@ -90,10 +90,12 @@ func TestIndexAndReferenceAreWhatTheFlagsPrint(t *testing.T) {
 	sh := incurtest.New(t, app)
 	index, _ := app.Index()
 	reference, _ := app.Reference("db")
-	equal(t, index+reference, sh.Agent("--llms").Stdout+sh.Person("db", "--llms-full").Stdout)
+	equal(t, index, sh.Agent("--llms").Stdout)
+	equal(t, reference, sh.Person("db", "--llms-full").Stdout)
 	_, err := app.Index("bd")
 	equal(t, incur.AsError(err).Code, incur.CodeCommandNotFound)
-	equal(t, fmt.Sprint(app.Topics(), app.Check()), "[users db] <nil>")
+	alike(t, app.Topics(), []string{"users", "db"})
+	equal(t, app.Check(), nil)
 	e2e.Contains(t, sh.Agent("--llms-full", "--json").Stdout, `{"ok":true,"data":{"version":"incur.v1","commands":[{"name":"users"`, `"schema":{"input":`)
 }
 
@@ -120,11 +122,11 @@ func TestSchemaIsAResultWhateverThePolicy(t *testing.T) {
 	}
 	equal(t, result.Data.Effect, incur.ReadOnly)
 	valid := e2e.Schema(t, result.Data.Input)
-	for input, want := range map[string]bool{
+	each(t, map[string]bool{
 		`{"rule":{"port":1,"next":{"port":2,"next":{}}},"extra":null}`: true, `{"rule":{}}`: false, `{"tags":["long"]}`: false, `{"yes":true}`: false,
-	} {
+	}, func(t *testing.T, input string, want bool) {
 		if err := valid(input); (err == nil) != want {
 			t.Errorf("%s: %v", input, err)
 		}
-	}
+	})
 }

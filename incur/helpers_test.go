@@ -1,6 +1,10 @@
 package incur_test
 
 import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,13 +48,33 @@ func outcome(r incurtest.Result) string {
 	return strings.TrimSpace(strings.Join(parts, " "))
 }
 
-// expect runs each line as an agent, and compares its outcome.
+// expect runs each line as an agent, in a subtest of that name, and compares its outcome.
 func expect(t *testing.T, sh *incurtest.Shell, cases map[string]string) {
 	t.Helper()
-	for line, want := range cases {
+	each(t, cases, func(t *testing.T, line, want string) {
+		t.Helper()
 		if r := sh.Agent(words(line)...); outcome(r) != want {
-			t.Errorf("%s\n got: %s\nwant: %s\n%s", line, outcome(r), want, r.Stdout)
+			t.Errorf("\n got: %s\nwant: %s\n%s", outcome(r), want, r.Stdout)
 		}
+	})
+}
+
+// each runs a subtest for each of cases, named by its key.
+func each[V any](t *testing.T, cases map[string]V, test func(t *testing.T, key string, value V)) {
+	t.Helper()
+	for _, key := range slices.Sorted(maps.Keys(cases)) {
+		t.Run(fmt.Sprintf("%.80s", key), func(t *testing.T) {
+			t.Helper()
+			test(t, key, cases[key])
+		})
+	}
+}
+
+// alike is equal for values that hold slices or maps.
+func alike[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("\n got: %+v\nwant: %+v", got, want)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
+	"github.com/incurgo/incur-go/output"
 )
 
 func TestMiddlewareOrder(t *testing.T) {
@@ -50,26 +51,29 @@ func TestAuthAlwaysRunsAndComesBeforeConfirmation(t *testing.T) {
 
 func TestMiddlewarePassesValuesButCannotChangeArgs(t *testing.T) {
 	var user, other incur.Key[string]
-	app := appOf(incur.Command[collections, string]{Run: func(c *incur.Context[collections]) (string, error) {
+	app := appOf(incur.Command[collections, []any]{Run: func(c *incur.Context[collections]) ([]any, error) {
 		_, found := other.Lookup(c.Call)
-		return fmt.Sprint(user.Get(c.Call), " ", found, " ", c.Args.Tags, c.Args.Labels, c.Args.Rule.Port), nil
+		return []any{user.Get(c.Call), found, c.Args.Tags, c.Args.Labels, c.Args.Rule.Port}, nil
 	}})
 	app.Use(func(c *incur.Call, next incur.Next) (any, error) {
 		args := c.Args.(collections)
 		args.Tags[0], args.Labels["a"], args.Rule.Port = "changed", 9, 9
 		return next(user.With(c, "ana").WithContext(context.Background()))
 	})
-	expect(t, incurtest.New(t, app), map[string]string{`--tags t --labels a=1 --rule {"port":1}`: `"ana false [t] map[a:1] 1"`})
+	expect(t, incurtest.New(t, app), map[string]string{`--tags t --labels a=1 --rule {"port":1}`: `["ana",false,["t"],{"a":1},1]`})
 }
 
 func TestMiddlewareResults(t *testing.T) {
 	for _, tc := range []struct {
+		name        string
 		replacement any
 		want        string
-	}{{2, "2"}, {"two", "INTERNAL"}, {nil, "INTERNAL"}} {
-		app := appOf(returning("", 1))
-		app.Use(func(*incur.Call, incur.Next) (any, error) { return tc.replacement, nil })
-		expect(t, incurtest.New(t, app), map[string]string{"": tc.want})
+	}{{"the command's type", 2, "2"}, {"another type", "two", "INTERNAL"}, {"nil for a number", nil, "INTERNAL"}} {
+		t.Run(tc.name, func(t *testing.T) {
+			app := appOf(returning("", 1))
+			app.Use(func(*incur.Call, incur.Next) (any, error) { return tc.replacement, nil })
+			equal(t, outcome(incurtest.New(t, app).Agent()), tc.want)
+		})
 	}
 }
 
@@ -91,41 +95,63 @@ func TestNextMayBeCalledAgain(t *testing.T) {
 	sh := incurtest.New(t, app)
 	sh.Answers = []string{"y"}
 	r := sh.Person()
-	equal(t, fmt.Sprint(r.Data, " ", r.Suggestions), "2 [{tool [tool] before} {tool [tool] attempt 2}]")
+	equal(t, r.Data, "2")
+	alike(t, r.Suggestions, []output.Suggestion{
+		{Command: "tool", Argv: []string{"tool"}, Description: "before"},
+		{Command: "tool", Argv: []string{"tool"}, Description: "attempt 2"},
+	})
 }
 
 func TestTheObserverSeesEveryCall(t *testing.T) {
-	var seen []string
+	type observed struct {
+		transport, command, code string
+		result                   any
+	}
+	var seen []observed
 	app := appOf(echo[span]("span"), returning("broken", func() {}))
 	app.Observe(func(o incur.Outcome) {
 		code := "OK"
 		if o.Err != nil {
 			code = o.Err.Code
 		}
-		seen = append(seen, fmt.Sprint(o.Call.Transport, ":", o.Call.Command, ":", code, ":", o.Result))
+		seen = append(seen, observed{o.Call.Transport, o.Call.Command, code, o.Result})
 	})
 	sh := incurtest.New(t, app)
 	for _, line := range []string{"span --to 1", "span --to x", "nope", "broken", "span --help"} {
 		sh.Agent(words(line)...)
 	}
 	_, _ = app.Invoke(t.Context(), incur.Request{Path: []string{"span"}, Input: []byte("{"), Transport: "test"})
-	equal(t, strings.Join(seen, ", "), "cli:span:OK:{0 1}, cli:span:VALIDATION_ERROR:<nil>, cli::COMMAND_NOT_FOUND:<nil>, cli:broken:INTERNAL:<nil>, test:span:VALIDATION_ERROR:<nil>")
+	alike(t, seen, []observed{
+		{"cli", "span", "OK", span{To: 1}},
+		{"cli", "span", "VALIDATION_ERROR", nil},
+		{"cli", "", "COMMAND_NOT_FOUND", nil},
+		{"cli", "broken", "INTERNAL", nil},
+		{"test", "span", "VALIDATION_ERROR", nil},
+	})
 }
 
 func TestAsError(t *testing.T) {
+	type seen struct {
+		code, message string
+		exit, status  int
+		retryable     bool
+	}
 	for _, tc := range []struct {
+		name string
 		err  error
-		want string
+		want seen
 	}{
-		{errors.New("x"), "UNKNOWN x 1 500 false"},
-		{fmt.Errorf("wrapped: %w", &incur.Error{Code: "MINE", Message: "m", ExitCode: 9, HTTPStatus: 409}), "MINE m 9 409 false"},
-		{&incur.Error{Code: "MINE", ExitCode: 256, HTTPStatus: 200, Cause: fs.ErrExist}, "MINE file already exists 1 500 false"},
-		{&incur.Error{Code: incur.CodeValidation, Message: "m"}, "VALIDATION_ERROR m 2 400 false"},
-		{context.DeadlineExceeded, "TIMEOUT context deadline exceeded 1 504 true"},
-		{context.Canceled, "CANCELLED context canceled 130 503 false"},
+		{"plain", errors.New("x"), seen{"UNKNOWN", "x", 1, 500, false}},
+		{"wrapped", fmt.Errorf("wrapped: %w", &incur.Error{Code: "MINE", Message: "m", ExitCode: 9, HTTPStatus: 409}), seen{"MINE", "m", 9, 409, false}},
+		{"codes that mean success", &incur.Error{Code: "MINE", ExitCode: 256, HTTPStatus: 200, Cause: fs.ErrExist}, seen{"MINE", "file already exists", 1, 500, false}},
+		{"a framework code", &incur.Error{Code: incur.CodeValidation, Message: "m"}, seen{"VALIDATION_ERROR", "m", 2, 400, false}},
+		{"a deadline", context.DeadlineExceeded, seen{"TIMEOUT", "context deadline exceeded", 1, 504, true}},
+		{"cancelled", context.Canceled, seen{"CANCELLED", "context canceled", 130, 503, false}},
 	} {
-		e := incur.AsError(tc.err)
-		equal(t, fmt.Sprint(e.Code, " ", e.Message, " ", e.ExitCode, e.HTTPStatus, e.Retryable), tc.want)
+		t.Run(tc.name, func(t *testing.T) {
+			e := incur.AsError(tc.err)
+			equal(t, seen{e.Code, e.Message, e.ExitCode, e.HTTPStatus, e.Retryable}, tc.want)
+		})
 	}
 	var typedNil *incur.Error
 	expect(t, shellOf(t, incur.Command[incur.None, int]{Run: func(*bare) (int, error) { return 1, typedNil }}), map[string]string{"": "1"})
@@ -144,7 +170,9 @@ func TestDestructiveCommands(t *testing.T) {
 	sh.Stdin = `{"names": ["x"]}`
 	for _, args := range [][]string{{"rm", "--yes=false", "a b", "--", "-c"}, {"rm", "--input-json", "-"}} {
 		next := sh.Agent(args...).Suggestions
-		equal(t, sh.Agent(next[0].Argv[1:]...).Data+sh.Agent(next[1].Argv[1:]...).Data, "falsetrue")
+		confirmed, tried := sh.Agent(next[0].Argv[1:]...), sh.Agent(next[1].Argv[1:]...)
+		equal(t, incurtest.Value[bool](t, confirmed), false)
+		equal(t, incurtest.Value[bool](t, tried), true)
 	}
 	equal(t, sh.Agent("rm", "a b", "--", "-c").Suggestions[0].Command, "tool rm 'a b' --yes -- -c")
 	equal(t, sh.Agent("rm", "--input-json", "-").Suggestions[0].Command, `tool rm --input-json '{"names":["x"]}' --yes`)
@@ -174,9 +202,10 @@ func TestNoErrorIsLost(t *testing.T) {
 		incur.Command[incur.None, int]{Name: "undo", Run: func(*bare) (int, error) { cancel(); return 0, errors.New("half migrated") }})
 	app.Observe(func(o incur.Outcome) { o.Err.Code, o.Err.ExitCode = "OK", 0 })
 	r := incurtest.New(t, app).Agent("join")
-	equal(t, fmt.Sprint(r.ExitCode, " ", r.Err.Message), "1 disk full")
+	equal(t, r.ExitCode, 1)
+	equal(t, r.Err.Message, "disk full")
 	envelope, _ := app.Invoke(ctx, incur.Request{Path: []string{"undo"}})
-	equal(t, envelope.Error.Code+" "+envelope.Error.Message, "CANCELLED context canceled: half migrated")
+	alike(t, envelope.Error, &output.Failure{Code: "CANCELLED", Message: "context canceled: half migrated"})
 }
 
 func deny(*incur.Call, incur.Next) (any, error) { return nil, &incur.Error{Code: "DENIED"} }

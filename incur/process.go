@@ -20,8 +20,8 @@ type Process struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 
-	// Offered, if set, narrows what [App.Invoke] and every transport serve from
-	// this process. A command for which it returns false is absent, under each
+	// Offered, if set, narrows what [App.List], [App.Invoke] and every transport
+	// serve from this process. A command for which it returns false is absent, under each
 	// alias and from suggestions too. The command line ignores it.
 	Offered func(CommandInfo) bool
 

@@ -37,7 +37,7 @@ func directoryOf(n int) directory {
 
 func TestEveryFormat(t *testing.T) {
 	sh := shellOf(t, returning("", []user{{9007199254740993, "no"}, {2, "=1+1"}}))
-	for format, want := range map[string]string{
+	each(t, map[string]string{
 		"json":  `{"ok":true,"data":[{"id":9007199254740993,"name":"no"},{"id":2,"name":"=1+1"}]}` + "\n",
 		"jsonl": `{"id":9007199254740993,"name":"no"}` + "\n" + `{"id":2,"name":"=1+1"}` + "\n",
 		"toon":  "[2]{id,name}:\n  9007199254740993,no\n  2,=1+1\n",
@@ -45,16 +45,16 @@ func TestEveryFormat(t *testing.T) {
 		"csv":   "id,name\n9007199254740993,no\n2,'=1+1\n",
 		"md":    "| id | name |\n| --- | --- |\n| 9007199254740993 | no |\n| 2 | =1+1 |\n",
 		"text":  "              id  name\n────────────────  ────\n9007199254740993  no\n               2  =1+1\n",
-	} {
+	}, func(t *testing.T, format string, want string) {
 		r := sh.Person("--format", format)
 		equal(t, r.Stdout+r.Stderr, want)
-	}
+	})
 	equal(t, sh.Agent("--format", "toon", "--json").Stdout, sh.Agent().Stdout)
 }
 
 func TestDataKeepsItsShapeBesideNextCommands(t *testing.T) {
 	const meta = `,"meta":{"cta":{"commands":[{"command":"tool status 'a b; echo $(id)'","argv":["tool","status","a b; echo $(id)"],"description":"Check it"}]}}}` + "\n"
-	for want, result := range map[string]any{`[1]`: []int{1}, `[]`: []int(nil), `7`: 7, `null`: nil, `{}`: incur.None{}, `"{\"a\":1}"`: `{"a":1}`, `{"a":1}`: json.RawMessage(`{"a": 1}`)} {
+	each(t, map[string]any{`[1]`: []int{1}, `[]`: []int(nil), `7`: 7, `null`: nil, `{}`: incur.None{}, `"{\"a\":1}"`: `{"a":1}`, `{"a":1}`: json.RawMessage(`{"a": 1}`)}, func(t *testing.T, want string, result any) {
 		sh := shellOf(t, incur.Command[incur.None, any]{Run: func(c *bare) (any, error) {
 			c.Suggest("Check it", "status", "a b; echo $(id)")
 			return result, nil
@@ -62,7 +62,7 @@ func TestDataKeepsItsShapeBesideNextCommands(t *testing.T) {
 		r := sh.Agent()
 		equal(t, r.Stdout+r.Stderr, `{"ok":true,"data":`+want+meta)
 		equal(t, sh.Agent("--format=toon").Stderr, "Next:\n  tool status 'a b; echo $(id)'  # Check it\n")
-	}
+	})
 	equal(t, shellOf(t, returning("", incur.None{})).Person().Stdout, "")
 }
 
@@ -79,13 +79,13 @@ func TestTheNearestPolicyAndFormatWin(t *testing.T) {
 	app.Add(returning("top", user{1, "a"}))
 	app.Group("open", incur.GroupOptions{Policy: output.All}).Add(returning("shown", user{1, "a"}), hidden)
 	sh := incurtest.New(t, app)
-	for line, want := range map[string][2]string{
+	each(t, map[string][2]string{
 		"top":         {"", "id: 1\nname: a\n"},
 		"open shown":  {"  id: 1\nname: a\n", "id: 1\nname: a\n"},
 		"open hidden": {"", "id,name\n1,a\n"},
-	} {
+	}, func(t *testing.T, line string, want [2]string) {
 		equal(t, [2]string{sh.Person(words(line)...).Stdout, sh.Agent(words(line)...).Stdout}, want)
-	}
+	})
 	equal(t, sh.Agent("top", "--json").Stdout, `{"ok":true,"data":{"id":1,"name":"a"}}`+"\n")
 }
 
@@ -135,7 +135,8 @@ func TestRawResults(t *testing.T) {
 		return nil, errors.New("no archive")
 	}})
 	sh := incurtest.New(t, app)
-	equal(t, sh.Agent("tar").Stdout+sh.Person("tar").Stdout, "\x00\xff\x1b\x00\xff\x1b")
+	equal(t, sh.Agent("tar").Stdout, "\x00\xff\x1b")
+	equal(t, sh.Person("tar").Stdout, "\x00\xff\x1b")
 	expect(t, sh, map[string]string{"tar --json": "VALIDATION_ERROR json", "tar --format=yaml": "VALIDATION_ERROR format"})
 	r := sh.Agent("fail")
 	equal(t, [2]string{r.Stdout, r.Stderr}, [2]string{"", "Error (UNKNOWN): no archive\n"})
@@ -150,7 +151,8 @@ func TestAFailedWriteIsAFailure(t *testing.T) {
 	for _, args := range [][]string{nil, {"--help"}} {
 		var stderr strings.Builder
 		exit := appOf(returning("", 1)).Run(t.Context(), incur.Process{Args: args, Stdout: fullDisk{}, Stderr: &stderr})
-		equal(t, fmt.Sprint(exit, " ", stderr.String()), "1 Error (UNKNOWN): the output cannot be written: no space left\n")
+		equal(t, exit, 1)
+		equal(t, stderr.String(), "Error (UNKNOWN): the output cannot be written: no space left\n")
 	}
 }
 

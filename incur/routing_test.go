@@ -35,9 +35,9 @@ func TestRouting(t *testing.T) {
 	})
 	equal(t, sh.Person("deplyo", "--json").Stdout,
 		`{"ok":false,"error":{"code":"COMMAND_NOT_FOUND","message":"tool has no command \"deplyo\"","hint":"Did you mean 'tool deploy'?","details":{"suggestions":["deploy"]}}}`+"\n")
-	equal(t, fmt.Sprint(sh.Agent("db", "migrat").Err.Details), "map[suggestions:[db migrate]]")
+	alike(t, sh.Agent("db", "migrat").Err.Details, map[string]any{"suggestions": []string{"db migrate"}})
 	for _, word := range []string{"secre", ""} {
-		equal(t, fmt.Sprint(sh.Agent(word).Err.Details), "map[suggestions:[]]")
+		alike(t, sh.Agent(word).Err.Details, map[string]any{"suggestions": []string{}})
 	}
 	equal(t, sh.Agent("db", "user").Stdout, sh.Agent("help", "db", "user").Stdout)
 	e2e.Contains(t, sh.Agent("--mcp").Err.Message, "tool has no MCP server")
@@ -73,6 +73,27 @@ func TestExtensions(t *testing.T) {
 	expect(t, incurtest.New(t, app), map[string]string{"serve": `"serve"`, "-- serve": `{"Word":"serve"}`, "completions": `{"Word":"completions"}`})
 	equal(t, app.Check().Error(), "tool: its own fault")
 	equal(t, len(app.Commands()), 1)
+}
+
+func TestAnExtensionsFlagRunsItsServer(t *testing.T) {
+	serve := named("serve")
+	serve.Summary = "Serve a queue"
+	for flag, extension := range map[string]incur.Extension{
+		"--queue": {Name: "queue", Stdio: serve},
+		"--mcp":   {Name: "mcp", Commands: []incur.Definition{serve}},
+	} {
+		t.Run(flag, func(t *testing.T) {
+			app := appOf(named("other"))
+			app.Extend(extension)
+			sh := incurtest.New(t, app)
+			expect(t, sh, map[string]string{flag: `"` + extension.Name + ` serve"`, "other " + flag: "VALIDATION_ERROR " + extension.Name})
+			e2e.Contains(t, sh.Agent("--help").Stdout, flag+": Serve ")
+		})
+	}
+	t.Run("a built-in flag's name", func(t *testing.T) {
+		defer func() { e2e.Contains(t, fmt.Sprint(recover()), "--json is a built-in flag") }()
+		appOf().Extend(incur.Extension{Name: "json", Stdio: serve})
+	})
 }
 
 func TestVersion(t *testing.T) {

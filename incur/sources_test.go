@@ -55,16 +55,16 @@ func TestJSONInput(t *testing.T) {
 		`--input-json {"name":"a","Name":"b","format":"yaml"}`:  "VALIDATION_ERROR Name format",
 		`--input-json {"name":"a","n":1e-999999,"yes":"maybe"}`: "VALIDATION_ERROR n yes",
 	})
-	for input, want := range map[string]string{
+	each(t, map[string]string{
 		`{"name":"a","name":"b"}`: `the key "name" is repeated`,
 		`{"dryRun":true,}`:        "line 1, column 1",
 		`[]`:                      "must be an object, not an array",
 		`@missing.json`:           "missing.json",
 		``:                        "--input-json cannot be empty",
 		strings.Repeat("[", 200):  "deeper than the limit of 128",
-	} {
+	}, func(t *testing.T, input string, want string) {
 		e2e.Contains(t, sh.Agent("--input-json", input).Err.Message, want)
-	}
+	})
 	sh.Stdin = `{"name":"` + strings.Repeat("x", 16<<20) + `"}`
 	e2e.Contains(t, sh.Agent("--input-json", "-").Err.Message, "16 MiB")
 }
@@ -169,14 +169,14 @@ func TestMachineKind(t *testing.T) {
 	type args struct {
 		Machine incur.EnvFlag `embed:""`
 	}
-	sh := shellOf(t, incur.Command[args, string]{Run: func(c *incur.Context[args]) (string, error) {
+	sh := shellOf(t, incur.Command[args, []any]{Run: func(c *incur.Context[args]) ([]any, error) {
 		report := c.Env.Report()
-		return fmt.Sprint(c.Env.Kind(), " ", report.Source, " ", len(report.Signals), " ", report.CI, " ", report.CodingAgent), nil
+		return []any{c.Env.Kind(), report.Source, len(report.Signals), report.CI, report.CodingAgent}, nil
 	}})
 	sh.Env["SSH_CLIENT"] = "somewhere"
-	expect(t, sh, map[string]string{"": `"local INCUR_ENV 5 false "`, "--env auto": `"local INCUR_ENV 5 false "`, "--env server": `"server --env 5 false "`})
+	expect(t, sh, map[string]string{"": `["local","INCUR_ENV",5,false,""]`, "--env auto": `["local","INCUR_ENV",5,false,""]`, "--env server": `["server","--env",5,false,""]`})
 	sh.Env["INCUR_ENV"], sh.Env["CI"], sh.Env["AI_AGENT"] = "auto", "1", "mine"
-	expect(t, sh, map[string]string{"": `"server detected 5 true mine"`, "--env local": `"local --env 5 true mine"`})
+	expect(t, sh, map[string]string{"": `["server","detected",5,true,"mine"]`, "--env local": `["local","--env",5,true,"mine"]`})
 	sh.Env["INCUR_ENV"], sh.Env["INCUR_AGENT"] = "cloud", "perhaps"
 	expect(t, sh, map[string]string{"": "VALIDATION_ERROR INCUR_AGENT INCUR_ENV"})
 }
@@ -212,16 +212,16 @@ func TestHintsForLikelySlips(t *testing.T) {
 	app.Group("tag", incur.GroupOptions{}).Add(named("delete"))
 	sh := incurtest.New(t, app)
 	sh.Env["TOKEN"] = "long enough"
-	for line, want := range map[string]string{
+	each(t, map[string]string{
 		"login --token x":                  "only from the variable TOKEN",
 		`login --input-json {"token":"x"}`: "only from the variable TOKEN",
 		"login --input-json in.json":       "write @in.json",
 		"login --filter-output data.Token": "leave that word out",
 		"tag delete -y":                    "Did you mean --yes?",
 		"delete":                           "Did you mean 'tool tag delete'?",
-	} {
+	}, func(t *testing.T, line string, want string) {
 		e2e.Contains(t, sh.Agent(words(line)...).Err.Hint, want)
-	}
+	})
 }
 
 func TestASecretThatBeginsAnotherLeavesNoRest(t *testing.T) {

@@ -37,7 +37,7 @@ const (
 
 func TestStreams(t *testing.T) {
 	sh := shellOf(t, usersStream(""))
-	for line, want := range map[string]string{
+	each(t, map[string]string{
 		"":                           twoChunks + doneRecord,
 		"--format jsonl --fail":      twoChunks + lostRecord,
 		"--n 0":                      doneRecord,
@@ -47,11 +47,11 @@ func TestStreams(t *testing.T) {
 		"--format csv --fail":        "id,name\n0,ana\n1,ana\nError (UNKNOWN): lost\n",
 		"--format text":              "id  name\n──  ────\n 0  ana\n 1  ana\n",
 		"--format text --n 0":        "(none)\n",
-	} {
+	}, func(t *testing.T, line string, want string) {
 		r := sh.Agent(words(line)...)
 		equal(t, r.Stdout+r.Stderr, want)
 		equal(t, r.ExitCode, strings.Count(line, "--fail"))
-	}
+	})
 	for _, line := range []string{"--n x", "--token-limit 5"} {
 		if out := sh.Agent(words(line)...).Stdout; !strings.HasPrefix(out, `{"type":"error","ok":false,"error":{"code":"VALIDATION_ERROR"`) || strings.Count(out, "\n") != 1 {
 			t.Errorf("%s gave %s", line, out)

@@ -93,12 +93,12 @@ func TestAPromptWithNobodyFailsAtOnce(t *testing.T) {
 }
 
 func TestConfirmationOnATerminal(t *testing.T) {
-	for keys, want := range map[string]int{"y\r": 0, "n\r": 130, ctrlC: 130} {
+	each(t, map[string]int{"y\r": 0, "n\r": 130, ctrlC: 130}, func(t *testing.T, keys string, want int) {
 		s := fixture(t).Terminal("wipe").Expect("Run fixture wipe? [y/N]").Type(keys)
 		if exit := s.Wait(); exit != want || strings.Contains(s.Text(), "wiped") != (want == 0) {
 			t.Errorf("%q: exit %d after:\n%s", keys, exit, s.Text())
 		}
-	}
+	})
 }
 
 func cleanedUp(t *testing.T, p e2e.Program) {

@@ -24,8 +24,8 @@ const sessionHeader = "Mcp-Session-Id"
 // [incur.Call.Header]. A call is cancelled when its client hangs up.
 //
 // The handler refuses a foreign Origin, a foreign Host on a loopback address,
-// and a body over 32 MiB. It authenticates nobody and sets no timeouts. It
-// offers the commands that the app has at its first request.
+// and a body over 32 MiB. It authenticates nobody and sets no timeouts. Add
+// the app's commands before its first request.
 func (s *Server) Handler(p incur.Process) http.Handler {
 	guard, _ := webguard.New(webguard.Lenient, s.opts.Hosts, s.opts.Origins) // newProtocol reports the faults
 	return &handler{guard: guard, streamable: sync.OnceValues(func() (http.Handler, error) {

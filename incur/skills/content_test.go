@@ -1,6 +1,8 @@
 package skills_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -14,6 +16,7 @@ import (
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/incur/skills"
 	"github.com/incurgo/incur-go/internal/query/tokens"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 // valid checks app's skill against the specification, and returns its description and files.
@@ -143,4 +146,25 @@ func TestFrontMatter(t *testing.T) {
 		}
 	}
 	must(t, newApp("tool", "", skills.Options{}).Check())
+}
+
+func TestTheSkillHoldsWhatCanBeLoadedAndDescribed(t *testing.T) {
+	type faultyArgs struct{ C chan int }
+	for name, groups := range map[string]int{"in one file": 1, "with reference files": 20} {
+		t.Run(name, func(t *testing.T) {
+			app := newCloud(groups, 5)
+			app.Add(
+				incur.Command[faultyArgs, int]{Name: "faulty", Run: func(*incur.Context[faultyArgs]) (int, error) { return 0, nil }},
+				incur.Lazy{Name: "down", Load: func(context.Context, incur.Env) ([]incur.Definition, error) { return nil, errors.New("no route") }},
+				incur.Lazy{Name: "api", Load: func(context.Context, incur.Env) ([]incur.Definition, error) {
+					return []incur.Definition{command("ping")}, nil
+				}},
+			)
+			_, files := generated(t, app)
+			e2e.Contains(t, fmt.Sprint(files), "cloud group0 verb4", "cloud api ping")
+			e2e.Lacks(t, fmt.Sprint(files), "cloud faulty", "cloud down")
+			warnings := incurtest.New(t, app).Agent("skills", "add").Stderr
+			e2e.Contains(t, warnings, "Warning: 'cloud faulty' is left out", "Warning: the commands of 'cloud down' cannot be loaded")
+		})
+	}
 }

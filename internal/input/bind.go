@@ -25,6 +25,9 @@ type binder struct {
 // model's variables. It returns all the problems it found, up to
 // [MaxProblems]; Validate methods run only when there is no other.
 func (m *Model) Bind(values Values, host Host) (reflect.Value, []Problem) {
+	if m.fromSchema {
+		return m.bindJSON(values, host)
+	}
 	b := binder{host: host}
 	args := reflect.New(m.Go).Elem()
 	for _, f := range m.Fields {
@@ -72,7 +75,7 @@ func (f *Field) place(raw Raw) place {
 	if f.IsSecret() {
 		at.key = f.Env[0]
 	}
-	if at.name == "" {
+	if at.name == "" && !f.takesOthers {
 		at.name = f.Label()
 	}
 	return at

@@ -42,6 +42,9 @@ func detach(v reflect.Value, depth int) {
 		v.Set(clone(v.Elem(), depth+1))
 	case reflect.Slice:
 		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		if v.Type().Elem().Kind() == reflect.Uint8 {
+			return
+		}
 		for i := range v.Len() {
 			detach(v.Index(i), depth+1)
 		}

@@ -24,6 +24,7 @@ func (b *binder) assign(dst reflect.Value, f *Field, raw Raw, at place) {
 	switch {
 	case raw.JSON != "":
 		b.convert(dst, f, f.Type, item{json: raw.JSON}, at)
+	case f.IsRepeated() && f.isNull(raw):
 	case f.IsRepeated():
 		if items, ok := b.gather(f, raw, at); ok {
 			b.fill(allocate(dst), f, f.Type, items, at)
@@ -44,6 +45,12 @@ func (b *binder) parseJSON(word string, f *Field, at place) (jsonx.Value, bool) 
 }
 
 func (b *binder) convert(dst reflect.Value, f *Field, t *Type, in item, at place) {
+	if in.json == "" {
+		in.json = t.wordAsJSON(in.word)
+	}
+	if in.json == "null" && t.nullable {
+		return
+	}
 	if in.json == "" && !t.IsScalar() {
 		var ok bool
 		if in.json, ok = b.parseJSON(in.word, f, at); !ok {
@@ -58,13 +65,17 @@ func (b *binder) convert(dst reflect.Value, f *Field, t *Type, in item, at place
 		return
 	}
 	dst, before := allocate(dst), len(b.problems)
-	switch t.Kind {
-	case List, Map:
+	switch {
+	case t.Kind == List || t.Kind == Map:
 		b.fill(dst, f, t, children(in.json), at)
 		return
-	case Object:
+	case t.Kind == Object && t.isFromSchema():
+		b.objectOfSchema(dst, t, in.json, at)
+	case t.Kind == Object:
 		b.object(dst, t, in.json, at)
-	case Any:
+	case t.Kind == Any && t.isFromSchema():
+		b.anyOfSchema(dst, f, t, in, at)
+	case t.Kind == Any:
 		dec := json.NewDecoder(strings.NewReader(string(in.json)))
 		dec.UseNumber()
 		if err := dec.Decode(dst.Addr().Interface()); err != nil {
@@ -137,17 +148,27 @@ func (b *binder) fill(dst reflect.Value, f *Field, t *Type, items []item, at pla
 	}
 }
 
-func (b *binder) object(dst reflect.Value, t *Type, v jsonx.Value, at place) {
+// members returns what the object v gives each field of t, and checks its other keys.
+func (b *binder) members(t *Type, v jsonx.Value, at place) map[*Field]jsonx.Value {
 	given := make(map[*Field]jsonx.Value, len(t.Fields))
 	for key, member := range v.Members() {
-		if f := byKey(t.Fields, key); f != nil {
+		switch f := byKey(t.Fields, key); {
+		case f != nil:
 			given[f] = member
-		} else if !b.full() {
+		case b.full():
+		case t.others != nil:
+			b.convert(reflect.New(t.others.Go).Elem(), &Field{Type: t.others}, t.others, item{json: member}, at.member(shorten(key)))
+		default:
 			p := unknownKey(t.Fields, at.path(), key)
 			p.Message = fmt.Sprintf("%s has the unknown key %q", at.label(), p.Received)
 			b.report(at.member(p.Received), p)
 		}
 	}
+	return given
+}
+
+func (b *binder) object(dst reflect.Value, t *Type, v jsonx.Value, at place) {
+	given := b.members(t, v, at)
 	for _, f := range t.Fields {
 		switch member := given[f]; {
 		case member.Kind() != jsonx.Null:

@@ -72,16 +72,20 @@ func Clashes(fields []*Field) []error {
 	return faults
 }
 
+func reservedFlags() []string { return []string{"--help", "--json", "--yes", "--dry-run"} }
+
+func reservedKeys() []string { return []string{"yes", "dryRun"} }
+
 // Reserved reports fields that take a name whose meaning callers rely on.
 func (m *Model) Reserved() []error {
 	var faults []error
 	for _, f := range m.Fields {
-		for _, flag := range []string{"--help", "--json", "--yes", "--dry-run"} {
+		for _, flag := range reservedFlags() {
 			if slices.Contains(f.Spellings(), flag) {
 				faults = append(faults, fmt.Errorf("%s: %s is reserved; rename the flag", f.GoName, flag))
 			}
 		}
-		if f.InJSON() && (f.Key == "yes" || f.Key == "dryRun") && f.Label() != "--yes" && f.Label() != "--dry-run" {
+		if f.InJSON() && slices.Contains(reservedKeys(), f.Key) && f.Label() != "--yes" && f.Label() != "--dry-run" {
 			faults = append(faults, fmt.Errorf("%s: the JSON name %s is reserved; rename it", f.GoName, f.Key))
 		}
 	}

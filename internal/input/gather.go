@@ -37,7 +37,7 @@ func (b *binder) gather(f *Field, raw Raw, at place) ([]item, bool) {
 			continue
 		}
 		parts := []string{word}
-		if !raw.Whole && f.Type.Elem.IsScalar() {
+		if elem := f.Type.Elem; !raw.Whole && (elem.IsScalar() || elem.IsUnion() && !elem.mayBeJSON(word)) {
 			parts = split(word, f.Sep)
 		}
 		for _, part := range parts {

@@ -170,6 +170,8 @@ func isUnique(list reflect.Value) bool {
 
 func formatNumber(v reflect.Value) string {
 	switch {
+	case v.Kind() == reflect.String: // digits
+		return v.String()
 	case v.CanInt():
 		return strconv.FormatInt(v.Int(), 10)
 	case v.CanUint():

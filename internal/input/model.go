@@ -7,12 +7,16 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
-// Model describes an arguments struct. It does not change once built.
+// Model describes an arguments struct, or the object of a JSON Schema. It does not change once built.
 type Model struct {
 	Go     reflect.Type
 	Fields []*Field
+
+	fromSchema bool
 }
 
 // Field is one flag, positional argument or secret, or a member of a nested struct.
@@ -50,6 +54,14 @@ type Field struct {
 
 	index      []int
 	enumValues []any // Enum, converted
+
+	// Property is the name in a JSON Schema, under which the value is bound.
+	Property string
+	// takesProperty is set if JSON input may use Property in place of Key.
+	takesProperty bool
+	// takesOthers marks the field that gathers the keys that name no other.
+	takesOthers bool
+	published   jsonx.Value // the property's schema
 }
 
 // Passthrough says from where on words are taken as they are.
@@ -68,10 +80,13 @@ const (
 func (f *Field) IsSecret() bool { return f.Type.Leaf().Kind == Secret }
 
 // IsFlag reports whether f is written as a flag.
-func (f *Field) IsFlag() bool { return !f.Positional && !f.IsSecret() }
+func (f *Field) IsFlag() bool { return !f.Positional && !f.IsSecret() && !f.takesOthers }
 
 // InJSON reports whether f has a key in JSON input.
 func (f *Field) InJSON() bool { return !f.NoJSON && !f.IsSecret() }
+
+// HasKey reports whether key names f in JSON.
+func (f *Field) HasKey(key string) bool { return f.Key == key || f.takesProperty && f.Property == key }
 
 // IsSwitch reports whether the flag needs no value.
 func (f *Field) IsSwitch() bool { return f.Type.Kind == Bool || f.Counter }
@@ -129,16 +144,6 @@ func (f *Field) expected(t *Type) string {
 // Positionals returns the positional arguments in order.
 func (m *Model) Positionals() []*Field {
 	return slices.DeleteFunc(slices.Clone(m.Fields), func(f *Field) bool { return !f.Positional })
-}
-
-// Named returns the flag or argument with the given name, or nil.
-func (m *Model) Named(name string) *Field {
-	for _, f := range m.Fields {
-		if f.Name == name && !f.IsSecret() {
-			return f
-		}
-	}
-	return nil
 }
 
 // Value returns f's field in args, a struct of the model's type, allocating

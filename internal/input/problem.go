@@ -45,7 +45,7 @@ func (p place) index() string {
 func (p place) item(i int) place { return place{p.path(), p.label(), p.source, i + 1} }
 
 func (p place) member(key string) place {
-	return place{key: strings.TrimPrefix(p.path()+".", ".") + key, name: p.label() + "." + key, source: p.source}
+	return place{key: strings.TrimPrefix(p.path()+".", ".") + key, name: strings.TrimPrefix(p.label()+".", ".") + key, source: p.source}
 }
 
 func (b *binder) report(at place, p Problem) {

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
@@ -18,6 +19,9 @@ import (
 func parse(dst reflect.Value, t *Type, layout, text string) (reason string) {
 	switch t.Kind {
 	case String:
+		if t.isFromSchema() && !utf8.ValidString(text) { // JSON could not hold it
+			return "must be valid UTF-8"
+		}
 		dst.SetString(text)
 	case Bool:
 		on, ok := ParseBool(text)
@@ -26,6 +30,9 @@ func parse(dst reflect.Value, t *Type, layout, text string) (reason string) {
 		}
 		dst.SetBool(on)
 	case Int, Uint:
+		if t.isFromSchema() {
+			return parseDigits(dst, text)
+		}
 		return parseInteger(dst, text)
 	case Float:
 		n, err := strconv.ParseFloat(text, dst.Type().Bits())

@@ -21,6 +21,9 @@ func NewObject() *jsonschema.Schema {
 // variable or a rival can stand in for is not required.
 func (m *Model) AddInput(object *jsonschema.Schema) {
 	for _, f := range m.Fields {
+		if f.takesOthers {
+			object.AdditionalProperties = verbatim(f.Type.Elem.schema)
+		}
 		if !f.InJSON() || f.Hidden {
 			continue
 		}
@@ -34,6 +37,9 @@ func (m *Model) AddInput(object *jsonschema.Schema) {
 // Schema describes one field's JSON value. The xor and and rules go into the
 // description, because model APIs refuse oneOf and allOf at a tool's top level.
 func (m *Model) Schema(f *Field) *jsonschema.Schema {
+	if f.Type.isFromSchema() {
+		return verbatim(f.published)
+	}
 	schema := f.schema(nil)
 	notes := m.Rules(f, func(other *Field) string { return other.Key })
 	if len(f.Env) > 0 {
@@ -49,10 +55,31 @@ func (m *Model) Schema(f *Field) *jsonschema.Schema {
 	return schema
 }
 
+// verbatim returns a schema that is written as text is, but for the order of its keywords.
+func verbatim(text jsonx.Value) *jsonschema.Schema {
+	if text.Len() == 0 {
+		return anySchema()
+	}
+	keywords := map[string]any{}
+	for keyword, v := range text.Members() {
+		keywords[keyword] = v
+	}
+	return &jsonschema.Schema{Extras: keywords}
+}
+
+// anySchema names every type, because an empty schema would be written as true, which some clients refuse.
+func anySchema() *jsonschema.Schema {
+	return &jsonschema.Schema{Extras: map[string]any{"type": []string{"object", "array", "string", "number", "boolean", "null"}}}
+}
+
 // Shape writes a nested struct on one line, as in {name: string, port?: integer}.
+// That of a JSON Schema, which can be of any size, is cut short.
 func (t *Type) Shape() string {
-	text, _ := jsonx.Marshal(new(Field).typeSchema(t, nil)) // Build has checked all that is in it
-	return outputschema.Summary(text)
+	if !t.isFromSchema() {
+		text, _ := jsonx.Marshal(new(Field).typeSchema(t, nil)) // Build has checked all that is in it
+		return outputschema.Summary(text)
+	}
+	return outputschema.ShortSummary(t.schema)
 }
 
 // AddVariables adds the model's environment variables to an object schema.
@@ -102,8 +129,8 @@ func (f *Field) schema(outer []*Type) *jsonschema.Schema {
 func (f *Field) typeSchema(t *Type, outer []*Type) *jsonschema.Schema {
 	schema := &jsonschema.Schema{Type: t.jsonName()}
 	switch t.Kind {
-	case Any: // an empty schema would be written as true, which some clients refuse
-		return &jsonschema.Schema{Extras: map[string]any{"type": []string{"object", "array", "string", "number", "boolean", "null"}}}
+	case Any:
+		return anySchema()
 	case Object:
 		if slices.Contains(outer, t) {
 			return schema

@@ -7,7 +7,11 @@ import (
 	"fmt"
 	"net/url"
 	"reflect"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
 // Kind is how a value is read.
@@ -36,6 +40,12 @@ type Type struct {
 	Go     reflect.Type
 	Elem   *Type    // of a List or Map
 	Fields []*Field // of an Object
+
+	// The rest is set only for a type from a JSON Schema.
+	schema   jsonx.Value
+	nullable bool
+	union    []string // the JSON types of an Any; none for all
+	others   *Type    // of the keys that an Object does not name, if it takes any
 }
 
 type secretValue interface {
@@ -57,7 +67,13 @@ func (t *Type) IsScalar() bool { return t.Kind < List }
 // IsNumber reports whether t is an integer or a float.
 func (t *Type) IsNumber() bool { return t.Kind == Int || t.Kind == Uint || t.Kind == Float }
 
+// IsUnion reports whether t is a choice of some JSON types that takes plain text too.
+func (t *Type) IsUnion() bool { return slices.Contains(t.union, "string") }
+
 func (t *Type) name() string {
+	if t.union != nil {
+		return strings.Join(t.union, " or ")
+	}
 	return [...]string{
 		String: "string", Bool: "boolean", Int: "integer", Uint: "integer", Float: "number",
 		Duration: "duration", Time: "time", Text: "string", Secret: "secret",

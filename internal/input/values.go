@@ -3,6 +3,7 @@ package input
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -53,19 +54,31 @@ func (v Values) Offer(f *Field, raw Raw) {
 	}
 }
 
-// OfferJSON takes the members of a JSON object. A null counts as absent.
+// OfferJSON takes the members of a JSON object. A null counts as absent, except
+// for a property of a JSON Schema.
 func (v Values) OfferJSON(fields []*Field, object jsonx.Value) []Problem {
 	if object.Kind() != jsonx.Object {
 		return []Problem{{Message: "the JSON input must be an object, not " + article(object.Kind().String()), Expected: "object", Received: shorten(string(object))}}
 	}
 	var problems []Problem
+	var others jsonx.Builder
+	spelled := map[*Field]string{}
 	for key, member := range object.Members() {
 		switch f := byKey(fields, key); {
-		case f == nil && len(problems) < MaxProblems:
+		case len(problems) >= MaxProblems && f == nil:
+		case f == nil && mayBeOther(fields, key):
+			others.Set(key, member)
+		case f == nil:
 			problems = append(problems, unknownKey(fields, "", key))
-		case f != nil && member.Kind() != jsonx.Null:
+		case spelled[f] != "":
+			problems = append(problems, Problem{Path: f.Key, Message: fmt.Sprintf("the key %q repeats %q", key, spelled[f]), Expected: "one of the two"})
+		case member.Kind() != jsonx.Null || f.Type.isFromSchema():
+			spelled[f] = key
 			v.Offer(f, Raw{Source: FromJSON, JSON: member})
 		}
+	}
+	if rest := others.Object(); !rest.IsEmpty() {
+		v.Offer(othersField(fields), Raw{Source: FromJSON, JSON: rest})
 	}
 	return problems
 }
@@ -73,7 +86,8 @@ func (v Values) OfferJSON(fields []*Field, object jsonx.Value) []Problem {
 // OfferText takes values as a URL's query gives them: text, under JSON names.
 func (v Values) OfferText(fields []*Field, query map[string][]string) []Problem {
 	var problems []Problem
-	for key, words := range query {
+	for _, key := range slices.Sorted(maps.Keys(query)) {
+		words := query[key]
 		switch f := byKey(fields, key); {
 		case f == nil:
 			problems = append(problems, unknownKey(fields, "", key))
@@ -84,7 +98,6 @@ func (v Values) OfferText(fields []*Field, query map[string][]string) []Problem 
 			v.Offer(f, Raw{Source: FromJSON, Words: words, Whole: true})
 		}
 	}
-	slices.SortFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Path, b.Path) })
 	return problems
 }
 
@@ -101,7 +114,7 @@ func (f *Field) defaultRaw() Raw { return Raw{Source: FromDefault, Words: []stri
 
 func byKey(fields []*Field, key string) *Field {
 	for _, f := range fields {
-		if f.Key == key && f.InJSON() {
+		if f.HasKey(key) && f.InJSON() {
 			return f
 		}
 	}

@@ -20,13 +20,9 @@ func (f *Field) Words(raw Raw, resolve func(string) string) []string {
 		}
 		return f.Label() + "=" + value
 	}
-	value := raw.JSON
-	switch {
-	case value != "":
-	case f.Counter:
+	value := f.JSON(raw)
+	if f.Counter && raw.JSON == "" {
 		value = jsonx.Value(count(raw.Words))
-	default:
-		value = f.JSON(raw)
 	}
 	switch {
 	case f.Type.Kind == Bool && value == "true":
@@ -45,21 +41,28 @@ func (f *Field) Words(raw Raw, resolve func(string) string) []string {
 	return words
 }
 
-// JSON returns words that are known to be valid as JSON input would give them.
+// JSON returns a value that is known to be valid as JSON input would give it.
 func (f *Field) JSON(raw Raw) jsonx.Value {
-	if !f.IsRepeated() {
+	switch {
+	case raw.JSON != "":
+		return raw.JSON
+	case !f.IsRepeated() || f.isNull(raw):
 		return literal(f.Type, raw.LastWord())
 	}
-	var all jsonx.Builder
 	items, _ := new(binder).gather(f, raw, place{})
-	for _, in := range items {
+	last := map[string]int{} // of a map's entries with one key, the last counts
+	for i, in := range items {
+		last[in.key] = i
+	}
+	var all jsonx.Builder
+	for i, in := range items {
 		if in.json == "" {
 			in.json = literal(f.Type.Elem, in.word)
 		}
-		if f.Type.Kind == Map {
-			all.Set(in.key, in.json)
-		} else {
+		if f.Type.Kind == List {
 			all.Add(in.json)
+		} else if last[in.key] == i {
+			all.Set(in.key, in.json)
 		}
 	}
 	if f.Type.Kind == Map {
@@ -70,7 +73,11 @@ func (f *Field) JSON(raw Raw) jsonx.Value {
 
 // literal is the JSON for a word that is known to be valid.
 func literal(t *Type, word string) jsonx.Value {
-	switch {
+	switch special := t.wordAsJSON(word); {
+	case special != "":
+		return special
+	case t.IsNumber() && t.isFromSchema():
+		return exactNumber(word)
 	case !t.IsScalar():
 		v, _ := jsonx.Parse([]byte(word))
 		return v

@@ -39,6 +39,9 @@ func Help(p Page, info term.Info) string {
 	return h.String()
 }
 
+// safe keeps text that a service has supplied from driving the terminal.
+func safe(text string) string { return term.Safe(strings.ReplaceAll(text, "\r\n", "\n")) }
+
 type help struct {
 	strings.Builder
 	info  term.Info
@@ -69,7 +72,7 @@ func (h *help) hanging(lead, text string, tone term.Tone) {
 	if h.roomy {
 		room = max(h.info.Width-indent, 1)
 	}
-	for _, line := range term.Wrap(text, room) {
+	for _, line := range term.Wrap(safe(text), room) {
 		h.WriteString(strings.TrimRight(lead+h.info.Paint(tone, line), " ") + "\n")
 		lead = term.Spaces(indent)
 	}
@@ -84,6 +87,9 @@ func (h *help) fact(title string, values []string) {
 func (h *help) section(title string, rows []row) {
 	if len(rows) == 0 {
 		return
+	}
+	for i, r := range rows {
+		rows[i].label, rows[i].text, rows[i].notes = safe(r.label), safe(r.text), safe(r.notes)
 	}
 	h.gap()
 	if h.roomy || title != argumentsTitle && title != flagsTitle {
@@ -181,7 +187,7 @@ func (h *help) examples(examples []Example) {
 	h.WriteString(h.info.Paint(term.Strong, "Examples:") + "\n")
 	for _, e := range examples {
 		if !h.roomy {
-			h.WriteString(e.line() + "\n")
+			h.WriteString(safe(e.line()) + "\n")
 			continue
 		}
 		if e.Description != "" {

@@ -87,7 +87,7 @@ func (d *document) block(lines ...string) {
 	if d.Len() > 0 {
 		d.WriteByte('\n')
 	}
-	d.WriteString(text + "\n")
+	d.WriteString(safe(text) + "\n")
 }
 
 func (d *document) output(p Page) {

@@ -139,8 +139,10 @@ func NewParam(m *input.Model, f *input.Field) Param {
 	if f.Layout != "" {
 		p.Rules = append(p.Rules, "as "+f.Layout)
 	}
-	if leaf := f.Type.Leaf(); leaf.Kind == input.Object {
+	if leaf := f.Type.Leaf(); leaf.Kind == input.Object && len(leaf.Fields) > 0 {
 		p.Rules = append(p.Rules, "JSON like "+leaf.Shape())
+	} else if leaf.IsUnion() {
+		p.Rules = append(p.Rules, leaf.Shape())
 	}
 	p.Rules = append(p.Rules, m.Rules(f, (*input.Field).Label)...)
 	return p
@@ -180,6 +182,8 @@ func (p Param) valueName() string {
 		input.Time: "time", input.Object: "json", input.Any: "json",
 	}[f.Type.Leaf().Kind]
 	switch {
+	case f.Type.Leaf().IsUnion() && f.Type.Kind != input.Map:
+		return "value"
 	case f.Type.Kind == input.Map:
 		return "key=" + cmp.Or(name, "value")
 	case f.Path:

@@ -1,32 +1,22 @@
 package schema
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // nullMark is the draft's keyword for "or null". normalize removes it.
 const nullMark = "x-or-null"
 
-// scope resolves the references in an author's own schema.
-type scope struct {
-	definitions jsonx.Value
-	entered     []string
-}
-
 // normalize turns the reflector's draft into the form that [Output] promises.
-func normalize(draft jsonx.Value, in *scope) jsonx.Value {
+func normalize(draft jsonx.Value, in scope) jsonx.Value {
 	if draft == "true" {
 		return "{}"
 	}
 	if draft.Kind() != jsonx.Object {
 		return draft
 	}
-	if definitions := draft.Get("$defs"); definitions != "" {
-		in = &scope{definitions: definitions}
+	if draft.Get("$defs") != "" && (in.document == nil || in.document.root != draft) {
+		in.document = newDocument(draft, in.document)
 	}
 	var b jsonx.Builder
 	if types := draft.Get("type"); types != "" {
@@ -34,7 +24,7 @@ func normalize(draft jsonx.Value, in *scope) jsonx.Value {
 	}
 	for keyword, v := range draft.Members() {
 		switch keyword {
-		case "type", nullMark, "$schema", "$id", "$anchor", "$defs", "$ref", "$dynamicRef":
+		case "type", nullMark, "$schema", "$id", "$anchor", "$defs", "definitions", "$ref", "$dynamicRef":
 		case "properties", "patternProperties", "dependentSchemas", "allOf", "anyOf", "oneOf", "prefixItems":
 			b.Set(keyword, normalizeEach(v, in))
 		case "items", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else", "contentSchema":
@@ -53,7 +43,7 @@ func normalize(draft jsonx.Value, in *scope) jsonx.Value {
 	return s
 }
 
-func normalizeEach(drafts jsonx.Value, in *scope) jsonx.Value {
+func normalizeEach(drafts jsonx.Value, in scope) jsonx.Value {
 	var b jsonx.Builder
 	for name, draft := range drafts.Members() {
 		b.Set(name, normalize(draft, in))
@@ -67,26 +57,12 @@ func normalizeEach(drafts jsonx.Value, in *scope) jsonx.Value {
 	return b.Array()
 }
 
-// resolve inlines a reference. One that leads elsewhere admits anything.
-func (in *scope) resolve(ref string) jsonx.Value {
-	if in == nil {
-		return "{}"
-	}
-	target := in.definitions.Get(strings.TrimPrefix(ref, "#/$defs/"))
-	switch {
-	case target.Kind() != jsonx.Object:
-		return "{}"
-	case !slices.Contains(in.entered, ref):
-		return normalize(target, &scope{in.definitions, append(slices.Clip(in.entered), ref)})
-	case shape.Type(target) == "object":
-		return `{"type":"object"}`
-	}
-	return "{}"
-}
-
 // overlay returns base with top's keywords in place of its own.
 func overlay(base, top jsonx.Value) jsonx.Value {
 	var b jsonx.Builder
+	if top.IsEmpty() {
+		return base
+	}
 	for keyword, v := range base.Members() {
 		if replacement := top.Get(keyword); replacement != "" {
 			v = replacement

@@ -36,7 +36,7 @@ func Output(t reflect.Type) (result jsonx.Value, err error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot describe %s: %w", t, err)
 	}
-	return normalize(draft, nil), nil
+	return normalize(draft, scope{}), nil
 }
 
 // builder walks types itself and leaves scalars and tags to the reflector,

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,9 +12,28 @@ import (
 
 // Summary returns a schema's shape on one line, such as
 // {id: string, size?: integer, tags: string[], owner: {name: string}|null}.
-func Summary(schema jsonx.Value) string { return strings.Join(alternatives(schema), "|") }
+func Summary(schema jsonx.Value) string { return summarize(schema, math.MaxInt) }
 
-func alternatives(schema jsonx.Value) []string {
+// ShortSummary is [Summary] for a schema of any size. It leaves out nested
+// objects, and then the last fields, until the rest fits on a few lines.
+func ShortSummary(schema jsonx.Value) string {
+	const limit, deepest = 400, 4
+	var text string
+	for depth := deepest; depth > 0; depth-- {
+		if text = summarize(schema, depth); len(text) <= limit {
+			return text
+		}
+	}
+	end := strings.LastIndexAny(text[:limit], ",|{")
+	return text[:end+1] + " … (see --schema)"
+}
+
+// summarize writes the fields of objects down to depth levels.
+func summarize(schema jsonx.Value, depth int) string {
+	return strings.Join(alternatives(schema, depth), "|")
+}
+
+func alternatives(schema jsonx.Value, depth int) []string {
 	if constant := schema.Get("const"); constant != "" {
 		return []string{string(constant)}
 	}
@@ -25,14 +45,14 @@ func alternatives(schema jsonx.Value) []string {
 		return forms
 	}
 	for _, name := range shape.Types(schema) {
-		forms = append(forms, summarizeAs(name, schema))
+		forms = append(forms, summarizeAs(name, schema, depth))
 	}
 	if forms != nil {
 		return forms
 	}
 	for _, keyword := range []string{"anyOf", "oneOf"} {
 		for branch := range schema.Get(keyword).Items() {
-			forms = append(forms, alternatives(branch)...)
+			forms = append(forms, alternatives(branch, depth)...)
 		}
 	}
 	if forms == nil || slices.Contains(forms, "any") {
@@ -41,12 +61,12 @@ func alternatives(schema jsonx.Value) []string {
 	return forms
 }
 
-func summarizeAs(typeName string, schema jsonx.Value) string {
+func summarizeAs(typeName string, schema jsonx.Value, depth int) string {
 	switch typeName {
 	case "object":
-		return summarizeObject(schema)
+		return summarizeObject(schema, depth)
 	case "array":
-		forms := alternatives(schema.Get("items"))
+		forms := alternatives(schema.Get("items"), depth)
 		if len(forms) > 1 {
 			return "(" + strings.Join(forms, "|") + ")[]"
 		}
@@ -55,7 +75,10 @@ func summarizeAs(typeName string, schema jsonx.Value) string {
 	return typeName
 }
 
-func summarizeObject(schema jsonx.Value) string {
+func summarizeObject(schema jsonx.Value, depth int) string {
+	if depth == 0 {
+		return "object"
+	}
 	required := shape.Strings(schema.Get("required"))
 	var fields []string
 	for key, property := range schema.Get("properties").Members() {
@@ -66,10 +89,10 @@ func summarizeObject(schema jsonx.Value) string {
 		if !slices.Contains(required, key) {
 			label += "?"
 		}
-		fields = append(fields, label+": "+Summary(property))
+		fields = append(fields, label+": "+summarize(property, depth-1))
 	}
 	if values := schema.Get("additionalProperties"); values.Kind() == jsonx.Object && !values.IsEmpty() {
-		fields = append(fields, "[key]: "+Summary(values))
+		fields = append(fields, "[key]: "+summarize(values, depth-1))
 	}
 	if fields == nil && !shape.IsClosed(schema) {
 		return "object"

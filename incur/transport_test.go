@@ -43,15 +43,15 @@ func TestTransportsReachOnlyWhatIsOffered(t *testing.T) {
 }
 
 func TestARemoteCallerCannotNameAFileOrReadStdin(t *testing.T) {
-	app := appOf(incur.Command[incur.None, string]{Run: func(c *bare) (string, error) {
+	app := appOf(incur.Command[incur.None, map[string]any]{Run: func(c *bare) (map[string]any, error) {
 		text, err := io.ReadAll(c.Stdin())
-		return fmt.Sprint(string(text), c.Agent, c.Header("x-user")), err
+		return map[string]any{"stdin": string(text), "agent": c.Agent, "user": c.Header("x-user")}, err
 	}})
 	p := incur.Process{Stdin: strings.NewReader("{}")}
-	for _, input := range []string{"@invoke_test.go", "-", `{"inputJson":"-"}`, `{"config":"x"}`} {
+	for _, input := range []string{"@transport_test.go", "-", `{"inputJson":"-"}`, `{"config":"x"}`} {
 		e2e.Contains(t, invoke(t, app, incur.Request{Input: []byte(input), Process: p}), "VALIDATION_ERROR")
 	}
-	equal(t, invoke(t, app, incur.Request{Process: p, Header: map[string][]string{"X-User": {"ana"}}}), `{"ok":true,"data":"trueana"}`+"\n")
+	equal(t, invoke(t, app, incur.Request{Process: p, Header: map[string][]string{"X-User": {"ana"}}}), `{"ok":true,"data":{"agent":true,"stdin":"","user":"ana"}}`+"\n")
 }
 
 func TestARemotePageSuggestsACommandThatWorks(t *testing.T) {
@@ -82,12 +82,18 @@ func TestATransportReceivesItemsAndProgress(t *testing.T) {
 		bar.Add(1)
 		return send(7)
 	}})
-	var got []string
+	var got []any
 	result := invoke(t, app, incur.Request{
 		OnItem:     func(item json.RawMessage) error { got = append(got, string(item)); return nil },
-		OnProgress: func(u incur.ProgressUpdate) { got = append(got, fmt.Sprint(u)) },
+		OnProgress: func(u incur.ProgressUpdate) { got = append(got, u) },
 	})
-	equal(t, strings.Join(append(got, result), " "), `{1 copy 0 2 false false} {1 copy 1 2 false false} 7 {1 copy 1 2 true false} {"ok":true}`+"\n")
+	equal(t, result, `{"ok":true}`+"\n")
+	alike(t, got, []any{
+		incur.ProgressUpdate{ID: 1, Label: "copy", Total: 2},
+		incur.ProgressUpdate{ID: 1, Label: "copy", Current: 1, Total: 2},
+		"7",
+		incur.ProgressUpdate{ID: 1, Label: "copy", Current: 1, Total: 2, Done: true},
+	})
 }
 
 func TestACancelledContextCancelsTheCall(t *testing.T) {

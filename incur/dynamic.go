@@ -1,0 +1,112 @@
+package incur
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/schema"
+	"github.com/incurgo/incur-go/output"
+)
+
+// Dynamic is a command whose input is a JSON Schema known only at run time. It
+// is bound, wrapped, confirmed and described like a [Command], and the fields
+// that the two share mean the same.
+//
+// c.Args is one JSON object that holds exactly what the caller gave, under the
+// schema's own names: absent, null, [] and 0 stay apart, numbers keep their
+// digits, and no default is filled in.
+type Dynamic struct {
+	Name                 string
+	Summary, Description string
+	Aliases              []string
+	Examples             []Example
+
+	Effect             Effect
+	DryRun, Idempotent bool
+	Hidden, LocalOnly  bool
+
+	Policy     output.Policy
+	PipeFormat output.Format
+	Middleware []Middleware
+
+	// Input is the JSON Schema of an object, or empty for no arguments. Each
+	// property is a flag. Keywords that cannot be checked are left to Run.
+	Input json.RawMessage
+	// Output is the JSON Schema of the result, or of a stream's item. It may be empty.
+	Output json.RawMessage
+	// Positionals are the properties of Input that are arguments instead of flags, in order.
+	Positionals []string
+
+	// Run does the work; an empty result is {}. Set either Run or Stream.
+	Run    func(c *Context[json.RawMessage]) (json.RawMessage, error)
+	Stream func(c *Context[json.RawMessage], send func(json.RawMessage) error) error
+
+	Text     func(v *output.View, result json.RawMessage)
+	Complete map[string]func(c *Context[json.RawMessage], prefix string) []string
+}
+
+type jsonCommand = Command[json.RawMessage, json.RawMessage]
+
+func (d Dynamic) command() jsonCommand {
+	return jsonCommand{
+		Name: d.Name, Summary: d.Summary, Description: d.Description, Aliases: d.Aliases, Examples: d.Examples,
+		Effect: d.Effect, DryRun: d.DryRun, Idempotent: d.Idempotent, Hidden: d.Hidden, LocalOnly: d.LocalOnly,
+		Policy: d.Policy, PipeFormat: d.PipeFormat, Middleware: d.Middleware,
+		Run: d.Run, Stream: d.Stream, Text: d.Text, Complete: d.Complete,
+	}
+}
+
+func (d Dynamic) traits() traits { return d.command().traits() }
+
+func (d Dynamic) erase() any {
+	return &dynamicHandler{jsonCommand: d.command(), input: d.Input, output: d.Output, positionals: d.Positionals}
+}
+
+type dynamicHandler struct {
+	jsonCommand
+	input, output json.RawMessage
+	positionals   []string
+}
+
+func (h *dynamicHandler) run(c *Call, args any, send func(any) error) (any, error) {
+	result, err := h.jsonCommand.run(c, args, func(item any) error { return send(orEmptyObject(item)) })
+	if h.Run == nil || AsError(err) != nil {
+		return nil, err
+	}
+	return orEmptyObject(result), nil
+}
+
+func orEmptyObject(result any) any {
+	if len(bytes.TrimSpace(result.(json.RawMessage))) == 0 {
+		return json.RawMessage("{}")
+	}
+	return result
+}
+
+func (h *dynamicHandler) inputModel(globals []*input.Field) (*input.Model, error) {
+	inlined, err := readSchema("Input", h.input)
+	if err != nil {
+		return nil, err
+	}
+	return input.FromSchema(inlined, h.positionals, globals)
+}
+
+func (h *dynamicHandler) outputSchema() (jsonx.Value, error) { return readSchema("Output", h.output) }
+
+func readSchema(field string, text json.RawMessage) (jsonx.Value, error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return "{}", nil
+	}
+	parsed, err := jsonx.Parse(text)
+	if err != nil {
+		return "", fmt.Errorf("the %s schema cannot be read: %w", field, err)
+	}
+	inlined := schema.Inline(parsed)
+	if inlined.Kind() != jsonx.Object {
+		return "", fmt.Errorf("the %s schema must be a JSON object", field)
+	}
+	return inlined, nil
+}

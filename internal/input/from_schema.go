@@ -1,0 +1,190 @@
+package input
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+)
+
+// FromSchema models the JSON object that schema describes. The schema holds no
+// references. positionals are the properties that are also arguments, and
+// globals the fields whose names are taken.
+//
+// The model's values are checked as a struct's would be, in stand-in Go types,
+// and then bound as the JSON that the caller gave.
+func FromSchema(schema jsonx.Value, positionals []string, globals []*Field) (*Model, error) {
+	root := readKeywords(schema)
+	if len(root.types) > 0 && !slices.Contains(root.types, "object") {
+		return nil, errors.New(`the Input schema must have the type "object"`)
+	}
+	root.adoptBranchProperties()
+	m := &Model{Go: reflect.TypeFor[json.RawMessage](), Fields: root.fields(), fromSchema: true}
+	if err := m.placePositionals(positionals); err != nil {
+		return nil, err
+	}
+	nameFields(m.Fields, globals)
+	if others := root.otherMembers(); others != nil && root.saysOpen() {
+		m.Fields = append(m.Fields, &Field{Type: collectionOf(Map, others), Hidden: true, NoJSON: true, takesOthers: true})
+	}
+	return m, nil
+}
+
+// placePositionals marks the named fields, and puts them in that order among themselves.
+func (m *Model) placePositionals(names []string) error {
+	var positionals []*Field
+	for _, name := range names {
+		i := slices.IndexFunc(m.Fields, func(f *Field) bool { return f.Property == name })
+		switch {
+		case i < 0 || m.Fields[i].Positional:
+			return fmt.Errorf("Positionals has %q, which is repeated or is no property of Input", name)
+		case m.Fields[i].Required && len(positionals) > 0 && !positionals[len(positionals)-1].Required:
+			return fmt.Errorf("%s: a required argument cannot follow an optional one", m.Fields[i].GoName)
+		}
+		m.Fields[i].Positional = true
+		positionals = append(positionals, m.Fields[i])
+	}
+	next := positionals
+	for i, f := range m.Fields {
+		if f.Positional {
+			m.Fields[i], next = next[0], next[1:]
+		}
+	}
+	return errors.Join(checkPositionals(positionals)...)
+}
+
+// saysOpen reports whether the schema itself invites keys that it does not name.
+func (k *keywords) saysOpen() bool {
+	return k.value["additionalProperties"].Kind() == jsonx.Object || k.value["patternProperties"] != ""
+}
+
+// otherMembers returns the type of the keys that the schema does not name, or nil if it allows none.
+func (k *keywords) otherMembers() *Type {
+	switch additional := k.value["additionalProperties"]; {
+	case k.value["patternProperties"] != "" || len(k.branches) > 0 && additional.Kind() != jsonx.Object:
+		return anyValue()
+	case additional == "false":
+		return nil
+	case additional.Kind() == jsonx.Object:
+		t, _ := readKeywords(additional).valueType()
+		return t
+	}
+	return anyValue()
+}
+
+func (k *keywords) fields() []*Field {
+	properties := k.properties
+	for _, name := range k.required {
+		if !slices.ContainsFunc(properties, func(p property) bool { return p.name == name }) {
+			properties = append(slices.Clip(properties), property{name, "{}"})
+		}
+	}
+	var fields []*Field
+	for _, p := range properties {
+		if p.schema != "false" {
+			fields = append(fields, newSchemaField(p, slices.Contains(k.required, p.name)))
+		}
+	}
+	return fields
+}
+
+func newSchemaField(p property, required bool) *Field {
+	k := readKeywords(p.schema)
+	f := &Field{
+		GoName: fmt.Sprintf("the property %q", p.name), Property: p.name, Key: p.name, Required: required, published: k.text,
+		Help:       cmp.Or(k.value["description"], k.narrowed().value["description"], k.value["title"]).Text(),
+		Deprecated: k.value["deprecated"] == "true",
+	}
+	if v := k.value["default"]; v != "null" {
+		f.Default = v.Text() // for help alone
+	}
+	var leaf *keywords
+	f.Type, leaf = k.valueType()
+	f.Sep = map[Kind]rune{List: ',', Map: ';'}[f.Type.Kind]
+
+	f.addLimits(k.narrowed(), true)
+	if f.Type.Leaf().IsScalar() {
+		f.addLimits(leaf, false)
+		f.Enum = leaf.enum()
+		if f.checkLiterals() != nil { // values of another type are the service's business
+			f.Enum, f.enumValues = nil, nil
+		}
+	}
+	return f
+}
+
+// addLimits takes those of k's keywords that the binder can check: on a list or map, or on a scalar.
+func (f *Field) addLimits(k *keywords, onCollection bool) {
+	for _, keyword := range k.order {
+		limit, err := newLimit(keyword, k.value[keyword].Text(), f.Type)
+		uncheckable := keyword == "uniqueItems" && f.Type.Kind == List && f.Type.Elem.nullable
+		if err == nil && limit.OnCollection() == onCollection && !uncheckable {
+			f.Limits = append(f.Limits, limit)
+		}
+	}
+}
+
+// valueType returns the type of k's values, and the schema of what is inside any lists and maps.
+func (k *keywords) valueType() (t *Type, leaf *keywords) {
+	nullable := k.nullable
+	k = k.narrowed()
+	leaf = k
+	switch only := strings.Join(k.types, " "); only {
+	case "string":
+		t = &Type{Kind: String, Go: reflect.TypeFor[string]()}
+	case "boolean":
+		t = &Type{Kind: Bool, Go: reflect.TypeFor[bool]()}
+	case "integer": // as digits, since it has no bounds but the schema's
+		t = &Type{Kind: Int, Go: reflect.TypeFor[string]()}
+	case "number", "integer number", "number integer":
+		t = &Type{Kind: Float, Go: reflect.TypeFor[float64]()}
+	case "array":
+		items := k.value["items"]
+		if k.value["prefixItems"] != "" || items.Kind() != jsonx.Object {
+			items = ""
+		}
+		t, leaf = readKeywords(items).valueType()
+		t = collectionOf(List, t)
+	case "object":
+		t, leaf = k.objectType()
+	default:
+		t = anyValue()
+		if len(k.types) > 0 && !k.allowsEveryType() {
+			t.union = k.types
+		}
+	}
+	t.schema, t.nullable = k.text, nullable || t.Kind == Any && t.union == nil
+	return t, leaf
+}
+
+func (k *keywords) allowsEveryType() bool {
+	return !slices.ContainsFunc([]string{"object", "array", "string", "number", "boolean"}, func(name string) bool { return !slices.Contains(k.types, name) })
+}
+
+func (k *keywords) objectType() (t *Type, leaf *keywords) {
+	values := k.value["additionalProperties"]
+	isMap := len(k.properties)+len(k.required)+len(k.branches) == 0 && k.value["patternProperties"] == "" && values.Kind() == jsonx.Object && !values.IsEmpty()
+	if isMap {
+		t, leaf = readKeywords(values).valueType()
+		return collectionOf(Map, t), leaf
+	}
+	return &Type{Kind: Object, Go: reflect.TypeFor[string](), Fields: k.fields(), others: k.otherMembers()}, k
+}
+
+// anyValue and an object are held as their JSON text, which is enough to tell repeats.
+func anyValue() *Type {
+	return &Type{Kind: Any, Go: reflect.TypeFor[string](), schema: "{}", nullable: true}
+}
+
+func collectionOf(kind Kind, elem *Type) *Type {
+	goType := reflect.SliceOf(elem.Go)
+	if kind == Map {
+		goType = reflect.MapOf(reflect.TypeFor[string](), elem.Go)
+	}
+	return &Type{Kind: kind, Go: goType, Elem: elem, schema: "{}"}
+}

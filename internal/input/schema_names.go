@@ -1,0 +1,92 @@
+package input
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// maxKeyLength is the longest input key that the strictest model APIs take.
+const maxKeyLength = 64
+
+// nameFields gives each property a flag and a JSON key that nothing else has.
+// A name that is taken gets "arg" before it, and then a number after it.
+func nameFields(fields, globals []*Field) {
+	flags, keys := names{}, names{}
+	for _, flag := range reservedFlags() {
+		flags[flag] = true
+	}
+	for _, key := range reservedKeys() {
+		keys[key] = true
+	}
+	for _, global := range globals {
+		for _, spelling := range global.Spellings() {
+			flags[spelling] = true
+		}
+		keys[global.Key] = true
+	}
+
+	// A property that can keep its own spelling does, wherever it stands.
+	for _, f := range fields {
+		f.Key = ""
+		if f.Property == safeKey(f.Property) && keys.take(f.Property) {
+			f.Key = f.Property
+		}
+		if f.Property == flagName(f.Property) && flags.take("--"+f.Property) {
+			f.Name = f.Property
+		}
+	}
+	for _, f := range fields {
+		if name := flagName(f.Property); f.Name == "" && f.Positional {
+			f.Name = name
+		} else if f.Name == "" {
+			f.Name = flags.takeOne("--"+name, "--arg-"+name, "-")[len("--"):]
+		}
+		if f.Key == "" {
+			key := safeKey(f.Property)
+			f.Key = keys.takeOne(key, Camel("arg-"+key[:min(len(key), maxKeyLength-8)]), "")
+			f.takesProperty = keys.take(f.Property)
+		}
+	}
+	for _, f := range fields {
+		if f.IsFlag() && f.Type.Kind == Bool && f.Default == "true" && flags.take("--no-"+f.Name) {
+			f.Negated = "no-" + f.Name
+		}
+	}
+}
+
+// names holds those that are taken.
+type names map[string]bool
+
+// take reports whether name was free.
+func (n names) take(name string) bool {
+	free := !n[name]
+	n[name] = true
+	return free
+}
+
+// takeOne returns the first that is free of wanted, fallback, and fallback with a number.
+func (n names) takeOne(wanted, fallback, beforeNumber string) string {
+	if n.take(wanted) {
+		return wanted
+	}
+	name := fallback
+	for number := 2; !n.take(name); number++ {
+		name = fallback + beforeNumber + strconv.Itoa(number)
+	}
+	return name
+}
+
+// flagName turns any property into kebab-case: pageSize, page_size and page[size] into page-size.
+func flagName(property string) string {
+	words := strings.FieldsFunc(Kebab(property), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return cmp.Or(strings.Join(words, "-"), "arg")
+}
+
+// safeKey returns property in the characters that every MCP client takes in a key: a[b] becomes a_b.
+func safeKey(property string) string {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
+	key := strings.Join(strings.FieldsFunc(property, func(r rune) bool { return !strings.ContainsRune(allowed, r) }), "_")
+	return cmp.Or(key[:min(len(key), maxKeyLength)], "arg")
+}
