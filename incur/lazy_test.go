@@ -141,10 +141,14 @@ func TestAFailedLoadFailsOneCall(t *testing.T) {
 	}
 }
 
+func endless() incur.Lazy {
+	return incur.Lazy{Load: func(context.Context, incur.Env) ([]incur.Definition, error) {
+		return []incur.Definition{endless()}, nil
+	}}
+}
+
 func TestWhatLoadMayDoWrong(t *testing.T) {
 	type loaded = []incur.Definition
-	var endless func(context.Context, incur.Env) (loaded, error)
-	endless = func(context.Context, incur.Env) (loaded, error) { return loaded{incur.Lazy{Load: endless}}, nil }
 	for _, tc := range []struct {
 		name       string
 		load       func(context.Context, incur.Env) (loaded, error)
@@ -159,7 +163,7 @@ func TestWhatLoadMayDoWrong(t *testing.T) {
 		}, "LOAD_FAILED", "sent [redacted]"},
 		{"a panic", func(context.Context, incur.Env) (loaded, error) { panic("boom") }, "INTERNAL", "panic: boom"},
 		{"a repeated name", func(context.Context, incur.Env) (loaded, error) { return loaded{named("a"), named("a")}, nil }, "INTERNAL", `"api a" is used twice`},
-		{"no end", endless, "INTERNAL", "deeper than the limit"},
+		{"no end", endless().Load, "INTERNAL", "deeper than the limit"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			app := appOf(incur.Globals[login]{}, incur.Lazy{Name: "api", Load: tc.load})

@@ -16,7 +16,7 @@ type Listing struct{ tree treeReader }
 
 // List returns a listing for p. ctx and p's variables are given to each [Lazy] that it loads.
 func (a *App) List(ctx context.Context, p Process) *Listing {
-	return &Listing{treeReader{console: a.newListingConsole(ctx, p.forServedCall())}}
+	return &Listing{treeReader{console: a.newListingConsole(ctx, p.forServedCall()), mode: loadForGood}}
 }
 
 // listOnTrial serves the methods that are given no process.

@@ -80,7 +80,7 @@ func (r Request) request(c *console) *request {
 		return r.OnItem(json.RawMessage(data))
 	}}
 
-	tree := treeReader{console: c}
+	tree := treeReader{console: c, mode: loadForGood}
 	command, err := tree.servableCommand(r.Path)
 	if err == nil {
 		req.target = command
