@@ -87,6 +87,16 @@ func TestDynamicSchemaShapes(t *testing.T) {
 		{"other keys are no slip for dryRun", `{"additionalProperties":true}`, `--input-json {"dry_run":true}`, "VALIDATION_ERROR dry_run"},
 		{"repeated objects", `{"properties":{"a":{"items":{"type":"object"},"uniqueItems":true}}}`, `--a [{"n":1},{"n":1}]`, "VALIDATION_ERROR a"},
 		{"different objects", `{"properties":{"a":{"items":{"type":"object"},"uniqueItems":true}}}`, `--a [{"n":1},{"n":2}]`, `{"a":[{"n":1},{"n":2}]}`},
+		{"OpenAPI's nullable", `{"properties":{"a":{"type":"integer","nullable":true}},"required":["a"]}`, "--a null", `{"a":null}`},
+		{"properties beside a reference", `{"$ref":"#/$defs/b","properties":{"a":` + text + `},"$defs":{"b":{"properties":{"b":` + text + `}}}}`, "--a 1 --b 2", `{"b":"2","a":"1"}`},
+		{"a recursive null", `{"properties":{"k":{"$ref":"#/$defs/n"}},"$defs":{"n":{"type":["object","null"],"required":["k"],"properties":{"k":{"$ref":"#/$defs/n"}}}}}`, `--k {"k":null}`, `{"k":{"k":null}}`},
+		{"keys of conditions", `{"then":{"properties":{"a":` + text + `}},"oneOf":[{"required":["b"]}]}`, "--a 1 --b 2", `{"a":"1","b":2}`},
+		{"an exact bound", `{"properties":{"a":{"type":"number","maximum":9223372036854775807}}}`, "--a 9223372036854775807", `{"a":9223372036854775807}`},
+		{"limits beside alternatives", `{"properties":{"a":{"anyOf":[{"type":"integer"},{"type":"null"}],"minimum":5}}}`, "--a 1", "VALIDATION_ERROR a"},
+		{"limits of each part", `{"properties":{"a":{"allOf":[{"type":"integer","minimum":0},{"minimum":5}]}}}`, "--a 1", "VALIDATION_ERROR a"},
+		{"limits of other keys", `{"additionalProperties":{"enum":["a"]}}`, `--input-json {"x":"b"}`, "VALIDATION_ERROR x"},
+		{"no objects", `{"properties":{"a":{"items":{"type":"object"}}}}`, "--a=", `{"a":[]}`},
+		{"a type that does not exist", `{"properties":{"a":{"type":""}}}`, "--a 1", `{"a":1}`},
 		{"a required null", `{"properties":{"a":{"type":["array","null"],"items":{"type":"integer"}}},"required":["a"]}`, "--a null", `{"a":null}`},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

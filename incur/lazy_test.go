@@ -117,6 +117,17 @@ func TestALazyWithNoNameComesAfterTheRest(t *testing.T) {
 	e2e.Contains(t, fmt.Sprint(app.Check()), "'tool completions' is left out", "cannot replace a built-in")
 }
 
+func TestANameThatTwoLaziesSupplyIsAFault(t *testing.T) {
+	var first, second source
+	app := appOf(first.lazy("", returning("same", 1)), second.lazy("", returning("same", 2)))
+	e2e.Contains(t, fmt.Sprint(app.Check()), "more than one Lazy supplies 'tool same'")
+	sh := incurtest.New(t, app)
+	first.down.Store(true)
+	expect(t, sh, map[string]string{"same": "2"})
+	first.down.Store(false)
+	expect(t, sh, map[string]string{"same": "INTERNAL"})
+}
+
 func TestAFailedLoadFailsOneCall(t *testing.T) {
 	for _, name := range []string{"api", ""} {
 		t.Run(fmt.Sprintf("named %q", name), func(t *testing.T) {

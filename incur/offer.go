@@ -8,7 +8,8 @@ import (
 
 // Narrow returns p with its Offered narrowed to the commands and groups that
 // include names, or all if it is empty, less those that exclude names. Names are
-// full ones, as in "db migrate" or "db". A [Lazy] that is left out is not loaded.
+// full ones, as in "db migrate" or "db". A [Lazy] that is left out is not loaded,
+// even if Offered is then replaced.
 func (p Process) Narrow(include, exclude []string) Process {
 	if len(include)+len(exclude) == 0 {
 		return p

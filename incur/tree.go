@@ -153,6 +153,8 @@ const (
 // loader gives the group that a Lazy stands for.
 type loader interface {
 	load(t *treeReader, lazy *node) (*node, error)
+	// loaded returns the group if load has made it, else nil.
+	loaded(mode loadMode) *node
 }
 
 // open is the one way to a node's children: it returns n, or for a Lazy the
@@ -190,7 +192,7 @@ func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error)
 		}
 	}
 	var failure error
-	for _, lazy := range n.members.unnamed {
+	for i, lazy := range n.members.unnamed {
 		if !want(lazy) {
 			continue
 		}
@@ -198,6 +200,9 @@ func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error)
 		if err == nil {
 			var found *node
 			found, err = t.child(loaded, word, want)
+			if found != nil && t.anyHolds(n.members.unnamed[i+1:], word) {
+				return nil, definitionError(fmt.Errorf("more than one Lazy supplies '%s'", t.app.commandLine(n, word)))
+			}
 			if found != nil {
 				return found, nil
 			}
@@ -205,6 +210,15 @@ func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error)
 		failure = cmp.Or(failure, err)
 	}
 	return nil, failure
+}
+
+// anyHolds reports whether one of lazies has been loaded and has word. Which of
+// two such commands ran would otherwise depend on which could be loaded.
+func (t *treeReader) anyHolds(lazies []*node, word string) bool {
+	return slices.ContainsFunc(lazies, func(lazy *node) bool {
+		loaded := lazy.loader.loaded(t.mode)
+		return loaded != nil && (loaded.declaredAs(word) != nil || t.anyHolds(loaded.members.unnamed, word))
+	})
 }
 
 // children returns the author's commands and groups in the open group n that
@@ -231,8 +245,10 @@ func (t *treeReader) supplied(n, lazy *node, want nodeFilter) []*node {
 		return nil
 	}
 	return slices.DeleteFunc(t.children(loaded, want), func(child *node) bool {
-		winner, _ := t.child(n, child.name, want)
-		if winner != child && winner.isBuiltin() {
+		winner, err := t.child(n, child.name, want)
+		if err != nil {
+			t.leaveOut(err)
+		} else if winner != child && winner.isBuiltin() {
 			t.leaveOutFaulty(child, definitionError(errors.New("a Lazy cannot replace a built-in command; rename it")))
 		}
 		return winner != child

@@ -13,10 +13,12 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
+const anyObject = `{"type":"object"}`
+
 // describe reflects on t. After a fault in its definition the schemas are open,
 // so that the tool can still be listed and a call of it reports the fault.
 func (s *Server) describe(t tool) (*sdk.Tool, error) {
-	input, data := jsonx.Value(`{"type":"object"}`), jsonx.Value(`{}`)
+	input, data := jsonx.Value(anyObject), jsonx.Value(`{}`)
 	schema, err := t.command.Schema()
 	if err == nil {
 		input, data = jsonx.Value(schema.Input), jsonx.Value(schema.Output)

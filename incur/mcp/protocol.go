@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"sync"
@@ -16,6 +17,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/selection"
+	"github.com/incurgo/incur-go/internal/term/warning"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -80,9 +82,18 @@ func (v *service) addTools(tools []tool) {
 // add uses the SDK's untyped handlers, which neither validate nor decode the
 // arguments: errors are the binder's, and numbers keep their digits.
 func (v *service) add(t *sdk.Tool, call func(context.Context, *sdk.CallToolRequest) output.Envelope) {
-	v.server.AddTool(t, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	handler := func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		return toolResult(call(ctx, req), v.opts.Format)
-	})
+	}
+	defer func() {
+		// The SDK panics on a schema that it dislikes, and that of a Dynamic can be anyone's.
+		if fault := recover(); fault != nil {
+			warning.Print(v.process.Stderr, fmt.Sprintf("the tool %q is listed without its input schema: %v", t.Name, fault))
+			t.InputSchema = json.RawMessage(anyObject)
+			v.server.AddTool(t, handler)
+		}
+	}()
+	v.server.AddTool(t, handler)
 }
 
 // arguments reads null, which some clients send, as none.

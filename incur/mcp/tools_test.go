@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -150,6 +151,13 @@ func TestFaultyCommandLeavesTheOthers(t *testing.T) {
 	type badArgs struct{ C chan int }
 	f.Add(incur.Command[badArgs, int]{Name: "bad", Run: func(*incur.Context[badArgs]) (int, error) { return 0, nil }})
 	checkCalls(t, connect(t, f.App), []callCase{{"bad", `{}`, incur.CodeInternal}, {"echo", `{"id":1}`, `"ok":true`}})
+}
+
+func TestASchemaThatTheSDKRefusesLeavesTheServerUp(t *testing.T) {
+	f := newFixture(mcp.Options{})
+	f.Add(incur.Dynamic{Name: "odd", Input: []byte(`{"properties":{"x":{"type":"number","x-mcp-header":"X"}}}`),
+		Run: func(c *incur.Context[json.RawMessage]) (json.RawMessage, error) { return c.Args, nil }})
+	checkCalls(t, connect(t, f.App), []callCase{{"odd", `{"x":1}`, `"data":{"x":1}`}})
 }
 
 func TestFaultyOptions(t *testing.T) {

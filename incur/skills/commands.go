@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -81,6 +82,9 @@ func (s *skill) visit(c *incur.Call, all []place, want content, act func(*folder
 }
 
 func fileError(err error) error {
+	if _, explained := errors.AsType[*incur.Error](err); explained {
+		return err
+	}
 	return &incur.Error{Code: incur.CodeUnknown, Cause: err, Hint: "Fix that and run the command again, or choose another folder with --dir."}
 }
 
@@ -89,7 +93,8 @@ func (s *skill) add(c *incur.Context[placeArgs]) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	want, err := s.generate(c.Call)
+	listing := s.app.List(c.Context(), c.Process())
+	want, err := s.generate(listing)
 	if err != nil {
 		return report{}, err
 	}
@@ -99,6 +104,8 @@ func (s *skill) add(c *incur.Context[placeArgs]) (report, error) {
 			return "unchanged", nil
 		} else if len(f.ours) == 0 {
 			status = "added"
+		} else if err := loadFailure(listing); err != nil {
+			return "", err // an update would drop commands that are only out of reach for now
 		}
 		if c.DryRun {
 			return status, nil
@@ -150,7 +157,7 @@ func (s *skill) list(c *incur.Context[listArgs]) (report, error) {
 	if c.Args != (listArgs{}) {
 		all, _ = placeArgs(c.Args).places(c.Env) // only the user's can fail
 	}
-	want, err := s.generate(c.Call)
+	want, err := s.generate(s.app.List(c.Context(), c.Process()))
 	if err != nil {
 		return report{}, err
 	}

@@ -39,11 +39,10 @@ const guide = "## Calling it\n\n" +
 type content map[string]string
 
 // generate leaves out, with a warning, what the listing cannot load or describe.
-func (s *skill) generate(c *incur.Call) (content, error) {
+func (s *skill) generate(listing *incur.Listing) (content, error) {
 	if err := s.validOptions(); err != nil {
 		return nil, err
 	}
-	listing := s.app.List(c.Context(), c.Process())
 	topics, _ := listing.Topics() // only a path can fail
 	reference, err := listing.Reference()
 	if err != nil {
@@ -142,4 +141,16 @@ func (c content) freePath(topic string) string {
 		}
 		path = fmt.Sprintf("%s/%s-%d.md", referencesDir, name, n)
 	}
+}
+
+// loadFailure returns why a Lazy is missing from listing, or nil.
+func loadFailure(listing *incur.Listing) error {
+	if all, ok := listing.Err().(interface{ Unwrap() []error }); ok {
+		for _, err := range all.Unwrap() {
+			if _, isGroup := incur.AsError(err).Details["group"]; isGroup {
+				return err
+			}
+		}
+	}
+	return nil
 }

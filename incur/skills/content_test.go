@@ -168,3 +168,17 @@ func TestTheSkillHoldsWhatCanBeLoadedAndDescribed(t *testing.T) {
 		})
 	}
 }
+
+func TestASkillIsNotUpdatedWhileAGroupCannotBeLoaded(t *testing.T) {
+	release := func(failure error) *incur.App {
+		app := newCloud(1, 1)
+		app.Add(incur.Lazy{Name: "api", Load: func(context.Context, incur.Env) ([]incur.Definition, error) {
+			return []incur.Definition{command("ping")}, failure
+		}})
+		return app
+	}
+	u := newUser(t)
+	u.expect(release(nil), "add", "added")
+	u.expect(release(errors.New("no route")), "add", incur.CodeLoadFailed)
+	e2e.Contains(t, fmt.Sprint(u.files()), "cloud api ping")
+}

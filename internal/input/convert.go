@@ -157,7 +157,7 @@ func (b *binder) members(t *Type, v jsonx.Value, at place) map[*Field]jsonx.Valu
 			given[f] = member
 		case b.full():
 		case t.others != nil:
-			b.convert(reflect.New(t.others.Go).Elem(), &Field{Type: t.others}, t.others, item{json: member}, at.member(shorten(key)))
+			b.convert(reflect.New(t.others.Type.Go).Elem(), t.others, t.others.Type, item{json: member}, at.member(shorten(key)))
 		default:
 			p := unknownKey(t.Fields, at.path(), key)
 			p.Message = fmt.Sprintf("%s has the unknown key %q", at.label(), p.Received)

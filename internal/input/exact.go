@@ -2,6 +2,7 @@ package input
 
 import (
 	"encoding/json"
+	"math/big"
 	"reflect"
 	"slices"
 	"strings"
@@ -111,6 +112,20 @@ func parseDigits(dst reflect.Value, text string) (reason string) {
 		return "must be an integer"
 	}
 	dst.SetString(string(exactNumber(text)))
+	return ""
+}
+
+// parseFraction sets dst, a string, to a number in lowest terms, so that 1.50 equals 1.5.
+func parseFraction(dst reflect.Value, text string) (reason string) {
+	rounded := reflect.New(reflect.TypeFor[float64]()).Elem()
+	if reason := parse(rounded, &Type{Kind: Float}, "", text); reason != "" {
+		return reason
+	}
+	exact := new(big.Rat).SetFloat64(rounded.Float())
+	if rounded.Float() != 0 && len(text) <= maxDigits { // or the exponent could be of any size
+		exact.SetString(text)
+	}
+	dst.SetString(exact.RatString())
 	return ""
 }
 

@@ -23,14 +23,16 @@ func FromSchema(schema jsonx.Value, positionals []string, globals []*Field) (*Mo
 	if len(root.types) > 0 && !slices.Contains(root.types, "object") {
 		return nil, errors.New(`the Input schema must have the type "object"`)
 	}
-	root.adoptBranchProperties()
+	root.adoptAlternatives()
 	m := &Model{Go: reflect.TypeFor[json.RawMessage](), Fields: root.fields(), fromSchema: true}
 	if err := m.placePositionals(positionals); err != nil {
 		return nil, err
 	}
 	nameFields(m.Fields, globals)
 	if others := root.otherMembers(); others != nil && root.saysOpen() {
-		m.Fields = append(m.Fields, &Field{Type: collectionOf(Map, others), Hidden: true, NoJSON: true, takesOthers: true})
+		others.Type, others.Hidden, others.NoJSON, others.takesOthers = collectionOf(Map, others.Type), true, true, true
+		others.Limits = slices.DeleteFunc(others.Limits, Limit.OnCollection)
+		m.Fields = append(m.Fields, others)
 	}
 	return m, nil
 }
@@ -60,43 +62,37 @@ func (m *Model) placePositionals(names []string) error {
 
 // saysOpen reports whether the schema itself invites keys that it does not name.
 func (k *keywords) saysOpen() bool {
-	return k.value["additionalProperties"].Kind() == jsonx.Object || k.value["patternProperties"] != ""
+	return k.value["additionalProperties"].Kind() == jsonx.Object || k.value["patternProperties"] != "" ||
+		slices.ContainsFunc(k.branches, (*keywords).saysOpen)
 }
 
-// otherMembers returns the type of the keys that the schema does not name, or nil if it allows none.
-func (k *keywords) otherMembers() *Type {
-	switch additional := k.value["additionalProperties"]; {
+// otherMembers describes the value of a key that the schema does not name, or is nil if it allows none.
+func (k *keywords) otherMembers() *Field {
+	additional := k.value["additionalProperties"]
+	switch {
 	case k.value["patternProperties"] != "" || len(k.branches) > 0 && additional.Kind() != jsonx.Object:
-		return anyValue()
+		additional = "{}"
 	case additional == "false":
 		return nil
-	case additional.Kind() == jsonx.Object:
-		t, _ := readKeywords(additional).valueType()
-		return t
 	}
-	return anyValue()
+	return newSchemaField("", additional, false)
 }
 
 func (k *keywords) fields() []*Field {
-	properties := k.properties
-	for _, name := range k.required {
-		if !slices.ContainsFunc(properties, func(p property) bool { return p.name == name }) {
-			properties = append(slices.Clip(properties), property{name, "{}"})
-		}
-	}
+	k.addUndescribed(k.required)
 	var fields []*Field
-	for _, p := range properties {
-		if p.schema != "false" {
-			fields = append(fields, newSchemaField(p, slices.Contains(k.required, p.name)))
+	for _, p := range k.properties {
+		if schema := p.schema(); schema != "false" {
+			fields = append(fields, newSchemaField(p.name, schema, slices.Contains(k.required, p.name)))
 		}
 	}
 	return fields
 }
 
-func newSchemaField(p property, required bool) *Field {
-	k := readKeywords(p.schema)
+func newSchemaField(name string, schema jsonx.Value, required bool) *Field {
+	k := readKeywords(schema)
 	f := &Field{
-		GoName: fmt.Sprintf("the property %q", p.name), Property: p.name, Key: p.name, Required: required, published: k.text,
+		GoName: fmt.Sprintf("the property %q", name), Property: name, Key: name, Required: required, published: k.text,
 		Help:       cmp.Or(k.value["description"], k.narrowed().value["description"], k.value["title"]).Text(),
 		Deprecated: k.value["deprecated"] == "true",
 	}
@@ -107,6 +103,9 @@ func newSchemaField(p property, required bool) *Field {
 	f.Type, leaf = k.valueType()
 	f.Sep = map[Kind]rune{List: ',', Map: ';'}[f.Type.Kind]
 
+	if k.narrowed() != k { // limits may stand beside the alternatives
+		f.addLimits(k, !f.Type.IsScalar())
+	}
 	f.addLimits(k.narrowed(), true)
 	if f.Type.Leaf().IsScalar() {
 		f.addLimits(leaf, false)
@@ -120,9 +119,9 @@ func newSchemaField(p property, required bool) *Field {
 
 // addLimits takes those of k's keywords that the binder can check: on a list or map, or on a scalar.
 func (f *Field) addLimits(k *keywords, onCollection bool) {
-	for _, keyword := range k.order {
-		limit, err := newLimit(keyword, k.value[keyword].Text(), f.Type)
-		uncheckable := keyword == "uniqueItems" && f.Type.Kind == List && f.Type.Elem.nullable
+	for _, kw := range k.all {
+		limit, err := newLimit(kw.name, kw.value.Text(), f.Type)
+		uncheckable := kw.name == "uniqueItems" && f.Type.Kind == List && f.Type.Elem.nullable
 		if err == nil && limit.OnCollection() == onCollection && !uncheckable {
 			f.Limits = append(f.Limits, limit)
 		}
@@ -139,10 +138,10 @@ func (k *keywords) valueType() (t *Type, leaf *keywords) {
 		t = &Type{Kind: String, Go: reflect.TypeFor[string]()}
 	case "boolean":
 		t = &Type{Kind: Bool, Go: reflect.TypeFor[bool]()}
-	case "integer": // as digits, since it has no bounds but the schema's
+	case "integer": // numbers are held as text, to compare them exactly
 		t = &Type{Kind: Int, Go: reflect.TypeFor[string]()}
 	case "number", "integer number", "number integer":
-		t = &Type{Kind: Float, Go: reflect.TypeFor[float64]()}
+		t = &Type{Kind: Float, Go: reflect.TypeFor[string]()}
 	case "array":
 		items := k.value["items"]
 		if k.value["prefixItems"] != "" || items.Kind() != jsonx.Object {

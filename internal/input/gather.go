@@ -28,6 +28,9 @@ func count(words []string) string {
 func (b *binder) gather(f *Field, raw Raw, at place) ([]item, bool) {
 	items := make([]item, 0, len(raw.Words))
 	for _, word := range raw.Words {
+		if word == "" && !raw.Whole {
+			continue
+		}
 		if f.isWholeJSON(word) {
 			v, ok := b.parseJSON(word, f, at)
 			if !ok {

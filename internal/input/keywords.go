@@ -10,9 +10,10 @@ import (
 
 // keywords is one schema, with those of its allOf merged in.
 type keywords struct {
-	text  jsonx.Value
-	order []string
+	text jsonx.Value
+	// value holds the first of each keyword, and all every one in order.
 	value map[string]jsonx.Value
+	all   []keyword
 
 	types      []string // without null
 	nullable   bool
@@ -22,9 +23,30 @@ type keywords struct {
 	branches []*keywords
 }
 
+type keyword struct {
+	name  string
+	value jsonx.Value
+}
+
+// property has several schemas if several parts name it: each of an allOf holds, and one of the alternatives.
 type property struct {
-	name   string
-	schema jsonx.Value
+	name        string
+	schemas     []jsonx.Value
+	alternative bool
+}
+
+func (p property) schema() jsonx.Value {
+	if len(p.schemas) == 1 {
+		return p.schemas[0]
+	}
+	var list jsonx.Builder
+	for _, schema := range p.schemas {
+		list.Add(schema)
+	}
+	if p.alternative {
+		return `{"anyOf":` + list.Array() + `}`
+	}
+	return `{"allOf":` + list.Array() + `}`
 }
 
 func readKeywords(schema jsonx.Value) *keywords {
@@ -34,31 +56,32 @@ func readKeywords(schema jsonx.Value) *keywords {
 		k.types = k.typesOfValues()
 	}
 	k.nullable = slices.Contains(k.types, "null")
-	k.types = slices.DeleteFunc(k.types, func(name string) bool { return name == "null" })
+	k.types = slices.DeleteFunc(k.types, func(name string) bool {
+		return !slices.Contains([]string{"string", "number", "integer", "boolean", "array", "object"}, name)
+	})
 	return k
 }
 
-// merge adds the keywords of schema. Of two with one name the first stays, and the other is not checked.
+// merge adds the keywords of schema.
 func (k *keywords) merge(schema jsonx.Value) {
 	var parts jsonx.Value
-	for keyword, v := range schema.Members() {
-		switch keyword {
+	for name, v := range schema.Members() {
+		switch name {
 		case "allOf":
 			parts = v
 		case "required":
 			k.required = append(k.required, shape.Strings(v)...)
 		case "properties":
 			for name, member := range v.Members() {
-				k.addProperty(name, member, "allOf")
+				k.addProperty(name, member, false)
 			}
 		case "anyOf", "oneOf":
 			for branch := range v.Items() {
 				k.branches = append(k.branches, readKeywords(branch))
 			}
 		default:
-			if k.value[keyword] == "" {
-				k.value[keyword], k.order = v, append(k.order, keyword)
-			}
+			k.value[name] = cmp.Or(k.value[name], v)
+			k.all = append(k.all, keyword{name, v})
 		}
 	}
 	for part := range parts.Items() {
@@ -67,26 +90,40 @@ func (k *keywords) merge(schema jsonx.Value) {
 	k.types = shape.Strings(k.value["type"])
 }
 
-// addProperty joins a second schema for one name to the first, with the keyword combine.
-func (k *keywords) addProperty(name string, schema jsonx.Value, combine jsonx.Value) {
+// addProperty ignores an alternative for a property that k has of its own.
+func (k *keywords) addProperty(name string, schema jsonx.Value, alternative bool) {
 	i := slices.IndexFunc(k.properties, func(p property) bool { return p.name == name })
-	switch {
-	case i < 0:
-		k.properties = append(k.properties, property{name, schema})
-	case k.properties[i].schema != schema:
-		k.properties[i].schema = `{"` + combine + `":[` + k.properties[i].schema + "," + schema + "]}"
+	if i < 0 {
+		k.properties = append(k.properties, property{name, []jsonx.Value{schema}, alternative})
+	} else if p := &k.properties[i]; p.alternative == alternative && !slices.Contains(p.schemas, schema) {
+		p.schemas = append(p.schemas, schema)
 	}
 }
 
-// adoptBranchProperties makes the properties of k's alternatives optional ones of its own.
-func (k *keywords) adoptBranchProperties() {
-	own := slices.Clone(k.properties)
-	for _, branch := range k.branches {
-		branch.adoptBranchProperties()
-		for _, p := range branch.properties {
-			if !slices.ContainsFunc(own, func(o property) bool { return o.name == p.name }) {
-				k.addProperty(p.name, p.schema, "anyOf")
-			}
+// adoptAlternatives makes the keys that only k's alternatives and conditions name optional ones of its own.
+func (k *keywords) adoptAlternatives() {
+	alternatives := slices.Clone(k.branches)
+	for _, kw := range k.all {
+		if kw.name == "then" || kw.name == "else" {
+			alternatives = append(alternatives, readKeywords(kw.value))
+		}
+	}
+	for _, other := range alternatives {
+		other.adoptAlternatives()
+		for _, p := range other.properties {
+			k.addProperty(p.name, p.schema(), true)
+		}
+	}
+	for _, other := range alternatives {
+		k.addUndescribed(other.required)
+	}
+}
+
+// addUndescribed adds those of names that are no property yet, with any value.
+func (k *keywords) addUndescribed(names []string) {
+	for _, name := range names {
+		if !slices.ContainsFunc(k.properties, func(p property) bool { return p.name == name }) {
+			k.addProperty(name, "{}", false)
 		}
 	}
 }

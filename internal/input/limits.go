@@ -170,7 +170,7 @@ func isUnique(list reflect.Value) bool {
 
 func formatNumber(v reflect.Value) string {
 	switch {
-	case v.Kind() == reflect.String: // digits
+	case v.Kind() == reflect.String: // a number of a JSON Schema
 		return v.String()
 	case v.CanInt():
 		return strconv.FormatInt(v.Int(), 10)

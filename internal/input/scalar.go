@@ -35,6 +35,9 @@ func parse(dst reflect.Value, t *Type, layout, text string) (reason string) {
 		}
 		return parseInteger(dst, text)
 	case Float:
+		if t.isFromSchema() {
+			return parseFraction(dst, text)
+		}
 		n, err := strconv.ParseFloat(text, dst.Type().Bits())
 		if err != nil || math.IsNaN(n) || math.IsInf(n, 0) || strings.ContainsAny(text, "xX_") {
 			return "must be a finite number"

@@ -14,7 +14,7 @@ const maxKeyLength = 64
 // A name that is taken gets "arg" before it, and then a number after it.
 func nameFields(fields, globals []*Field) {
 	flags, keys := names{}, names{}
-	for _, flag := range reservedFlags() {
+	for _, flag := range append(reservedFlags(), "--input-json") { // the one way to give any value
 		flags[flag] = true
 	}
 	for _, key := range reservedKeys() {

@@ -45,7 +45,7 @@ type Type struct {
 	schema   jsonx.Value
 	nullable bool
 	union    []string // the JSON types of an Any; none for all
-	others   *Type    // of the keys that an Object does not name, if it takes any
+	others   *Field   // for the keys that an Object does not name, if it takes any
 }
 
 type secretValue interface {

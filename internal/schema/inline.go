@@ -14,6 +14,9 @@ import (
 // factorial in a family of definitions that all refer to each other.
 const maxInlined = 1 << 20
 
+// maxNested bounds how many references are followed one inside the other.
+const maxNested = 12
+
 // Inline returns a schema in the form that [Output] promises. A reference that
 // is recursive, leads outside the schema or is past the limit keeps at most its type.
 func Inline(schema jsonx.Value) jsonx.Value {
@@ -51,12 +54,12 @@ func (in scope) resolve(ref string) jsonx.Value {
 	const small = 512
 	target := doc.find(ref)
 	isCheap := len(target) < small && !strings.Contains(string(target), `"$ref"`)
-	if !slices.Contains(in.entered, ref) && (isCheap || doc.inlined < maxInlined) {
+	if !slices.Contains(in.entered, ref) && (isCheap || doc.inlined < maxInlined && len(in.entered) <= maxNested) {
 		doc.inlined += len(target)
 		return normalize(target, scope{doc, append(slices.Clip(in.entered), ref)})
 	}
-	if shape.Type(target) == "object" {
-		return `{"type":"object"}`
+	if shape.Type(target) == "object" && target.Get("nullable") != "true" {
+		return `{"type":` + target.Get("type") + `}`
 	}
 	return "{}"
 }

@@ -25,10 +25,16 @@ func normalize(draft jsonx.Value, in scope) jsonx.Value {
 	for keyword, v := range draft.Members() {
 		switch keyword {
 		case "type", nullMark, "$schema", "$id", "$anchor", "$defs", "definitions", "$ref", "$dynamicRef":
-		case "properties", "patternProperties", "dependentSchemas", "allOf", "anyOf", "oneOf", "prefixItems":
+		case "properties", "patternProperties", "dependentSchemas", "dependencies", "allOf", "anyOf", "oneOf", "prefixItems":
 			b.Set(keyword, normalizeEach(v, in))
-		case "items", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else", "contentSchema":
-			b.Set(keyword, normalize(v, in))
+		case "items", "additionalItems", "unevaluatedItems", "additionalProperties", "unevaluatedProperties",
+			"contains", "propertyNames", "not", "if", "then", "else", "contentSchema":
+			if v.Kind() == jsonx.Array { // a tuple of draft 7
+				b.Set("prefixItems", normalizeEach(v, in))
+			} else {
+				b.Set(keyword, normalize(v, in))
+			}
+		case "nullable":
 		default:
 			b.Set(keyword, v)
 		}
@@ -37,7 +43,7 @@ func normalize(draft jsonx.Value, in scope) jsonx.Value {
 	if ref := draft.Get("$ref"); ref != "" {
 		s = overlay(in.resolve(ref.Text()), s)
 	}
-	if draft.Get(nullMark) != "" {
+	if draft.Get(nullMark) != "" || draft.Get("nullable") == "true" { // as OpenAPI 3.0 says it
 		return orNull(s)
 	}
 	return s
@@ -57,15 +63,25 @@ func normalizeEach(drafts jsonx.Value, in scope) jsonx.Value {
 	return b.Array()
 }
 
-// overlay returns base with top's keywords in place of its own.
+// overlay returns base with top's keywords in place of its own. Properties add up.
 func overlay(base, top jsonx.Value) jsonx.Value {
 	var b jsonx.Builder
 	if top.IsEmpty() {
 		return base
 	}
 	for keyword, v := range base.Members() {
-		if replacement := top.Get(keyword); replacement != "" {
-			v = replacement
+		switch own := top.Get(keyword); {
+		case own == "":
+		case keyword == "properties":
+			for name, property := range own.Members() {
+				v = v.With(name, property)
+			}
+		case keyword == "required":
+			for name := range own.Items() {
+				v = including(v, name)
+			}
+		default:
+			v = own
 		}
 		b.Set(keyword, v)
 	}
