@@ -8,12 +8,12 @@ import (
 
 const azureAssetTag = "7783-7084-3265-9085-8269-3286-77"
 
-// cloudSignal matches sys_vendor only in full, because Surface laptops and
-// Chromebooks carry the names Microsoft and Google there.
+// cloudSignal never takes the names Microsoft and Google alone, because Surface
+// laptops and Chromebooks carry them too.
 func cloudSignal(root fs.FS) Signal {
 	namesCloud := func(text string) bool {
 		return slices.ContainsFunc(
-			[]string{"amazon", "google", "microsoft", "digitalocean", "linode", "vultr", "hetzner"},
+			[]string{"amazon", "google compute engine", "digitalocean", "linode", "vultr", "hetzner"},
 			func(name string) bool { return strings.Contains(text, name) })
 	}
 	for _, rule := range []struct {

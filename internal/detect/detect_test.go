@@ -55,6 +55,10 @@ func TestSignalsAndThreshold(t *testing.T) {
 		{name: "Akamai", env: desktop, files: strs{dmi + "sys_vendor": "Akamai"}, score: 2},
 		{name: "cloud counts once", env: desktop, files: strs{dmi + "sys_vendor": "Vultr", dmi + "product_name": "VULTR"}, score: 2},
 		{name: "Surface", env: desktop, files: strs{dmi + "sys_vendor": "Microsoft Corporation", dmi + "product_name": "Surface Laptop 5"}},
+		{name: "Surface by its full name", env: desktop, files: strs{dmi + "product_name": "Microsoft Surface Laptop, 7th Edition"}},
+		{name: "Pixelbook", env: desktop, files: strs{dmi + "product_name": "Google Pixelbook"}},
+		{name: "Kubernetes", env: strs{"KUBERNETES_SERVICE_HOST": "10.0.0.1"}, score: 3},
+		{name: "Fargate", env: strs{"ECS_CONTAINER_METADATA_URI_V4": "set"}, score: 3},
 		{name: "Chromebook", env: desktop, files: strs{dmi + "sys_vendor": "Google", dmi + "product_name": "Eve"}},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -130,6 +134,7 @@ func TestMarkers(t *testing.T) {
 		{env: strs{"CI": "false"}},
 		{env: strs{"CI": "0"}},
 		{env: strs{"TF_BUILD": "True"}, ci: true},
+		{env: strs{"CODEBUILD_BUILD_ARN": "arn:aws:codebuild"}, ci: true},
 	} {
 		if agent, ci := CodingAgent(getenv(tc.env)), CI(getenv(tc.env)); agent != tc.agent || ci != tc.ci {
 			t.Errorf("%v: agent %q, CI %v", tc.env, agent, ci)

@@ -40,7 +40,7 @@ func Host() *Machine { return New(os.DirFS("/"), runtime.GOOS, runDetectVirt) }
 func New(root fs.FS, goos string, detectVirt func() (string, error)) *Machine {
 	return &Machine{
 		goos:      goos,
-		container: sync.OnceValue(func() Signal { return containerSignal(root) }),
+		container: sync.OnceValue(func() Signal { return containerFileSignal(root) }),
 		cloud:     sync.OnceValue(func() Signal { return cloudSignal(root) }),
 		virt:      sync.OnceValue(func() Signal { return virtSignal(detectVirt) }),
 	}
@@ -50,7 +50,7 @@ func New(root fs.FS, goos string, detectVirt func() (string, error)) *Machine {
 // as soon as the answer is certain.
 func (m *Machine) IsServer(getenv func(string) string) bool {
 	score := sshSignal(getenv).Points + m.displaySignal(getenv).Points
-	for _, probe := range []func() Signal{m.container, m.cloud} {
+	for _, probe := range []func() Signal{func() Signal { return m.containerSignal(getenv) }, m.cloud} {
 		if score < Threshold {
 			score += probe().Points
 		}
@@ -63,7 +63,7 @@ func (m *Machine) IsServer(getenv func(string) string) bool {
 
 // Signals runs every probe.
 func (m *Machine) Signals(getenv func(string) string) []Signal {
-	return []Signal{sshSignal(getenv), m.container(), m.displaySignal(getenv), m.cloud(), m.virt()}
+	return []Signal{sshSignal(getenv), m.containerSignal(getenv), m.displaySignal(getenv), m.cloud(), m.virt()}
 }
 
 func sshSignal(getenv func(string) string) Signal {
@@ -83,7 +83,15 @@ func (m *Machine) displaySignal(getenv func(string) string) Signal {
 	return Signal{"headless", 1, "neither DISPLAY nor WAYLAND_DISPLAY is set"}
 }
 
-func containerSignal(root fs.FS) Signal {
+// containerSignal also reads the variables of platforms whose runtimes leave no marker file.
+func (m *Machine) containerSignal(getenv func(string) string) Signal {
+	if name := firstSet(getenv, "KUBERNETES_SERVICE_HOST", "ECS_CONTAINER_METADATA_URI_V4"); name != "" {
+		return Signal{"container", 2, name + " is set"}
+	}
+	return m.container()
+}
+
+func containerFileSignal(root fs.FS) Signal {
 	for _, marker := range []string{".dockerenv", "run/.containerenv"} {
 		if _, err := fs.Stat(root, marker); err == nil {
 			return Signal{"container", 2, "/" + marker + " exists"}

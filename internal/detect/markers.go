@@ -40,5 +40,5 @@ func CI(getenv func(string) string) bool {
 		return true
 	}
 	return firstSet(getenv, "GITHUB_ACTIONS", "GITLAB_CI", "BUILDKITE", "CIRCLECI",
-		"JENKINS_URL", "TEAMCITY_VERSION", "TF_BUILD") != ""
+		"JENKINS_URL", "TEAMCITY_VERSION", "TF_BUILD", "CODEBUILD_BUILD_ARN", "bamboo_planKey", "GO_PIPELINE_LABEL") != ""
 }
