@@ -96,6 +96,9 @@ func isKeyword(s string) bool {
 
 // mayBeNumberOrDate errs towards yes, as readers differ on bases, separators and dates.
 func mayBeNumberOrDate(s string) bool {
+	if s[0] == 'e' || s[0] == 'E' { // some readers of YAML 1.1 need no digit before an exponent
+		return len(s) > 1 && strings.TrimLeft(s[1:], "+-0123456789") == ""
+	}
 	if s[0] != '.' && (s[0] < '0' || s[0] > '9') {
 		return false
 	}

@@ -39,9 +39,9 @@ var (
 	ambiguous = []string{
 		"", "no", "No", "ON", "y", "null", "~", "true", "1e3", "012", "0x1F", "0o7", "0b1", "0_x1", "1_000", "1:30", "1.2.3",
 		".5", ".inf", "-.inf", ".NaN", "+1", "2001-12-14", "2001-12-14T21:59:43Z", "=", "<<", "---", "... x", "- a", "a: b",
-		"a:", "a #b", " a", "a ", "*a", "&a", "!a", "%a", "@a", "|", ">", "'", "[", "{", "? a",
+		"a:", "a #b", " a", "a ", "*a", "&a", "!a", "%a", "@a", "|", ">", "'", "[", "{", "? a", "e5", "E+10",
 	}
-	unambiguous = []string{"a b", "nope", "https://a.example/#x", "./a", "4ms", "3f9a", `a"b\c`, "a,b", "é", "日本", "🚀"}
+	unambiguous = []string{"a b", "nope", "e", "e5a", "https://a.example/#x", "./a", "4ms", "3f9a", `a"b\c`, "a,b", "é", "日本", "🚀"}
 )
 
 func TestQuotesOnlyWhatCouldBeMisread(t *testing.T) {
