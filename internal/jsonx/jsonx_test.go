@@ -3,11 +3,16 @@ package jsonx
 import (
 	"encoding/json"
 	"math"
+	"math/big"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 )
+
+type shouted string
+
+func (s *shouted) MarshalText() ([]byte, error) { return []byte(strings.ToUpper(string(*s))), nil }
 
 func TestMarshal(t *testing.T) {
 	type nested struct {
@@ -25,6 +30,10 @@ func TestMarshal(t *testing.T) {
 		{"a\xffb", "\"a\uFFFDb\""},
 		{int64(9007199254740993), `9007199254740993`},
 		{json.RawMessage("{ \"a\": [1, \"\xff\"] }"), "{\"a\":[1,\"\uFFFD\"]}"},
+		{struct{ N big.Int }{*big.NewInt(7)}, `{"N":7}`},
+		{map[string]big.Float{"a": *big.NewFloat(1.5)}, `{"a":"1.5"}`},
+		{[]any{*big.NewInt(7), big.NewInt(8), (*big.Int)(nil)}, `[7,8,null]`},
+		{map[shouted]shouted{"key": "value"}, `{"key":"VALUE"}`},
 		{json.Number("1.50"), `1.50`},
 		{struct {
 			N int `json:"n,omitempty"`

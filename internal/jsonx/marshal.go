@@ -1,8 +1,11 @@
 package jsonx
 
 import (
+	"encoding"
 	stdjson "encoding/json"
+	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -21,8 +24,8 @@ var dataOptions = json.JoinOptions(
 	jsontext.PreserveRawStrings(false),
 )
 
-// specialTypes covers time.Duration, and encoding/json's Number, which the
-// mirror would take for a plain string.
+// specialTypes covers time.Duration, encoding/json's Number, which the mirror
+// would take for a plain string, and types such as big.Int that encode by pointer.
 var specialTypes = sync.OnceValue(func() *json.Marshalers {
 	return json.JoinMarshalers(
 		json.MarshalToFunc(func(enc *jsontext.Encoder, d time.Duration) error {
@@ -31,11 +34,36 @@ var specialTypes = sync.OnceValue(func() *json.Marshalers {
 		json.MarshalFunc(func(n stdjson.Number) ([]byte, error) {
 			return jsonv1.Marshal(jsonv1.Number(n))
 		}),
+		json.MarshalToFunc(byPointer[json.MarshalerTo]),
+		json.MarshalToFunc(byPointer[json.Marshaler]),
+		json.MarshalToFunc(byPointer[encoding.TextAppender]),
+		json.MarshalToFunc(byPointer[encoding.TextMarshaler]),
 	)
 })
 
+// byPointer has a value's methods called even where it has no address, as in a
+// map. encoding/json's rules would write its fields there, and often it has none.
+func byPointer[M any](enc *jsontext.Encoder, pointer M) error {
+	container, length := enc.StackIndex(enc.StackDepth())
+	isKey := container == '{' && length%2 == 0
+	if isKey || !encodesByPointer(reflect.TypeOf(pointer).Elem()) {
+		return errors.ErrUnsupported // which leaves it to the usual rules
+	}
+	return json.MarshalEncode(enc, pointer, json.WithMarshalers(nil))
+}
+
+func encodesByPointer(t reflect.Type) bool {
+	return slices.ContainsFunc([]reflect.Type{
+		reflect.TypeFor[json.MarshalerTo](), reflect.TypeFor[json.Marshaler](),
+		reflect.TypeFor[encoding.TextAppender](), reflect.TypeFor[encoding.TextMarshaler](),
+	}, func(method reflect.Type) bool {
+		return reflect.PointerTo(t).Implements(method) && !t.Implements(method)
+	})
+}
+
 // Marshal encodes v by encoding/json's tag rules, except that nil slices and
-// maps are empty, a time.Duration is a string, and HTML is not escaped.
+// maps are empty, a time.Duration is a string, HTML is not escaped, and methods
+// on a pointer always apply.
 func Marshal(v any) (Value, error) {
 	if v, ok := v.(Value); ok && v != "" {
 		return v, nil
@@ -88,6 +116,9 @@ func reachesSpecial(t reflect.Type, seen map[reflect.Type]bool) bool {
 		return false
 	}
 	seen[t] = true
+	if encodesByPointer(t) {
+		return true
+	}
 	switch t.Kind() {
 	case reflect.Interface:
 		return true

@@ -14,7 +14,7 @@ import (
 )
 
 // selfEncoded returns the schema of a type whose kind does not decide its JSON, else nil.
-func selfEncoded(t reflect.Type, addressable bool) *jsonschema.Schema {
+func selfEncoded(t reflect.Type) *jsonschema.Schema {
 	switch t {
 	case reflect.TypeFor[time.Time]():
 		return reflected(t)
@@ -23,10 +23,7 @@ func selfEncoded(t reflect.Type, addressable bool) *jsonschema.Schema {
 	case reflect.TypeFor[stdjson.Number]():
 		return &jsonschema.Schema{Type: "number"}
 	}
-	receiver := t
-	if addressable {
-		receiver = reflect.PointerTo(t)
-	}
+	receiver := reflect.PointerTo(t)
 	isJSON := implements[json.Marshaler](receiver) || implements[json.MarshalerTo](receiver)
 	switch {
 	case receiver == reflect.TypeFor[*big.Int]():

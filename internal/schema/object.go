@@ -19,11 +19,7 @@ func (b *builder) object(t reflect.Type, at place) (*jsonschema.Schema, error) {
 		s.AdditionalProperties = jsonschema.FalseSchema
 	}
 	for _, f := range fields {
-		property, err := b.describe(f.Type, place{
-			path:        at.path + "." + f.Name,
-			addressable: at.addressable || f.behindPointer,
-			quoted:      f.has("string"),
-		})
+		property, err := b.describe(f.Type, place{path: at.path + "." + f.Name, quoted: f.has("string")})
 		if err != nil {
 			return nil, err
 		}

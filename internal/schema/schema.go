@@ -48,9 +48,8 @@ type builder struct {
 
 // place is where a value stands, as far as that changes its encoding.
 type place struct {
-	path        string // for errors
-	addressable bool   // methods on the pointer apply
-	quoted      bool   // the field has the ",string" option
+	path   string // for errors
+	quoted bool   // the field has the ",string" option
 }
 
 func (b *builder) describe(t reflect.Type, at place) (*jsonschema.Schema, error) {
@@ -65,7 +64,6 @@ func (b *builder) describe(t reflect.Type, at place) (*jsonschema.Schema, error)
 	case reflect.Interface:
 		return new(jsonschema.Schema), nil
 	case reflect.Pointer:
-		at.addressable = true
 		at.quoted = at.quoted && t.Elem().Kind() != reflect.Pointer
 		s, err := b.describe(t.Elem(), at)
 		if err == nil {
@@ -88,7 +86,7 @@ func (b *builder) describe(t reflect.Type, at place) (*jsonschema.Schema, error)
 }
 
 func (b *builder) byEncoding(t reflect.Type, at place) (*jsonschema.Schema, error) {
-	if s := selfEncoded(t, at.addressable); s != nil {
+	if s := selfEncoded(t); s != nil {
 		return s, nil
 	}
 	switch t.Kind() {
@@ -111,10 +109,10 @@ func (b *builder) byEncoding(t reflect.Type, at place) (*jsonschema.Schema, erro
 
 func (b *builder) list(t reflect.Type, at place) (*jsonschema.Schema, error) {
 	isSlice := t.Kind() == reflect.Slice
-	if isSlice && t.Elem().Kind() == reflect.Uint8 && selfEncoded(t.Elem(), true) == nil {
+	if isSlice && t.Elem().Kind() == reflect.Uint8 && selfEncoded(t.Elem()) == nil {
 		return reflected(reflect.TypeFor[[]byte]()), nil
 	}
-	items, err := b.describe(t.Elem(), place{path: at.path, addressable: at.addressable || isSlice})
+	items, err := b.describe(t.Elem(), place{path: at.path})
 	s := &jsonschema.Schema{Type: "array", Items: items}
 	if !isSlice {
 		s.MinItems, s.MaxItems = new(uint64(t.Len())), new(uint64(t.Len()))
