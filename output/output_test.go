@@ -204,3 +204,11 @@ func TestHumanize(t *testing.T) {
 		}
 	}
 }
+
+func TestOneLongCellPadsNoOtherRowInAPipe(t *testing.T) {
+	rows := make([]service, 1000)
+	rows[0].Name = strings.Repeat("x", 10_000)
+	if out := text(t, 0, rows); len(out) > 100_000 || !strings.Contains(out, rows[0].Name) {
+		t.Errorf("%d bytes: %.200q", len(out), out)
+	}
+}

@@ -142,3 +142,26 @@ func TestStreams(t *testing.T) {
 		}
 	}
 }
+
+func TestAMapIsOneCellOnlyIfItsKeysAreManyAndRare(t *testing.T) {
+	for name, tc := range map[string]struct{ rows, keysInARow, columns int }{
+		"64 rare keys":   {rows: 64, keysInARow: 1, columns: 64},
+		"65 rare keys":   {rows: 65, keysInARow: 1, columns: 1},
+		"65 common keys": {rows: 1, keysInARow: 65, columns: 65},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var rows jsonx.Builder
+			for row := range tc.rows {
+				var labels jsonx.Builder
+				for key := range tc.keysInARow {
+					labels.Set(fmt.Sprint("k", row+key), "1")
+				}
+				rows.Add(`{"labels":` + labels.Object() + `}`)
+			}
+			header, _, _ := strings.Cut(string(CSV(nil, rows.Array(), "")), "\n")
+			if got := strings.Count(header, ",") + 1; got != tc.columns {
+				t.Errorf("%d columns, want %d", got, tc.columns)
+			}
+		})
+	}
+}

@@ -14,11 +14,14 @@ const (
 	longestUnbroken = 24
 	// Rows with more different keys than this are no table.
 	maxColumns = 64
+	// Where lines have no limit, a cell or label wider than this overflows, and pads no other.
+	widestPadded = 256
 )
 
 type column struct {
 	name         string
 	width, least int
+	widest       int  // of its cells, even one that overflows
 	text         bool // some cell is not a quantity, so the column is aligned left
 }
 
@@ -60,7 +63,7 @@ func (g *grid) column(name string) int {
 		}
 		i, g.index[name] = len(g.columns), len(g.columns)
 		name = term.SafeLine(name)
-		g.columns = append(g.columns, column{name: name, width: term.Width(name), least: term.Width(name)})
+		g.columns = append(g.columns, column{name: name, width: padded(term.Width(name)), least: term.Width(name)})
 	}
 	return i
 }
@@ -69,7 +72,7 @@ func (c *column) measure(value cell) {
 	c.text = c.text || value.tone == term.Plain && !isQuantity(value.text)
 	for _, line := range term.Wrap(value.text, 0) {
 		width := term.Width(line)
-		c.width = max(c.width, width)
+		c.width, c.widest = max(c.width, padded(width)), max(c.widest, width)
 		if width <= longestUnbroken { // a date or a short name reads best whole
 			c.least = max(c.least, width)
 			continue
@@ -78,6 +81,14 @@ func (c *column) measure(value cell) {
 			c.least = max(c.least, min(term.Width(word), longestUnbroken))
 		}
 	}
+}
+
+// padded returns the width that others are padded to for the sake of one.
+func padded(width int) int {
+	if width > widestPadded {
+		return 1
+	}
+	return width
 }
 
 // isQuantity matches 42, -1.5, 3.2s and 12 kB.
@@ -94,7 +105,7 @@ func (g *grid) fit(room int) bool {
 	total := gap * (len(g.columns) - 1)
 	for i := range g.columns {
 		c := &g.columns[i]
-		c.width = max(c.least, min(c.width, room))
+		c.width = max(c.least, min(max(c.width, c.widest), room))
 		total += c.width
 	}
 	for ; total > room; total-- {
@@ -145,7 +156,11 @@ func (p *page) header(columns []column, indent int) {
 func (p *page) row(columns []column, cells []cell, indent int) {
 	wrapped, height := make([][]string, len(cells)), 1
 	for i, value := range cells {
-		wrapped[i] = term.Wrap(value.text, columns[i].width)
+		room := columns[i].width
+		if p.info.Width == 0 {
+			room = 0
+		}
+		wrapped[i] = term.Wrap(value.text, room)
 		height = max(height, len(wrapped[i]))
 	}
 	for n := range height {

@@ -128,7 +128,7 @@ func (p *page) object(v jsonx.Value, indent int) {
 		f := field{term.SafeLine(key) + ":", member, value}
 		width := term.Width(f.label)
 		crowded := room > 0 && (width > room*2/3 || member.Kind() == jsonx.Array && term.Width(value.text) > 2*room)
-		if !ok || crowded {
+		if !ok || crowded || width > widestPadded {
 			sections = append(sections, f)
 		} else {
 			short, widest = append(short, f), max(widest, width)
