@@ -25,7 +25,7 @@ type asker struct {
 }
 
 func (a *asker) ask(c *Call, q prompt.Question) (string, error) {
-	q.Text = a.redactor.text(q.Text)
+	q.Text = a.redactor.Text(q.Text)
 	present, advice := a.personPresent(c)
 	if !present {
 		return "", inputRequired(q, advice)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/output"
 )
@@ -113,11 +114,23 @@ func (a *App) refusal(n *node, problems []input.Problem, configPath string) erro
 	return e
 }
 
+// maxProblemText bounds a message or hint, in case it quotes input that has not been shortened.
+const maxProblemText = 2000
+
+func shortened(p input.Problem) input.Problem {
+	p.Path, p.Received, p.Hint = excerpt.UpTo(maxProblemText, p.Path), excerpt.Of(p.Received), excerpt.UpTo(maxProblemText, p.Hint)
+	if p.Err == nil { // or it is the author's
+		p.Message = excerpt.UpTo(maxProblemText+len(p.Expected)*2, p.Message)
+	}
+	return p
+}
+
 func listProblems(problems []input.Problem) *Error {
 	const maxInMessage = 5
 	e := &Error{Code: CodeValidation}
 	var messages, hints []string
 	for i, p := range problems[:min(len(problems), input.MaxProblems)] {
+		p = shortened(p)
 		e.FieldErrors = append(e.FieldErrors, output.FieldError{Path: p.Path, Message: p.Message, Expected: p.Expected, Received: p.Received})
 		e.Cause = errors.Join(e.Cause, p.Err)
 		if i >= maxInMessage {

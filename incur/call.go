@@ -103,8 +103,9 @@ func (r stdinReader) Read(p []byte) (int, error) {
 }
 
 // Stderr returns standard error, for logs, whoever is calling. What is written
-// to it appears above any progress, with the call's secrets redacted from each write.
-func (c *Call) Stderr() io.Writer { return c.inv.stderr() }
+// to it appears above any progress, with the call's secrets redacted, even one
+// that is split among writes.
+func (c *Call) Stderr() io.Writer { return c.inv.stderr }
 
 // Process returns the process for the calls that this one invokes, as a server
 // does. It carries on the choice of config file and the app's global flags. Its
@@ -113,7 +114,7 @@ func (c *Call) Process() Process {
 	app, values := c.inv.app, c.inv.input.values
 	flags := app.passedOn(values, app.sharedFlags(app.root))
 	p := c.inv.process.forServedCall()
-	p.Args, p.Stderr, p.launch = flags.words(values, c.Env.Path), c.inv.screen, input.Values{}
+	p.Args, p.Stderr, p.launch = flags.words(values, c.Env.Path), c.inv.stderr, input.Values{}
 	for _, f := range flags {
 		raw := values[f]
 		raw.Source = input.FromLaunch

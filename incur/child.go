@@ -2,14 +2,15 @@ package incur
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"syscall"
 	"time"
 
+	"github.com/incurgo/incur-go/internal/child"
 	"github.com/incurgo/incur-go/internal/term"
 )
 
@@ -22,9 +23,13 @@ const childGrace = 5 * time.Second
 // For a person the child gets the terminal, as an editor or a shell needs:
 // progress is hidden, and Ctrl-C is the child's to handle, unless cmd captures
 // both stdout and stderr. For an agent its stdout goes to stderr; over a
-// transport, its error also ends with its last lines there. When the call is
-// cancelled the child gets SIGTERM, and is killed five seconds later.
-func (c *Call) Exec(cmd *exec.Cmd) error {
+// transport, its error also ends with its last lines there.
+//
+// When the call is cancelled the child and its descendants get SIGTERM, and are
+// killed five seconds later. What a child that ends by itself leaves running is left alone.
+func (c *Call) Exec(cmd *exec.Cmd) error { return execChild(c, cmd) }
+
+func execChild(c *Call, cmd *exec.Cmd) error {
 	if err := interruption(c.ctx); err != nil {
 		return err
 	}
@@ -33,62 +38,59 @@ func (c *Call) Exec(cmd *exec.Cmd) error {
 	if !captured {
 		defer inv.screen.Pause()()
 	}
-	var complaint tail
-	if cmd.Stderr == nil && c.Transport != "cli" { // this caller cannot see stderr
-		cmd.Stderr = io.MultiWriter(inv.screen, &complaint)
-	}
-	fillCommand(cmd, inv)
+	fillInput(cmd, inv)
+	out := childOutput{inv: inv}
 	lent := false
 	if !captured && !inv.request.agent && term.IsTerminal(cmd.Stdin) {
 		var takeBack func()
 		takeBack, lent = inv.process.host.lendInterrupts()
 		defer takeBack()
 	}
-	if err := cmd.Start(); err != nil {
-		return err
+
+	err := out.fill(cmd)
+	if err == nil {
+		err = runUntilCancelled(c.ctx, cmd)
 	}
-	exited := make(chan struct{})
-	defer close(exited)
-	defer context.AfterFunc(c.ctx, func() { terminate(cmd.Process, exited) })()
-	err := cmd.Wait()
+	out.drain()
 	if lent && cmd.ProcessState != nil {
 		status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
 		if status.Signaled() && status.Signal() == syscall.SIGINT {
 			inv.cancel(cancelled("interrupted", exitInterrupted))
 		}
 	}
-	if said := complaint.lines(); err != nil && said != "" {
+	if said := out.complaint.Lines(); err != nil && said != "" {
 		return fmt.Errorf("%w: %s", err, said)
 	}
 	return err
 }
 
-// tail keeps the end of what is written to it.
-type tail struct {
-	text []byte
-	cut  bool
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	const limit = 2 << 10
-	t.text = append(t.text, p...)
-	if len(t.text) > limit {
-		t.text, t.cut = t.text[len(t.text)-limit:], true
+// runUntilCancelled returns only when all that a cancellation stops has ended.
+func runUntilCancelled(ctx context.Context, cmd *exec.Cmd) error {
+	delayIsOurs := cmd.WaitDelay == 0
+	if delayIsOurs {
+		cmd.WaitDelay = childGrace // a grandchild may hold open the pipe to an author's buffer
 	}
-	return len(p), nil
-}
-
-// lines drops a first line that was cut, because the redactor would not know a secret that has lost its start.
-func (t *tail) lines() string {
-	text := string(t.text)
-	if t.cut {
-		_, text, _ = strings.Cut(text, "\n")
+	if err := cmd.Start(); err != nil {
+		return err
 	}
-	return strings.TrimSpace(text)
+	exited, stopped := make(chan struct{}), make(chan struct{})
+	spare := context.AfterFunc(ctx, func() {
+		defer close(stopped)
+		child.Stop(cmd.Process, exited, childGrace)
+	})
+	err := cmd.Wait()
+	close(exited)
+	if !spare() {
+		<-stopped
+	}
+	if delayIsOurs && errors.Is(err, exec.ErrWaitDelay) { // the child itself succeeded
+		return nil
+	}
+	return err
 }
 
-// fillCommand gives cmd the call's directory, variables and streams, where it has none.
-func fillCommand(cmd *exec.Cmd, inv *invocation) {
+// fillInput gives cmd the call's directory, variables and stdin, where it has none.
+func fillInput(cmd *exec.Cmd, inv *invocation) {
 	p := inv.process
 	if cmd.Dir == "" {
 		cmd.Dir = p.Dir
@@ -102,21 +104,59 @@ func fillCommand(cmd *exec.Cmd, inv *invocation) {
 			inv.stdinUsed.Store(true)
 		}
 	}
-	var stderr io.Writer = inv.screen
+}
+
+// childOutput connects a child to the call's stdout and stderr.
+type childOutput struct {
+	inv    *invocation
+	relays []*child.Relay
+	// complaint is the end of stderr, for a caller who cannot see that stream.
+	complaint child.Tail
+}
+
+// fill sets those of cmd's two outputs that it leaves unset.
+func (o *childOutput) fill(cmd *exec.Cmd) (err error) {
+	p, request := o.inv.process, o.inv.request
+	var log io.Writer = o.inv.stderr
 	if file, ok := p.Stderr.(*os.File); ok {
-		stderr = file
+		log = file
 	}
-	if cmd.Stderr == nil {
-		cmd.Stderr = stderr
+	stdout, stderr := p.Stdout, log
+	if request.ownsStdout() {
+		stdout = log
 	}
+	if request.transport != "cli" {
+		stderr = io.MultiWriter(&o.complaint, o.inv.stderr)
+	}
+	isOneStream := cmd.Stdout == nil && request.ownsStdout() && request.transport == "cli"
 	if cmd.Stdout == nil {
-		cmd.Stdout = p.Stdout
-		if inv.request.ownsStdout() {
-			cmd.Stdout = stderr
-		}
+		cmd.Stdout, err = o.fileFor(stdout)
 	}
-	if cmd.WaitDelay == 0 {
-		cmd.WaitDelay = childGrace // a grandchild may hold the pipes open
+	switch {
+	case cmd.Stderr != nil || err != nil:
+	case isOneStream: // which keeps the order of the child's lines
+		cmd.Stderr = cmd.Stdout
+	default:
+		cmd.Stderr, err = o.fileFor(stderr)
+	}
+	return err
+}
+
+func (o *childOutput) fileFor(out io.Writer) (*os.File, error) {
+	if file, ok := out.(*os.File); ok {
+		return file, nil
+	}
+	relay, err := child.NewRelay(out)
+	if err != nil {
+		return nil, err
+	}
+	o.relays = append(o.relays, relay)
+	return relay.File, nil
+}
+
+func (o *childOutput) drain() {
+	for _, relay := range o.relays {
+		relay.Drain()
 	}
 }
 
@@ -130,15 +170,4 @@ func mayHoldData(stdin io.Reader) bool {
 		return r.Len() > 0
 	}
 	return !term.IsTerminal(stdin)
-}
-
-func terminate(child *os.Process, exited <-chan struct{}) {
-	if child.Signal(syscall.SIGTERM) == nil {
-		select {
-		case <-exited:
-			return
-		case <-time.After(childGrace):
-		}
-	}
-	_ = child.Kill() // it fails only if the child is gone
 }

@@ -25,7 +25,7 @@ func (c *cli) describe(line *parsedLine) response {
 
 	d, err := c.description(line)
 	if err == nil && d.isProse && (!line.namesFormat || line.output.isProse()) {
-		err = out.write([]byte(d.text()))
+		err = writeStdout(c.console, []byte(d.text()))
 		if err == nil {
 			return response{}
 		}

@@ -17,7 +17,9 @@ type presenter struct {
 	spec               *spec
 	output             outputOptions
 	agent, namesFormat bool
-	tap                tap.Tap
+	// onTerminal is set if a format for programs goes to a terminal.
+	onTerminal bool
+	tap        tap.Tap
 
 	// A stream keeps these from item to item. The delivery sends one item at a time.
 	items   int
@@ -29,7 +31,8 @@ type presenter struct {
 func (c *cli) newPresenter(line *parsedLine, s *spec) *presenter {
 	return &presenter{
 		console: c.console, spec: s, output: line.output, agent: line.agent, namesFormat: line.namesFormat, tap: c.tap,
-		encoder: sync.OnceValue(func() *render.Encoder { return line.output.encoder(s) }),
+		onTerminal: line.agent && term.IsTerminal(c.process.Stdout),
+		encoder:    sync.OnceValue(func() *render.Encoder { return line.output.encoder(s) }),
 	}
 }
 
@@ -118,6 +121,9 @@ func (p *presenter) ownText(result any) ([]byte, error) {
 }
 
 func (p *presenter) write(text []byte) error {
+	if p.onTerminal && !p.spec.raw {
+		text = render.ForTerminal(string(p.output.format), text)
+	}
 	if !p.agent && len(text) > 0 {
 		defer p.screen.Pause()()
 	}

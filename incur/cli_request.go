@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -92,7 +93,7 @@ func (c *cli) addInputJSON(r *request, line *parsedLine) error {
 	if string(text) == source && !strings.ContainsAny(source, "{[\"") {
 		return refuse(input.Problem{
 			Message: "--input-json needs a JSON object, @file or -", Expected: "one JSON object", Received: source,
-			Hint: "To read a file, write @" + source + ".",
+			Hint: "To read a file, write @" + excerpt.Of(source) + ".",
 		})
 	}
 	object, err := jsonx.Parse(text)
@@ -115,9 +116,9 @@ func (c *cli) addInputJSON(r *request, line *parsedLine) error {
 func (c *cli) readInputJSON(source string) (text []byte, err error) {
 	switch path, isFile := strings.CutPrefix(source, "@"); {
 	case isFile:
-		text, err = readFile(c.env.Path(path))
+		text, err = textfile.Read(c.ctx, c.env.Path(path))
 	case source == "-":
-		text, err = readLimited(term.Interruptible(c.ctx, c.process.Stdin))
+		text, err = textfile.ReadAll(term.Interruptible(c.ctx, c.process.Stdin))
 	default:
 		text = []byte(source)
 	}

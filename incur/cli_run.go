@@ -11,7 +11,7 @@ import (
 func (a *App) Run(ctx context.Context, p Process) (exitCode int) {
 	ctx, testTap := tap.Take(ctx)
 	con := a.newConsole(ctx, p)
-	defer con.cancel(nil)
+	defer con.close()
 	c := &cli{console: con, tree: &treeReader{console: con, mode: loadForGood}, tap: testTap}
 	if len(p.Args) > 0 && p.Args[0] == completeWord && a.hasCompletions() {
 		return c.complete(p.Args[1:])
@@ -47,10 +47,12 @@ func (c *cli) call(line *parsedLine) response {
 
 	inv := newInvocation(c.console, req)
 	stopWatching := out.watchPipe()
-	r := inv.run()
-	stopWatching()
-
-	r = out.present(r)
-	inv.tellObservers(r)
+	r := response{err: AsError(errGoexit())}
+	inv.run(func(done response) {
+		stopWatching()
+		r = out.present(done)
+		inv.tellObservers(r)
+		c.stderr.Close() // after a Goexit, Main exits from here
+	})
 	return r
 }

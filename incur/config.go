@@ -2,17 +2,18 @@ package incur
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/config"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/textfile"
 )
 
 // InConfigDir begins a path of [Config.Paths] that lies in [Env.ConfigDir].
@@ -34,6 +35,8 @@ type Config struct {
 }
 
 func configError(path, message, hint string) *Error {
+	const longestPath = 4096
+	path = excerpt.UpTo(longestPath, path)
 	return &Error{
 		Code: CodeConfig, Message: path + ": " + message, Details: map[string]any{"file": path},
 		Hint: cmp.Or(hint, "Fix the file, or run with --no-config."),
@@ -53,9 +56,12 @@ func readConfig(c *console, r *request) (configFile, error) {
 	if c.app.opts.Config == nil || noConfig || r.target.isBuiltin() {
 		return configFile{}, nil
 	}
-	path, text, err := c.app.opts.Config.find(c.env, r.values[flags.config].LastWord())
+	path, text, err := c.app.opts.Config.find(c.ctx, c.env, r.values[flags.config].LastWord())
 	if path == "" {
 		return configFile{}, nil
+	}
+	if why := interruption(c.ctx); why != nil {
+		return configFile{}, why
 	}
 	var root jsonx.Value
 	if err == nil {
@@ -64,7 +70,7 @@ func readConfig(c *console, r *request) (configFile, error) {
 		err = pathErr.Err
 	}
 	if err != nil {
-		return configFile{}, configError(path, err.Error(), "")
+		return configFile{}, configError(path, excerpt.UpTo(maxProblemText, err.Error()), "")
 	}
 	reader := configReader{lineage: r.target.lineage(), values: input.Values{}}
 	reader.section(c.app.root, root, "")
@@ -76,10 +82,10 @@ func readConfig(c *console, r *request) (configFile, error) {
 }
 
 // find reads the file that the caller has named, or else the first of c.Paths that exists.
-func (c *Config) find(env Env, named string) (path string, text []byte, err error) {
+func (c *Config) find(ctx context.Context, env Env, named string) (path string, text []byte, err error) {
 	if named != "" {
 		path = env.Path(named)
-		text, err = readFile(path)
+		text, err = textfile.Read(ctx, path)
 		return path, text, err
 	}
 	for _, path := range c.Paths {
@@ -90,27 +96,10 @@ func (c *Config) find(env Env, named string) (path string, text []byte, err erro
 			path = filepath.Join(env.ConfigDir(), rest)
 		}
 		path = env.Path(path)
-		text, err = readFile(path)
+		text, err = textfile.Read(ctx, path)
 		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 			return path, text, err
 		}
 	}
 	return "", nil, nil
-}
-
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return readLimited(file)
-}
-
-func readLimited(r io.Reader) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(r, jsonx.MaxBytes+1))
-	if len(text) > jsonx.MaxBytes {
-		return nil, jsonx.ErrTooLarge
-	}
-	return text, err
 }

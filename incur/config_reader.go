@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/suggest"
@@ -31,6 +32,7 @@ func (r *configReader) unknown(prefix, key, what string, known []string, advice 
 	if hint == "" {
 		hint = "Known here: " + cmp.Or(strings.Join(known, ", "), "none") + ". " + advice
 	}
+	key = excerpt.Of(key)
 	r.report(prefix+key, fmt.Sprintf("unknown %s %q", what, prefix+key), hint)
 }
 

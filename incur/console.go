@@ -3,11 +3,11 @@ package incur
 import (
 	"context"
 	"fmt"
-	"io"
 	"runtime/debug"
 	"time"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/redact"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/term/screen"
 )
@@ -23,9 +23,11 @@ type console struct {
 	env      Env
 	screen   *screen.Screen
 	redactor redactor
+	// stderr writes to the screen, with secrets redacted.
+	stderr *redact.Writer
 }
 
-// newConsole returns a console whose cancel must be called when the call has ended.
+// newConsole returns a console that must be closed when the call has ended.
 func (a *App) newConsole(ctx context.Context, p Process) *console {
 	ctx, cancel := context.WithCancelCause(ctx)
 	c := a.newListingConsole(ctx, p)
@@ -36,15 +38,20 @@ func (a *App) newConsole(ctx context.Context, p Process) *console {
 // newListingConsole is for a listing, which only its caller can cancel.
 func (a *App) newListingConsole(ctx context.Context, p Process) *console {
 	c := &console{app: a, ctx: ctx, cancel: func(error) {}, started: time.Now(), process: p.withDefaults()}
-	c.env = Env{vars: &c.process.Env, dir: p.Dir, machine: a.machine}
+	c.env = Env{vars: &c.process.Env, dir: p.Dir, machine: a.machine, redact: c.redactor.Add}
 	c.screen = screen.New(c.process.Stderr, c.env.Get)
+	c.stderr = redact.NewWriter(&c.redactor.Secrets, c.screen)
 	return c
 }
 
-func (c *console) stderr() io.Writer { return redactingWriter{&c.redactor, c.screen} }
+// close releases the context, and writes what the redactor has held back.
+func (c *console) close() {
+	c.cancel(nil)
+	c.stderr.Close()
+}
 
 func (c *console) warn(message string) {
-	fmt.Fprintln(c.stderr(), c.screen.Info().Paint(term.Warn, "Warning:"), term.Safe(message))
+	fmt.Fprintln(c.stderr, c.screen.Info().Paint(term.Warn, "Warning:"), term.Safe(message))
 }
 
 // pipeClosed reports whether the call was cancelled because stdout's reader has left.
@@ -57,7 +64,7 @@ func (c *console) pipeClosed() bool {
 func (c *console) protect(fn func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			fmt.Fprint(c.stderr(), term.Safe(fmt.Sprintf("panic: %v\n\n%s", value, debug.Stack())))
+			fmt.Fprint(c.stderr, term.Safe(fmt.Sprintf("panic: %v\n\n%s", value, debug.Stack())))
 			cause, _ := value.(error)
 			err = &Error{Code: CodeInternal, Message: fmt.Sprintf("panic: %v", value), Cause: cause}
 		}
@@ -69,7 +76,7 @@ func (c *console) protect(fn func() error) (err error) {
 func (c *console) failure(err error) *Error {
 	var e *Error
 	fault := c.protect(func() error {
-		e = AsError(c.redactor.error(err))
+		e = AsError(c.redactor.redactError(err))
 		_, err := jsonx.Marshal(e.Details)
 		return err
 	})
@@ -80,5 +87,5 @@ func (c *console) failure(err error) *Error {
 	if e != nil {
 		what = fmt.Sprintf("the details of the error %s (%s)", e.Code, e.Message)
 	}
-	return AsError(c.redactor.error(unencodable(what, fault)))
+	return AsError(c.redactor.redactError(unencodable(what, fault)))
 }

@@ -17,6 +17,7 @@ type Env struct {
 	vars    *[]string // a pointer, so that printing a Call shows no variable
 	dir     string
 	machine func() *detect.Machine
+	redact  func(values ...string)
 	// kind and kindSource are set when the kind is not to be detected.
 	kind       EnvKind
 	kindSource string

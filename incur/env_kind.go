@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/incurgo/incur-go/internal/detect"
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 )
 
@@ -101,5 +102,6 @@ func envFlagOf(m *input.Model) *input.Field {
 }
 
 func badVariable(name, expected, value string) input.Problem {
+	value = excerpt.Of(value)
 	return input.Problem{Path: name, Message: fmt.Sprintf("$%s must be %s, not %q", name, expected, value), Expected: expected, Received: value}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/output"
@@ -26,6 +27,7 @@ const (
 
 const (
 	exitUsage       = 2
+	exitHungUp      = 129
 	exitInterrupted = 130
 	exitClosedPipe  = 141
 	exitTerminated  = 143
@@ -34,6 +36,7 @@ const (
 
 // Error is a failure with a code that callers can rely on. It is found
 // through wrapping, as by errors.As, and the caller then sees its Message alone.
+// Of several that are joined, the caller sees the first one's code and every message.
 type Error struct {
 	// Code is a stable name such as "NOT_FOUND". Message says what went
 	// wrong, and Hint what to do about it.
@@ -72,11 +75,11 @@ func (e *Error) Unwrap() error {
 // code and HTTP status filled in. The result is a copy, and nil for no error.
 func AsError(err error) *Error {
 	var e Error
-	switch found, _ := errors.AsType[*Error](err); {
+	switch parts := partsOf(err); {
 	case err == nil || err == error((*Error)(nil)): //nolint:errorlint // only a bare nil pointer is no error
 		return nil
-	case found != nil:
-		e = *found
+	case parts != nil:
+		e = merge(parts)
 	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded):
 		e = Error{Code: CodeTimeout, Retryable: true, Cause: err}
 	case errors.Is(err, context.Canceled):
@@ -94,6 +97,64 @@ func AsError(err error) *Error {
 		e.HTTPStatus = status
 	}
 	return &e
+}
+
+// partsOf returns the errors that err joins, with each *Error unwrapped, or
+// nothing if it holds no *Error.
+func partsOf(err error) []error {
+	switch wrapper := err.(type) { //nolint:errorlint // this is the unwrapping
+	case *Error:
+		if wrapper != nil {
+			return []error{wrapper}
+		}
+	case interface{ Unwrap() []error }:
+		var parts []error
+		hasOwn := false
+		for _, branch := range wrapper.Unwrap() {
+			if inner := partsOf(branch); inner != nil {
+				parts, hasOwn = append(parts, inner...), true
+			} else if branch != nil {
+				parts = append(parts, branch)
+			}
+		}
+		if hasOwn {
+			return parts
+		}
+	case interface{ Unwrap() error }:
+		if parts := partsOf(wrapper.Unwrap()); parts != nil {
+			return parts
+		}
+	}
+	if own, _ := errors.AsType[*Error](err); own != nil { // by an As method
+		return []error{own}
+	}
+	return nil
+}
+
+// merge returns the first *Error of parts, with the messages of all, and the hints and field errors of the others.
+func merge(parts []error) Error {
+	var own []*Error
+	var messages []string
+	for _, part := range parts {
+		if e, _ := part.(*Error); e != nil { //nolint:errorlint // partsOf has unwrapped it
+			own = append(own, e)
+		}
+		if message := strings.TrimSpace(part.Error()); message != "" && !slices.Contains(messages, message) {
+			messages = append(messages, message)
+		}
+	}
+	merged := *own[0]
+	if len(parts) == 1 {
+		return merged
+	}
+	merged.Message, merged.Cause = strings.Join(messages, "\n"), errors.Join(parts...)
+	for _, other := range own[1:] {
+		if !strings.Contains(merged.Hint, other.Hint) {
+			merged.Hint = strings.TrimSpace(merged.Hint + " " + other.Hint)
+		}
+		merged.FieldErrors = slices.Concat(merged.FieldErrors, other.FieldErrors)
+	}
+	return merged
 }
 
 func defaultsOf(code string) (exit, httpStatus int) {
@@ -124,6 +185,10 @@ func cancelled(message string, exitCode int) *Error {
 	return &Error{Code: CodeCancelled, Message: message, ExitCode: exitCode, Cause: context.Canceled}
 }
 
+func errGoexit() error {
+	return &Error{Code: CodeInternal, Message: "the command called runtime.Goexit, so it has no result"}
+}
+
 func closedPipe() *Error { return cancelled("the output was closed", exitClosedPipe) }
 
 // interruption returns why ctx ended, as an error for the caller, or nil if it has not.
@@ -143,9 +208,8 @@ func blameInterruption(ctx context.Context, err error) error {
 	if AsError(err) == nil {
 		return nil
 	}
-	own, _ := errors.AsType[*Error](err)
 	why := interruption(ctx)
-	if own != nil || why == nil {
+	if partsOf(err) != nil || why == nil {
 		return err
 	}
 	if err.Error() != ctx.Err().Error() { // its text may say what was left undone

@@ -14,7 +14,7 @@ import (
 
 // Main runs the app on the real process, and exits.
 //
-// An interrupt, SIGTERM or a closed stdout cancels the call's context, and a
+// An interrupt, SIGTERM, SIGHUP or a closed stdout cancels the call's context, and a
 // second signal exits at once. For an agent, whatever a command or its child
 // prints on stdout goes to stderr instead.
 func (a *App) Main() {
@@ -38,6 +38,8 @@ type host interface {
 	divertStdout() (restore func())
 	// lendInterrupts leaves Ctrl-C to a child until takeBack is called.
 	lendInterrupts() (takeBack func(), lent bool)
+	// isolate runs fn so that its call of runtime.Goexit leaves nobody waiting.
+	isolate(fn func())
 }
 
 type noHost struct{}
@@ -46,6 +48,20 @@ func (noHost) awaitSignals()                    {}
 func (noHost) takeStreams(*Process, bool) error { return nil }
 func (noHost) divertStdout() func()             { return func() {} }
 func (noHost) lendInterrupts() (func(), bool)   { return func() {}, false }
+
+func (noHost) isolate(fn func()) { onOwnGoroutine(fn) }
+
+// onOwnGoroutine runs fn and waits for it. A panic goes on in the caller.
+func onOwnGoroutine(fn func()) {
+	panicked := make(chan any)
+	go func() {
+		defer func() { panicked <- recover() }()
+		fn()
+	}()
+	if value := <-panicked; value != nil {
+		panic(value)
+	}
+}
 
 type realHost struct {
 	// watching is closed once signals are caught. Setting that up takes as
@@ -62,12 +78,18 @@ func (h *realHost) watch(cancel context.CancelCauseFunc) {
 	signals := make(chan os.Signal, 4)
 	// With SIGPIPE caught, a write fails instead of ending the process.
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	close(h.watching)
 	stopping := false
 	for sig := range signals {
 		why := cancelled("interrupted", exitInterrupted)
-		if sig == syscall.SIGTERM {
+		switch sig {
+		case syscall.SIGTERM:
 			why = cancelled("terminated", exitTerminated)
+		case syscall.SIGHUP:
+			why = cancelled("hung up", exitHungUp)
 		}
 		switch {
 		case sig == syscall.SIGPIPE:
@@ -75,6 +97,7 @@ func (h *realHost) watch(cancel context.CancelCauseFunc) {
 				cancel(closedPipe())
 			}
 		case sig == os.Interrupt && h.borrowers.Load() > 0:
+		case stopping && sig == syscall.SIGHUP: // a terminal that closes can send several
 		case stopping:
 			if term.Inspect(os.Stderr, os.Getenv).Redraw {
 				_, _ = os.Stderr.WriteString(screen.EraseBelow + screen.ShowCursor)
@@ -111,4 +134,19 @@ func (h *realHost) divertStdout() func() {
 func (h *realHost) lendInterrupts() (func(), bool) {
 	h.borrowers.Add(1)
 	return func() { h.borrowers.Add(-1) }, true
+}
+
+// isolate keeps fn on the main goroutine, which some libraries need. If that ends, so does the process.
+func (h *realHost) isolate(fn func()) {
+	returned := false
+	defer func() {
+		if value := recover(); value != nil {
+			panic(value)
+		}
+		if !returned {
+			os.Exit(AsError(errGoexit()).ExitCode)
+		}
+	}()
+	fn()
+	returned = true
 }

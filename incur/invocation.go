@@ -41,16 +41,24 @@ func newInvocation(c *console, r *request) *invocation {
 	return inv
 }
 
-// run takes the request to its response.
-func (inv *invocation) run() response {
-	result, err := any(nil), inv.request.refusal
-	if err == nil {
+// run takes the request to its response, and passes that to respond. It does so
+// even if the author's code calls runtime.Goexit, after which nothing can return.
+func (inv *invocation) run(respond func(response)) {
+	inv.process.host.isolate(func() {
+		var result any
+		err := errGoexit()
+		defer func() { respond(inv.conclude(result, err)) }()
 		err = inv.protect(func() (err error) {
 			result, err = inv.bindAndRun()
 			return err
 		})
-	}
+	})
+}
+
+func (inv *invocation) conclude(result any, err error) response {
+	inv.progress.endAfter(0, err)
 	inv.delivery.close()
+	inv.stderr.Flush()
 	inv.screen.Close()
 	builder := responseBuilder{console: inv.console, request: inv.request, bound: inv.input.values}
 	r := builder.build(result, err, inv.suggestions.all())
@@ -59,6 +67,9 @@ func (inv *invocation) run() response {
 }
 
 func (inv *invocation) bindAndRun() (any, error) {
+	if inv.request.refusal != nil {
+		return nil, inv.request.refusal
+	}
 	bound, err := bindAll(inv.console, inv.request)
 	inv.setInput(bound)
 	if err != nil {
@@ -87,7 +98,7 @@ func (inv *invocation) step(chain []Middleware, c *Call) (result any, err error)
 		}
 		return err
 	})
-	err = inv.redactor.error(blameInterruption(c.ctx, err))
+	err = inv.redactor.redactError(blameInterruption(c.ctx, err))
 	inv.progress.endAfter(progressBefore, err)
 	if err != nil {
 		return nil, err

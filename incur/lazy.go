@@ -103,16 +103,20 @@ func (l *lazyLoader) newGroup(c *console, lazy *node) (*node, error) {
 
 	loaded := newGroup(lazy.parent, lazy.name, lazy.opts)
 	loaded.middleware = lazy.middleware
-	return loaded, c.protect(func() error {
-		defs, err := l.members(c.ctx, env)
-		if AsError(err) != nil {
-			return err
-		}
-		if err := loaded.add(defs); err != nil {
-			return definitionError(err)
-		}
-		return nil
-	})
+	err := errGoexit()
+	onOwnGoroutine(func() { err = c.protect(func() error { return l.fill(c.ctx, env, loaded) }) })
+	return loaded, err
+}
+
+func (l *lazyLoader) fill(ctx context.Context, env Env, group *node) error {
+	defs, err := l.members(ctx, env)
+	if AsError(err) != nil {
+		return err
+	}
+	if err := group.add(defs); err != nil {
+		return definitionError(err)
+	}
+	return nil
 }
 
 // loadError says whose commands are missing, and why. It never has the code of
@@ -131,5 +135,5 @@ func loadError(c *console, lazy *node, err error) error {
 	details := map[string]any{"group": lazy.fullName()}
 	maps.Copy(details, e.Details)
 	e.Details = details
-	return c.redactor.error(e)
+	return c.redactor.redactError(e)
 }

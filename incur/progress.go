@@ -34,7 +34,7 @@ type Progress struct {
 // command did.
 func (c *Call) Progress(label string, total int64) *Progress {
 	inv := c.inv
-	p := &Progress{inv: inv, shown: !c.Agent, state: ProgressUpdate{Label: inv.redactor.text(label), Total: max(total, 0)}}
+	p := &Progress{inv: inv, shown: !c.Agent, state: ProgressUpdate{Label: inv.redactor.Text(label), Total: max(total, 0)}}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.shown {
@@ -50,7 +50,7 @@ func (p *Progress) Add(n int64) { p.update(func() { p.state.Current += n }) }
 
 // SetLabel changes the text beside the bar or spinner.
 func (p *Progress) SetLabel(label string) {
-	p.update(func() { p.state.Label = p.inv.redactor.text(label) })
+	p.update(func() { p.state.Label = p.inv.redactor.Text(label) })
 }
 
 // End leaves a line that shows success, or the failure err. Later calls do nothing.
@@ -58,7 +58,7 @@ func (p *Progress) End(err error) {
 	p.update(func() {
 		failure := ""
 		if e := AsError(err); e != nil {
-			failure = p.inv.redactor.text(e.Message)
+			failure = p.inv.redactor.Text(e.Message)
 		}
 		p.state.Done, p.state.Failed = true, failure != ""
 		if p.shown {

@@ -38,7 +38,7 @@ func (c *Call) Password(question string) (Secret, error) {
 	if err != nil {
 		return Secret{}, err
 	}
-	c.inv.redactor.add(answer)
+	c.inv.redactor.Add(answer)
 	return NewSecret(answer), nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/shellword"
 	"github.com/incurgo/incur-go/internal/suggest"
 )
@@ -65,7 +66,7 @@ func (t *treeReader) notFound(n *node, word string, want nodeFilter) *Error {
 	}
 	e := &Error{
 		Code:    CodeCommandNotFound,
-		Message: fmt.Sprintf("%s has no command %q", t.app.commandLine(n), word),
+		Message: fmt.Sprintf("%s has no command %q", t.app.commandLine(n), excerpt.Of(word)),
 		Hint:    t.app.helpHint(n),
 		Details: map[string]any{"suggestions": suggestions},
 	}

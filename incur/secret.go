@@ -3,15 +3,17 @@ package incur
 import (
 	"fmt"
 	"io"
+
+	"github.com/incurgo/incur-go/internal/redact"
 )
 
-const redacted = "[redacted]"
+const redacted = redact.Mark
 
 // Secret is a string that fmt, slog and JSON all show as "[redacted]".
 //
 // As a field of a command's arguments it is read only from the variable in its
 // env tag: it has no flag and no JSON key. Its value is then also redacted from
-// the call's errors, messages and logs.
+// the call's errors, messages and logs; [Env.Redact] does that for any other.
 type Secret struct {
 	_ [0]func() // == would compare the pointers
 	// value is a pointer so that fmt prints only an address where it cannot

@@ -54,11 +54,11 @@ func (s *suggestionList) returnTo(mark *suggestionMark) {
 
 // appendSuggestion leaves out a command that holds a secret: with the secret redacted it would not work.
 func appendSuggestion(list []output.Suggestion, c *console, description string, words []string) []output.Suggestion {
-	if slices.ContainsFunc(words, func(word string) bool { return c.redactor.text(word) != word }) {
+	if slices.ContainsFunc(words, func(word string) bool { return c.redactor.Text(word) != word }) {
 		return list
 	}
 	words = slices.Concat([]string{c.app.name}, words)
-	return append(slices.Clip(list), output.Suggestion{Command: shellword.Join(words), Argv: words, Description: c.redactor.text(description)})
+	return append(slices.Clip(list), output.Suggestion{Command: shellword.Join(words), Argv: words, Description: c.redactor.Text(description)})
 }
 
 // carriedFlags returns the caller's shared flags that apply to the command line

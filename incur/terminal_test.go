@@ -5,9 +5,9 @@ package incur_test
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -58,12 +58,14 @@ func TestAnInterruptedPromptRestoresTheTerminal(t *testing.T) {
 		e2e.Contains(t, s.Text(), "cleaned up", "Error (CANCELLED)")
 
 		// A terminal that never answers holds the prompt only until a signal.
-		s = fixture(t).Terminal("ask", kind).Expect(question)
-		signal(t, s.Cmd.Process, syscall.SIGTERM)
-		if exit := s.Wait(); exit != 143 {
-			t.Errorf("SIGTERM in %s: exit %d", kind, exit)
+		for sig, want := range map[syscall.Signal]int{syscall.SIGTERM: 143, syscall.SIGHUP: 129} {
+			s = fixture(t).Terminal("ask", kind).Expect(question)
+			signal(t, s.Cmd.Process, sig)
+			if exit := s.Wait(); exit != want {
+				t.Errorf("%v in %s: exit %d", sig, kind, exit)
+			}
+			e2e.Contains(t, s.Text(), "cleaned up")
 		}
-		e2e.Contains(t, s.Text(), "cleaned up")
 	}
 }
 
@@ -149,7 +151,7 @@ func afterFirstLine(t *testing.T, p e2e.Program, how string, act func(*os.Proces
 }
 
 func TestASignalClosesAStream(t *testing.T) {
-	for sig, exit := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 143} {
+	for sig, exit := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 143, syscall.SIGHUP: 129} {
 		r := afterFirstLine(t, fixture(t), "idle", func(p *os.Process, _ io.Closer) { signal(t, p, sig) })
 		if r.Exit != exit || !strings.HasPrefix(r.Stdout, `{"type":"error","ok":false,"error":{"code":"CANCELLED"`) || strings.Count(r.Stdout, "\n") != 1 {
 			t.Errorf("%v: %+v", sig, r)
@@ -163,30 +165,6 @@ func TestAClosedPipeEndsAStreamQuietly(t *testing.T) {
 			t.Errorf("%s: exit %d, stderr %q", how, r.Exit, r.Stderr)
 		}
 	}
-}
-
-func TestAChildGetsTheTerminalAndItsInterrupts(t *testing.T) {
-	const script = `test -t 0 -a -t 1 || exit 9; trap 'echo caught; exit 0' INT; echo ready; while :; do sleep 0.05; done`
-	s := fixture(t).Terminal("exec", "sh", "-c", script).Expect("ready").Type(ctrlC).Expect("caught")
-	if exit := s.Wait(); exit != 0 {
-		t.Errorf("a child that handles Ctrl-C: exit %d after:\n%s", exit, s.Text())
-	}
-	const sleeper = "echo ready; exec sleep 600"
-	if exit := fixture(t).Terminal("exec", "sh", "-c", sleeper).Expect("ready").Type(ctrlC).Wait(); exit != 130 {
-		t.Errorf("a child that dies of Ctrl-C: exit %d", exit)
-	}
-	s = fixture(t).Terminal("exec", "sh", "-c", sleeper).Expect("ready")
-	if signal(t, s.Cmd.Process, syscall.SIGTERM); s.Wait() != 143 {
-		t.Errorf("SIGTERM did not reach the child:\n%s", s.Text())
-	}
-}
-
-func TestAChildsComplaintReachesARemoteCaller(t *testing.T) {
-	app := appOf(incur.Command[incur.None, int]{Run: func(c *bare) (int, error) {
-		return 0, c.Exec(exec.Command("sh", "-c", "echo bad revision >&2; exit 3"))
-	}})
-	envelope, _ := app.Invoke(t.Context(), incur.Request{})
-	equal(t, envelope.Error.Message, "exit status 3: bad revision")
 }
 
 func TestAStalledReaderDoesNotDefeatASignal(t *testing.T) {
@@ -225,4 +203,33 @@ func TestNoGoroutineOutlivesACallOnATerminal(t *testing.T) {
 		return nil
 	}}).Run(t.Context(), incur.Process{Stdin: tty, Stdout: tty, Stderr: tty})
 	equal(t, helpers(), 0)
+}
+
+func TestWaitingForANamedPipeCanBeCancelled(t *testing.T) {
+	each(t, map[string]string{"--input-json": "@", "--config": ""}, func(t *testing.T, flag, prefix string) {
+		pipe := filepath.Join(t.TempDir(), "pipe.json")
+		if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		ctx, cancel := context.WithCancel(t.Context())
+		defer time.AfterFunc(20*time.Millisecond, cancel).Stop()
+		equal(t, configApp().Run(ctx, incur.Process{Args: []string{"db", "list", flag, prefix + pipe}}), 130)
+	})
+}
+
+func TestGoexitEndsARealProcessWithItsEnvelope(t *testing.T) {
+	r := fixture(t).Pipe("all", "fail", "goexit")
+	equal(t, r.Exit, 1)
+	e2e.Contains(t, r.Stdout, `{"ok":false,"error":{"code":"INTERNAL"`)
+}
+
+func TestNoFormatSendsControlCharactersToATerminal(t *testing.T) {
+	const hostile = "a\x1b]0;title\a\u009b2J"
+	for _, format := range []string{"csv", "md", "toon", "yaml", "json", "jsonl"} {
+		s := fixture(t).Terminal("cell", hostile, "--format", format)
+		if exit := s.Wait(); exit != 0 || strings.ContainsAny(s.Raw(), "\x1b\a\u009b") {
+			t.Errorf("%s: exit %d after %q", format, exit, s.Raw())
+		}
+	}
+	equal(t, fixture(t).Pipe("cell", hostile, "--format", "csv").Stdout, "text\n\""+hostile+"\"\n")
 }

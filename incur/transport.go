@@ -55,10 +55,13 @@ type Request struct {
 // A stream's envelope has no data.
 func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
 	c := a.newConsole(ctx, r.Process.forServedCall())
-	defer c.cancel(nil)
+	defer c.close()
 	inv := newInvocation(c, r.request(c))
-	done := inv.run()
-	inv.tellObservers(done)
+	done := response{err: AsError(errGoexit())}
+	inv.run(func(r response) {
+		done = r
+		inv.tellObservers(r)
+	})
 	if done.err != nil {
 		return output.Envelope{Error: done.failure(), Meta: done.meta}, done.err
 	}

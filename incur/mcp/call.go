@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/envelope"
+	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -79,8 +81,22 @@ func (v *service) observeUnknown(ctx context.Context, req *sdk.CallToolRequest, 
 
 func failure(err error) output.Envelope { return output.Envelope{Error: incur.AsError(err).Failure()} }
 
+// maxResultDepth leaves room for the protocol's own levels under the 10,000 that
+// encoding/json allows. Beyond those the SDK would send no answer at all.
+const maxResultDepth = 9990
+
+func isTooDeep(result []byte) bool {
+	mayBe := bytes.Count(result, []byte("["))+bytes.Count(result, []byte("{")) > maxResultDepth
+	return mayBe && jsonx.Value(result).IsDeeperThan(maxResultDepth)
+}
+
 func toolResult(answer output.Envelope, format output.Format) (*sdk.CallToolResult, error) {
 	structured, err := encode(answer)
+	if err == nil && isTooDeep(structured) {
+		return toolResult(failure(&incur.Error{
+			Code: incur.CodeInternal, Message: fmt.Sprintf("the command has run, but its result is nested deeper than the limit of %d levels", maxResultDepth),
+		}), format)
+	}
 	text := []byte(structured)
 	if err == nil && format != "" && format != output.JSON {
 		text, err = output.Marshal(structured, format)

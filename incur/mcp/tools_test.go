@@ -213,3 +213,14 @@ func TestDiscovery(t *testing.T) {
 	equal(t, len(c.progress), 2)
 	equal(t, c.request("tools/call", callParams("echo", `{"id":1}`)).Error.Code, -32602)
 }
+
+func TestAResultTooDeepForTheProtocolIsAnswered(t *testing.T) {
+	f := newFixture(mcp.Options{})
+	type depth struct{ Levels int }
+	f.Add(incur.Command[depth, json.RawMessage]{Name: "deep", Run: func(c *incur.Context[depth]) (json.RawMessage, error) {
+		return []byte(strings.Repeat("[", c.Args.Levels) + strings.Repeat("]", c.Args.Levels)), nil
+	}})
+	c := connect(t, f.App)
+	contains(t, c.call("deep", `{"levels":9989}`), `"ok":true`)
+	contains(t, c.call("deep", `{"levels":9999}`), incur.CodeInternal)
+}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/suggest"
 )
@@ -79,7 +80,7 @@ func (b *binder) convert(dst reflect.Value, f *Field, t *Type, in item, at place
 		dec := json.NewDecoder(strings.NewReader(string(in.json)))
 		dec.UseNumber()
 		if err := dec.Decode(dst.Addr().Interface()); err != nil {
-			b.refuse(at, f, in, "must be valid ("+shorten(err.Error())+")", "JSON")
+			b.refuse(at, f, in, "must be valid ("+excerpt.Of(err.Error())+")", "JSON")
 		}
 	default:
 		b.scalar(dst, f, t, in, at)
@@ -135,7 +136,7 @@ func (b *binder) fill(dst reflect.Value, f *Field, t *Type, items []item, at pla
 			continue
 		}
 		value := reflect.New(t.Go.Elem()).Elem()
-		b.convert(value, f, t.Elem, items[i], at.member(shorten(items[i].key)))
+		b.convert(value, f, t.Elem, items[i], at.member(excerpt.Of(items[i].key)))
 		dst.SetMapIndex(reflect.ValueOf(items[i].key).Convert(t.Go.Key()), value)
 	}
 	for _, limit := range f.Limits {
@@ -157,7 +158,7 @@ func (b *binder) members(t *Type, v jsonx.Value, at place) map[*Field]jsonx.Valu
 			given[f] = member
 		case b.full():
 		case t.others != nil:
-			b.convert(reflect.New(t.others.Type.Go).Elem(), t.others, t.others.Type, item{json: member}, at.member(shorten(key)))
+			b.convert(reflect.New(t.others.Type.Go).Elem(), t.others, t.others.Type, item{json: member}, at.member(excerpt.Of(key)))
 		default:
 			p := unknownKey(t.Fields, at.path(), key)
 			p.Message = fmt.Sprintf("%s has the unknown key %q", at.label(), p.Received)

@@ -68,7 +68,7 @@ func (f *Field) isWholeJSON(word string) bool {
 }
 
 func children(v jsonx.Value) []item {
-	var items []item
+	items := make([]item, 0, v.Len())
 	for element := range v.Items() {
 		items = append(items, item{json: element})
 	}

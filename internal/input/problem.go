@@ -3,8 +3,8 @@ package input
 import (
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -81,10 +81,10 @@ func (b *binder) refuse(at place, f *Field, in item, reason, expected string) {
 	case f.IsSecret():
 		p.Received = "[redacted]"
 	case in.json != "":
-		p.Received = shorten(in.json.Text())
+		p.Received = excerpt.Of(in.json.Text())
 		p.Message += ", not " + article(in.json.Kind().String())
 	default:
-		p.Received = shorten(in.word)
+		p.Received = excerpt.Of(in.word)
 		p.Message += ", not " + strconv.Quote(p.Received)
 	}
 	b.report(at, p)
@@ -107,19 +107,6 @@ func OneOf(choices []string, none string) string {
 		return none
 	}
 	return strings.Join(choices, "|")
-}
-
-// shorten keeps an echo of huge input from becoming a huge error.
-func shorten(text string) string {
-	const limit = 200
-	if len(text) <= limit {
-		return text
-	}
-	end := limit
-	for end > limit-utf8.UTFMax && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return text[:end] + "…"
 }
 
 func article(noun string) string {

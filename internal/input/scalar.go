@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -56,7 +57,7 @@ func parse(dst reflect.Value, t *Type, layout, text string) (reason string) {
 			if t.Kind == Secret { // the error may quote any part of the value
 				return "must be valid"
 			}
-			return "must be valid (" + shorten(err.Error()) + ")"
+			return "must be valid (" + excerpt.Of(err.Error()) + ")"
 		}
 	}
 	return ""

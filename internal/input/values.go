@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/suggest"
 )
@@ -58,7 +59,7 @@ func (v Values) Offer(f *Field, raw Raw) {
 // for a property of a JSON Schema.
 func (v Values) OfferJSON(fields []*Field, object jsonx.Value) []Problem {
 	if object.Kind() != jsonx.Object {
-		return []Problem{{Message: "the JSON input must be an object, not " + article(object.Kind().String()), Expected: "object", Received: shorten(string(object))}}
+		return []Problem{{Message: "the JSON input must be an object, not " + article(object.Kind().String()), Expected: "object", Received: excerpt.Of(string(object))}}
 	}
 	var problems []Problem
 	var others jsonx.Builder
@@ -128,10 +129,10 @@ func unknownKey(fields []*Field, parent, key string) Problem {
 			keys = append(keys, f.Key)
 		}
 	}
-	path := place{key: parent}.member(shorten(key)).path()
+	path := place{key: parent}.member(excerpt.Of(key)).path()
 	return Problem{
 		Path: path, Message: fmt.Sprintf("unknown key %q", path),
-		Expected: OneOf(keys, "no keys"), Received: shorten(key), Hint: cmp.Or(SecretAdvice(fields, key), suggest.Hint(key, keys)),
+		Expected: OneOf(keys, "no keys"), Received: excerpt.Of(key), Hint: cmp.Or(SecretAdvice(fields, key), suggest.Hint(key, keys)),
 	}
 }
 

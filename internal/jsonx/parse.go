@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/incurgo/incur-go/internal/excerpt"
 )
 
 // The limits on JSON that comes from a caller.
@@ -45,6 +48,17 @@ func Parse(text []byte) (Value, error) {
 	return Value(compact), nil
 }
 
+// IsDeeperThan reports whether v has more than that many levels of arrays and objects.
+func (v Value) IsDeeperThan(levels int) bool {
+	dec := jsontext.NewDecoder(strings.NewReader(string(v)), jsontext.AllowDuplicateNames(true))
+	for dec.StackDepth() <= levels {
+		if _, err := dec.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
 func describe(text []byte, err error) error {
 	if errors.Is(err, io.EOF) {
 		return errors.New("empty")
@@ -54,7 +68,7 @@ func describe(text []byte, err error) error {
 	case !ok:
 		return err
 	case errors.Is(err, jsontext.ErrDuplicateName):
-		return at(text, int(syntax.ByteOffset), fmt.Sprintf("the key %q is repeated", syntax.JSONPointer.LastToken()))
+		return at(text, int(syntax.ByteOffset), fmt.Sprintf("the key %q is repeated", excerpt.Of(syntax.JSONPointer.LastToken())))
 	}
 	return at(text, int(syntax.ByteOffset), syntax.Err.Error())
 }

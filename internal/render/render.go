@@ -3,6 +3,7 @@ package render
 
 import (
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/render/tabular"
@@ -89,4 +90,24 @@ func (e *Encoder) AppendItem(dst []byte, item jsonx.Value) ([]byte, error) {
 		dst = append(dst, '\n')
 	}
 	return e.Append(dst, item)
+}
+
+// ForTerminal spells out, in a document of that format, what a terminal would
+// act on. JSON stays the same value. Text is safe as it is, and has styles.
+func ForTerminal(format string, document []byte) []byte {
+	switch format {
+	case Text:
+		return document
+	case JSON, JSONL:
+		var safe []byte
+		for _, r := range string(document) {
+			if term.IsControl(r) && r != '\n' {
+				safe = fmt.Appendf(safe, `\u%04x`, r)
+			} else {
+				safe = utf8.AppendRune(safe, r)
+			}
+		}
+		return safe
+	}
+	return []byte(term.Safe(string(document)))
 }

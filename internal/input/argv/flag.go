@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 )
 
@@ -72,7 +73,7 @@ func (l *Line) readValue(f *input.Field, spelling, value string, attached bool, 
 		raw.Broken = true
 		p := input.Problem{Path: f.Key, Message: spelling + " needs a value", Expected: f.Expected()}
 		if len(words) > 1 {
-			p.Hint = fmt.Sprintf("If %s is the value, write %s=%s.", words[1], spelling, words[1])
+			p.Hint = fmt.Sprintf("If %s is the value, write %s=%[1]s.", excerpt.Of(words[1]), spelling)
 		} else {
 			l.Pending = f
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/suggest"
 )
@@ -113,7 +114,7 @@ func (l *Line) place(plain []string, positionals []*input.Field) {
 	if len(plain) == 0 {
 		return
 	}
-	p := input.Problem{Message: fmt.Sprintf("unexpected argument %q", plain[0]), Expected: "no more arguments", Received: plain[0]}
+	p := input.Problem{Message: fmt.Sprintf("unexpected argument %q", excerpt.Of(plain[0])), Expected: "no more arguments", Received: plain[0]}
 	if len(plain) > 1 {
 		p.Message += fmt.Sprintf(" and %d more", len(plain)-1)
 	}
@@ -134,6 +135,7 @@ func (l *Line) refuseFlag(word, unknown string, full Scope) *input.Field {
 		return f
 	}
 	typed, _, _ := strings.Cut(word, "=")
+	typed, unknown = excerpt.Of(typed), excerpt.Of(unknown)
 	p := input.Problem{Path: input.Camel(unknown), Message: "unknown flag " + unknown, Expected: "a known flag", Received: unknown}
 	if typed != unknown {
 		p.Message += " in " + typed

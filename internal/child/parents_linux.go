@@ -1,0 +1,26 @@
+package child
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+)
+
+// parents maps the id of each running process to its parent's.
+func parents() map[int]int {
+	all := map[int]int{}
+	entries, _ := os.ReadDir("/proc") // without it, only the child itself is stopped
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		// The line is "PID (NAME) STATE PARENT …", and NAME may hold anything.
+		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
+		fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+		if len(fields) > 1 && string(fields[0]) != "Z" {
+			all[pid], _ = strconv.Atoi(string(fields[1]))
+		}
+	}
+	return all
+}

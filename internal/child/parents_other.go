@@ -1,0 +1,6 @@
+//go:build !linux && !darwin
+
+package child
+
+// parents knows no process here, so only the child itself is stopped.
+func parents() map[int]int { return nil }

@@ -1,0 +1,66 @@
+// Package child carries the output of child processes, and stops them with all that they have started.
+package child
+
+import (
+	"os"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// Stop sends SIGTERM to p and its descendants, and kills those that are left
+// after grace. exited is closed once p has been waited for.
+//
+// It finds them by their parents, not by a process group of their own, which
+// would cut them off from the terminal and from a signal to the tool's group.
+func Stop(p *os.Process, exited <-chan struct{}, grace time.Duration) {
+	const pollInterval = 20 * time.Millisecond
+	family := signalFamily([]*os.Process{p}, syscall.SIGTERM)
+	deadline := time.After(grace)
+	for waitFor := exited; ; {
+		var poll <-chan time.Time
+		if waitFor == nil {
+			poll = time.After(pollInterval)
+		}
+		select {
+		case <-deadline:
+			signalFamily(family, os.Kill)
+			return
+		case <-waitFor:
+			waitFor = nil
+		case <-poll:
+		}
+		running := parents()
+		if !slices.ContainsFunc(family[1:], func(p *os.Process) bool { return running[p.Pid] != 0 }) {
+			return
+		}
+	}
+}
+
+// signalFamily signals processes and their descendants, and returns them all.
+// Each is paused before its children are listed, so that it can start no more.
+func signalFamily(processes []*os.Process, sig os.Signal) []*os.Process {
+	const maxDepth = 100
+	paused, searched := map[int]bool{}, 0
+	for depth := 0; searched < len(processes) && depth < maxDepth; depth++ {
+		for _, p := range processes[searched:] {
+			paused[p.Pid] = pause(p)
+		}
+		searched = len(processes)
+		for pid, parent := range parents() {
+			if _, known := paused[pid]; known || !paused[parent] {
+				continue
+			}
+			if p, err := os.FindProcess(pid); err == nil {
+				processes = append(processes, p)
+			}
+		}
+	}
+	for _, p := range processes {
+		if p.Signal(sig) != nil { // Windows can only kill
+			_ = p.Kill()
+		}
+		resume(p)
+	}
+	return processes
+}
