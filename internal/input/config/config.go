@@ -40,8 +40,11 @@ func Parse(name string, raw []byte, decoders map[string]Decoder) (jsonx.Value, e
 		return "", err
 	}
 	root, err := jsonx.Parse(text)
-	if root == "null" {
+	switch {
+	case err != nil:
+		return "", err
+	case root == "null":
 		return "{}", nil
 	}
-	return root, err
+	return root, checkCounts(root)
 }

@@ -11,21 +11,28 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
 func fromYAML(text []byte) ([]byte, error) {
-	dec := yaml.NewDecoder(bytes.NewReader(text))
-	root := jsonx.Value("null")
+	if err := checkTagDirectives(text); err != nil {
+		return nil, err
+	}
+	meter := &meteredReader{text: bytes.NewReader(text)}
+	dec := yaml.NewDecoder(meter)
+	root, budget := jsonx.Value("null"), jsonx.MaxBytes
 	for {
 		var document yaml.Node
-		if err := dec.Decode(&document); errors.Is(err, io.EOF) {
+		switch err := dec.Decode(&document); {
+		case meter.exceeded:
+			return nil, errYAMLMemory
+		case errors.Is(err, io.EOF):
 			return []byte(root), nil
-		} else if err != nil {
+		case err != nil:
 			return nil, explain(text, err)
 		}
 		for _, node := range document.Content {
-			budget := jsonx.MaxBytes
 			v, err := convert(node, 0, &budget)
 			switch {
 			case err != nil:
@@ -58,7 +65,7 @@ func explain(text []byte, err error) error {
 func convert(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
 	const nodeCost = 8
 	if *budget -= len(node.Value) + nodeCost; *budget < 0 {
-		return "", jsonx.ErrTooLarge
+		return "", errExpandsTooFar
 	}
 	if depth > jsonx.MaxDepth {
 		return "", fmt.Errorf("line %d: nested deeper than the limit of %d levels", node.Line, jsonx.MaxDepth)
@@ -79,7 +86,9 @@ func convert(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
 		}
 		return list.Array(), nil
 	}
-	return scalar(node), nil
+	v := scalar(node)
+	*budget -= max(0, len(v)-len(node.Value)-nodeCost) // escapes
+	return v, nil
 }
 
 func mapping(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
@@ -88,6 +97,7 @@ func mapping(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
 	seen := map[string]bool{}
 	for i := 0; i+1 < len(node.Content); i += 2 {
 		key := node.Content[i]
+		*budget -= len(jsonx.Quote(key.Value))
 		value, err := convert(node.Content[i+1], depth+1, budget)
 		switch {
 		case err != nil:
@@ -100,19 +110,23 @@ func mapping(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
 				merged = append(merged, item)
 			}
 		case seen[key.Value]:
-			return "", fmt.Errorf("line %d: the key %q is repeated", key.Line, key.Value)
+			return "", fmt.Errorf("line %d: the key %q is repeated", key.Line, excerpt.Of(key.Value))
 		default:
 			seen[key.Value] = true
 			object.Set(key.Value, value)
 		}
 	}
 	for _, source := range merged {
+		*budget -= len(source) // it is copied again at each level that merges it
 		for key, value := range source.Members() {
 			if !seen[key] {
 				seen[key] = true
 				object.Set(key, value)
 			}
 		}
+	}
+	if *budget < 0 {
+		return "", errExpandsTooFar
 	}
 	return object.Object(), nil
 }
