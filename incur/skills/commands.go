@@ -1,11 +1,15 @@
 package skills
 
 import (
+	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/filelock"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -55,14 +59,18 @@ func (a placeArgs) places(env incur.Env) ([]place, error) {
 	return places(env, userScope), nil
 }
 
-// visit reports on each place, and lets act give the status of those that are the tool's to change.
-func (s *skill) visit(c *incur.Call, all []place, want content, act func(*folder, change) (status string, err error)) (report, error) {
-	sites, err := s.survey(all)
-	if err != nil {
-		return report{}, fileError(err)
-	}
+// task is what a command does with each folder that is the tool's to change.
+type task struct {
+	want content
+	// edits has the folder locked meanwhile, and cleared of what a killed run has left.
+	edits bool
+	act   func(*folder, change) (status string, err error)
+}
+
+// visit does the task in each place, and reports on them.
+func (s *skill) visit(c *incur.Call, all []place, t task) (report, error) {
 	r := report{DryRun: c.DryRun}
-	for _, at := range sites {
+	for _, at := range s.survey(all) {
 		e := entry{Path: at.path, Scope: at.scope}
 		switch {
 		case at.sameAs != "":
@@ -70,9 +78,7 @@ func (s *skill) visit(c *incur.Call, all []place, want content, act func(*folder
 		case at.refusal != nil:
 			e.Status, e.Note = statusSkipped, at.refusal.Error()
 		default:
-			todo := at.plan(want)
-			e.Edited, e.Added = todo.edited, todo.added
-			if e.Status, err = act(at.folder, todo); err != nil {
+			if err := s.visitFolder(c.Context(), &e, t); err != nil {
 				return report{}, fileError(err)
 			}
 		}
@@ -81,8 +87,37 @@ func (s *skill) visit(c *incur.Call, all []place, want content, act func(*folder
 	return r, nil
 }
 
+// visitFolder does the task at e.Path, and completes e.
+func (s *skill) visitFolder(ctx context.Context, e *entry, t task) error {
+	if t.edits {
+		if len(t.want) > 0 {
+			_ = os.MkdirAll(filepath.Dir(e.Path), 0o755) // a write reports the failure
+		}
+		unlock, err := filelock.Acquire(ctx, e.Path)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	f, err := readFolder(e.Path, s.app.Name())
+	if err != nil {
+		return err
+	}
+	if f.refusal != nil {
+		e.Status, e.Note = statusSkipped, f.refusal.Error()
+		return nil
+	}
+	if t.edits {
+		f.removeLeftovers()
+	}
+	todo := f.plan(t.want)
+	e.Edited, e.Added = todo.edited, todo.added
+	e.Status, err = t.act(f, todo)
+	return err
+}
+
 func fileError(err error) error {
-	if _, explained := errors.AsType[*incur.Error](err); explained {
+	if _, explained := errors.AsType[*incur.Error](err); explained || errors.Is(err, context.Canceled) {
 		return err
 	}
 	return &incur.Error{Code: incur.CodeUnknown, Cause: err, Hint: "Fix that and run the command again, or choose another folder with --dir."}
@@ -98,7 +133,7 @@ func (s *skill) add(c *incur.Context[placeArgs]) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	r, err := s.visit(c.Call, all, want, func(f *folder, todo change) (string, error) {
+	r, err := s.visit(c.Call, all, task{want: want, edits: !c.DryRun, act: func(f *folder, todo change) (string, error) {
 		status := "updated"
 		if todo.isEmpty() {
 			return "unchanged", nil
@@ -111,7 +146,7 @@ func (s *skill) add(c *incur.Context[placeArgs]) (report, error) {
 			return status, nil
 		}
 		return status, f.apply(todo, want)
-	})
+	}})
 	if err != nil {
 		return report{}, err
 	}
@@ -141,7 +176,7 @@ func (s *skill) remove(c *incur.Context[placeArgs]) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	return s.visit(c.Call, all, nil, func(f *folder, todo change) (string, error) {
+	return s.visit(c.Call, all, task{edits: !c.DryRun, act: func(f *folder, todo change) (string, error) {
 		switch {
 		case !f.marked || todo.isEmpty() && len(f.theirs) > 0:
 			return statusAbsent, nil
@@ -149,7 +184,7 @@ func (s *skill) remove(c *incur.Context[placeArgs]) (report, error) {
 			return "removed", nil
 		}
 		return "removed", f.apply(todo, nil)
-	})
+	}})
 }
 
 func (s *skill) list(c *incur.Context[listArgs]) (report, error) {
@@ -161,7 +196,7 @@ func (s *skill) list(c *incur.Context[listArgs]) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	r, err := s.visit(c.Call, all, want, func(f *folder, todo change) (string, error) {
+	r, err := s.visit(c.Call, all, task{want: want, act: func(f *folder, todo change) (string, error) {
 		switch {
 		case len(f.ours)+len(todo.edited) == 0:
 			return statusAbsent, nil
@@ -171,7 +206,7 @@ func (s *skill) list(c *incur.Context[listArgs]) (report, error) {
 			return statusOutdated, nil
 		}
 		return "current", nil
-	})
+	}})
 	suggest := func(scope string, flags ...string) {
 		if slices.ContainsFunc(r.Skills, func(e entry) bool { return e.Scope == scope && e.Status == statusOutdated }) {
 			c.Suggest("Update the skill", append([]string{"skills", "add"}, flags...)...)

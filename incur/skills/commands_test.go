@@ -7,8 +7,10 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/skills"
 )
 
@@ -165,5 +167,41 @@ func TestStoredFormat(t *testing.T) {
 	want := fmt.Sprintf(`{"version":1,"tool":"cloud","files":{"SKILL.md":["sha256:%x"]}}`, sha256.Sum256([]byte(files[folder+"SKILL.md"])))
 	if got := strings.Join(strings.Fields(files[manifest]), ""); got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAddRemovesWhatAKilledRunLeft(t *testing.T) {
+	u, app := newUser(t), newCloud(6, 12)
+	u.write(folder+".tmp-3k9x", "the first manifest")
+	u.expect(app, "add", "added")
+	installed := u.files()
+	if installed[folder+".tmp-3k9x"] != "" {
+		t.Error("the first run's temporary file is left")
+	}
+	for _, name := range []string{folder + ".tmp-SKILL.md-3k9x", folder + "references/.tmp-3k9x", ".agents/skills/.cloud.incur-lock"} {
+		u.write(name, "half")
+	}
+	if added := u.expect(app, "list", "current absent").Data.Skills[0].Added; added != nil {
+		t.Errorf("%q count as someone else's", added)
+	}
+	u.expect(app, "add", "unchanged")
+	u.expectFiles(installed)
+}
+
+func TestInstallersOfOneSkillTakeTurns(t *testing.T) {
+	u, small, large := newUser(t), newCloud(1, 1), newCloud(6, 12)
+	for range 10 {
+		var all sync.WaitGroup
+		for _, app := range []*incur.App{small, large, small, large} {
+			all.Go(func() {
+				var stdout strings.Builder
+				if app.Run(t.Context(), incur.Process{Args: []string{"skills", "add"}, Env: u.env, Stdout: &stdout}) != 0 {
+					t.Error(&stdout)
+				}
+			})
+		}
+		all.Wait()
+		u.expect(small, "remove", "removed")
+		u.expectFiles(nil)
 	}
 }

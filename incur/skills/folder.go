@@ -23,6 +23,8 @@ type folder struct {
 	ours map[string]string
 	// theirs are the files, and links, that someone else edited or added.
 	theirs []string
+	// leftovers are the temporary files of a run that was killed.
+	leftovers []string
 }
 
 func readFolder(path, tool string) (*folder, error) {
@@ -43,8 +45,11 @@ func readFolder(path, tool string) (*folder, error) {
 	}
 	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == manifestFile && e.Type().IsRegular() }) {
 		// An interrupted first install leaves at most a temporary file.
-		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".tmp-") }) {
-			f.refusal = errors.New(tool + " did not write it; move it away")
+		for _, entry := range entries {
+			if !isLeftover(entry) {
+				f.refusal = errors.New(tool + " did not write it; move it away")
+			}
+			f.leftovers = append(f.leftovers, entry.Name())
 		}
 		return f, nil
 	}
@@ -65,6 +70,10 @@ func (f *folder) classify(name string, entry fs.DirEntry, err error) error {
 	if err != nil || name == "." || name == manifestFile || name == referencesDir && entry.IsDir() {
 		return err
 	}
+	if isLeftover(entry) {
+		f.leftovers = append(f.leftovers, name)
+		return nil
+	}
 	if known := f.manifest.Files[name]; known != nil && entry.Type().IsRegular() {
 		text, err := os.ReadFile(f.file(name))
 		if err != nil {
@@ -80,6 +89,19 @@ func (f *folder) classify(name string, entry fs.DirEntry, err error) error {
 		return fs.SkipDir
 	}
 	return nil
+}
+
+func isLeftover(entry fs.DirEntry) bool {
+	return entry.Type().IsRegular() && textfile.IsTemporary(entry.Name())
+}
+
+func (f *folder) removeLeftovers() {
+	for _, name := range f.leftovers {
+		_ = os.Remove(f.file(name)) // one that stays does no harm
+	}
+	if len(f.leftovers) > 0 && !f.marked {
+		_ = os.Remove(f.path) // which is empty now
+	}
 }
 
 // occupied reports whether writing name would replace, or go through, something

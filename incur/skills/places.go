@@ -71,15 +71,16 @@ func realPath(path string) string {
 
 // site is the skill's folder in one place.
 type site struct {
-	*folder
-	scope string
+	path, scope string
+	// refusal says why it may not be read.
+	refusal error
 	// sameAs is the site that this one is a link to.
 	sameAs string
 }
 
-// survey reads the skill's folder in each place. It follows no link, unless
+// survey finds the skill's folder in each place. It follows no link, unless
 // the caller named the place.
-func (s *skill) survey(all []place) ([]site, error) {
+func (s *skill) survey(all []place) []site {
 	all = slices.DeleteFunc(all, func(p place) bool { return p.unused })
 	direct := map[string]string{} // by real path
 	leadsTo := make([]string, len(all))
@@ -98,20 +99,15 @@ func (s *skill) survey(all []place) ([]site, error) {
 	}
 	var sites []site
 	for i, p := range all {
-		at := site{folder: &folder{path: filepath.Join(p.dir, s.name())}, scope: p.scope, sameAs: direct[leadsTo[i]]}
-		var err error
+		at := site{path: filepath.Join(p.dir, s.name()), scope: p.scope, sameAs: direct[leadsTo[i]]}
 		switch {
 		case at.sameAs == at.path: // the project is the home directory
 			continue
 		case at.sameAs != "":
 		case leadsTo[i] != "" && linkTarget(p.dir) != "" && p.scope != customScope:
 			at.refusal = fmt.Errorf("%s is a symbolic link; to follow it, name it with --dir", p.dir)
-		default:
-			if at.folder, err = readFolder(at.path, s.app.Name()); err != nil {
-				return nil, err
-			}
 		}
 		sites = append(sites, at)
 	}
-	return sites, nil
+	return sites
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 )
 
 // WriteAtomic replaces the file at path with data, so that a reader or a crash
@@ -33,7 +34,7 @@ func write(path string, data []byte, perm fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	dir, _ := filepath.Split(target)
+	dir, base := filepath.Split(target)
 	switch {
 	case old != nil && !old.Mode().IsRegular():
 		return errors.New("not a regular file")
@@ -45,7 +46,7 @@ func write(path string, data []byte, perm fs.FileMode) error {
 		}
 	}
 
-	name := dir + ".tmp-" + strconv.FormatUint(rand.Uint64(), 36)
+	name := dir + tempPrefix + base + "-" + strconv.FormatUint(rand.Uint64(), 36)
 	tmp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return err
@@ -63,6 +64,38 @@ func write(path string, data []byte, perm fs.FileMode) error {
 	}
 	syncDir(dir + ".")
 	return nil
+}
+
+// tempPrefix begins the name of a file in the making. The target's name and a random word follow.
+const tempPrefix = ".tmp-"
+
+// IsTemporary reports whether name is one that [WriteAtomic] leaves if it is killed.
+func IsTemporary(name string) bool { return strings.HasPrefix(name, tempPrefix) }
+
+// RemoveLeftovers removes what killed writes of path have left. No write of it may be under way.
+func RemoveLeftovers(path string) {
+	dir, base := filepath.Split(Target(path))
+	entries, _ := os.ReadDir(dir + ".") // what cannot be removed does no harm
+	for _, entry := range entries {
+		word, isOurs := strings.CutPrefix(entry.Name(), tempPrefix+base+"-")
+		if _, err := strconv.ParseUint(word, 36, 64); isOurs && err == nil {
+			_ = os.Remove(dir + entry.Name())
+		}
+	}
+}
+
+// Target returns the file that [WriteAtomic] would replace for path.
+func Target(path string) string {
+	if target, _, err := followLinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// MakeParents creates the missing directories of path, as [WriteAtomic] would.
+func MakeParents(path string, perm fs.FileMode) error {
+	dir, _ := filepath.Split(Target(path))
+	return os.MkdirAll(dir+".", dirPerm(perm))
 }
 
 func dirPerm(perm fs.FileMode) fs.FileMode {

@@ -2,12 +2,14 @@ package mcpconfig
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/incurgo/incur-go/internal/filelock"
 	"github.com/incurgo/incur-go/internal/textfile"
 )
 
@@ -132,6 +134,18 @@ func (f File) plan(s *snapshot, action Action, changes ...change) (Plan, error) 
 		doc, p.after = edited, s.enc.Encode(text)
 	}
 	return p, nil
+}
+
+// Lock keeps other tools from editing the plan's file until unlock is called, and
+// removes what a killed one has left. Plan again after it: the file may have changed.
+func (p Plan) Lock(ctx context.Context) (unlock func(), err error) {
+	if !bytes.Equal(p.before, p.after) {
+		_ = textfile.MakeParents(p.Path, p.perm) // Apply reports a failure
+	}
+	if unlock, err = filelock.Acquire(ctx, textfile.Target(p.Path)); err == nil {
+		textfile.RemoveLeftovers(p.Path)
+	}
+	return unlock, err
 }
 
 // Apply writes the edit atomically. If the file is no longer what the plan was
