@@ -31,7 +31,7 @@ func bindAll(c *console, r *request) (binding, error) {
 	if err != nil {
 		return binding{values: r.values, env: c.env}, err
 	}
-	b, problems := bind(c, r, config.values, input.Host{})
+	b, problems := bind(c, r, config.values, input.Host{Served: r.served})
 	if len(problems) > 0 {
 		return b, c.app.refusal(r.target, problems, config.path)
 	}

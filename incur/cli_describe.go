@@ -87,7 +87,7 @@ func (c *cli) schemas(n *node) (any, error) {
 
 func (a *App) commandSchema(command *node) (commandSchema, error) {
 	info := a.info(command)
-	s, err := info.Schema()
+	s, err := info.schema(forCommandLine)
 	if err != nil {
 		return commandSchema{}, err
 	}

@@ -22,6 +22,8 @@ type CommandInfo struct {
 
 	app  *App
 	node *node
+	// lockGlobals is that of the process for which the command was listed.
+	lockGlobals bool
 }
 
 func (a *App) info(n *node) CommandInfo {
@@ -33,11 +35,18 @@ func (a *App) info(n *node) CommandInfo {
 	}
 }
 
+// info describes n as the console's process serves it.
+func (c *console) info(n *node) CommandInfo {
+	info := c.app.info(n)
+	info.lockGlobals = c.process.LockGlobals
+	return info
+}
+
 // Schema holds a command's JSON Schemas, in draft 2020-12 and free of references.
 // They have no "$schema" key, so they can be nested, and validators for draft 7 accept them.
 type Schema struct {
-	// Input describes [Request.Input] and --input-json, with the global flags,
-	// and with "yes" and "dryRun" where they apply.
+	// Input describes [Request.Input], with the global flags, and with "yes" and
+	// "dryRun" where they apply. It lacks what a server's caller cannot set.
 	Input json.RawMessage `json:"input"`
 	// Env describes the environment variables.
 	Env json.RawMessage `json:"env"`
@@ -46,7 +55,17 @@ type Schema struct {
 }
 
 // Schema reflects on the command. It fails if the definition has a fault.
-func (i CommandInfo) Schema() (Schema, error) {
+func (i CommandInfo) Schema() (Schema, error) { return i.schema(forServer) }
+
+// audience is who a schema's input is for.
+type audience uint8
+
+const (
+	forServer audience = iota
+	forCommandLine
+)
+
+func (i CommandInfo) schema(reader audience) (Schema, error) {
 	if i.node == nil {
 		return Schema{}, &Error{Code: CodeCommandNotFound, Message: "there is no command to describe"}
 	}
@@ -64,8 +83,13 @@ func (i CommandInfo) Schema() (Schema, error) {
 	arguments, variables := input.NewObject(), input.NewObject()
 	variables.AdditionalProperties = nil
 	for _, m := range append([]*input.Model{s.args}, s.globals...) {
-		m.AddInput(arguments)
 		m.AddVariables(variables)
+		switch {
+		case reader == forCommandLine:
+			m.AddInput(arguments)
+		case m == s.args || !i.lockGlobals:
+			m.WithoutLocal().AddInput(arguments)
+		}
 	}
 	flags, noRules := i.app.flags(), new(input.Model)
 	if i.Effect == Destructive {

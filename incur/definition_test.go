@@ -90,34 +90,44 @@ func TestDefinitionFaults(t *testing.T) {
 		notRequired struct {
 			A string `required:"false"`
 		}
+		notLocal struct {
+			A string `local:"false"`
+		}
+		localMember struct {
+			A struct {
+				B string `local:""`
+			}
+		}
 		mapper struct{ A mapped }
 	)
 	each(t, map[string]incur.Definition{
-		`subcommand.A: the tag "cmd" is not supported`:        faulty[subcommand](),
-		`packed.A: the tag "hlep"`:                            faulty[packed](),
-		`fileType.A: type:"existingfile" is not supported`:    faulty[fileType](),
-		`reserved.DryRun: --dry-run is reserved`:              faulty[reserved](),
-		`alias.A: --json is reserved`:                         faulty[alias](),
-		`key.A: the JSON name yes is reserved`:                faulty[key](),
-		`twice.B: the JSON name a already belongs to twice.A`: faulty[twice](),
-		`twoFlags.B: duplicate flag --a`:                      faulty[twoFlags](),
-		`badDefault.A: the default must be an integer`:        faulty[badDefault](),
-		`badEnum.A: the enum value "x"`:                       faulty[badEnum](),
-		`outOfRange.A: the default must be at least 1`:        faulty[outOfRange](),
-		`wrongLimit.A: jsonschema:"minimum=1" needs a number`: faulty[wrongLimit](),
-		`typo.A: jsonschema:"min=1" is not a supported`:       faulty[typo](),
-		`pattern.A: jsonschema:"pattern=(" is not valid`:      faulty[pattern](),
-		`noVariable.A: a secret comes only from a variable`:   faulty[noVariable](),
-		`channel.A: chan int cannot be an input`:              faulty[channel](),
-		`private.a: an unexported field`:                      faulty[private](),
-		`nested.A: struct.B: the tag "short"`:                 faulty[nested](),
-		`idleSep.A: sep needs a slice`:                        faulty[idleSep](),
-		`hooked.AfterApply: kong's hooks`:                     faulty[hooked](),
-		`mapper.A: mapped.Decode: kong's mappers`:             faulty[mapper](),
-		`oddValidate.Validate: the signature`:                 faulty[oddValidate](),
-		`opaque.A: incur_test.ownSecret has no field`:         faulty[opaque](),
-		`notRequired.A: required:"false" would count`:         faulty[notRequired](),
-		`arguments must be a struct, not string`:              faulty[string](),
+		`subcommand.A: the tag "cmd" is not supported`:                         faulty[subcommand](),
+		`packed.A: the tag "hlep"`:                                             faulty[packed](),
+		`fileType.A: type:"existingfile" is not supported`:                     faulty[fileType](),
+		`reserved.DryRun: --dry-run is reserved`:                               faulty[reserved](),
+		`alias.A: --json is reserved`:                                          faulty[alias](),
+		`key.A: the JSON name yes is reserved`:                                 faulty[key](),
+		`twice.B: the JSON name a already belongs to twice.A`:                  faulty[twice](),
+		`twoFlags.B: duplicate flag --a`:                                       faulty[twoFlags](),
+		`badDefault.A: the default must be an integer`:                         faulty[badDefault](),
+		`badEnum.A: the enum value "x"`:                                        faulty[badEnum](),
+		`outOfRange.A: the default must be at least 1`:                         faulty[outOfRange](),
+		`wrongLimit.A: jsonschema:"minimum=1" needs a number`:                  faulty[wrongLimit](),
+		`typo.A: jsonschema:"min=1" is not a supported`:                        faulty[typo](),
+		`pattern.A: jsonschema:"pattern=(" is not valid`:                       faulty[pattern](),
+		`noVariable.A: a secret comes only from a variable`:                    faulty[noVariable](),
+		`channel.A: chan int cannot be an input`:                               faulty[channel](),
+		`private.a: an unexported field`:                                       faulty[private](),
+		`nested.A: struct.B: the tag "short"`:                                  faulty[nested](),
+		`idleSep.A: sep needs a slice`:                                         faulty[idleSep](),
+		`hooked.AfterApply: kong's hooks`:                                      faulty[hooked](),
+		`mapper.A: mapped.Decode: kong's mappers`:                              faulty[mapper](),
+		`oddValidate.Validate: the signature`:                                  faulty[oddValidate](),
+		`opaque.A: incur_test.ownSecret has no field`:                          faulty[opaque](),
+		`notRequired.A: required:"false" would count`:                          faulty[notRequired](),
+		`notLocal.A: local:"false" would count`:                                faulty[notLocal](),
+		`localMember.A: struct.B: a member of a nested struct cannot be local`: faulty[localMember](),
+		`arguments must be a struct, not string`:                               faulty[string](),
 	}, func(t *testing.T, want string, def incur.Definition) {
 		app := appOf(def, named("good"))
 		err := app.Check()

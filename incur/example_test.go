@@ -144,7 +144,8 @@ func ExampleError() {
 
 func ExampleGlobals() {
 	type flags struct {
-		Region string `default:"eu" env:"REGION" help:"Where to act."`
+		Region   string `default:"eu" env:"REGION" help:"Where to act."`
+		Endpoint string `local:"" help:"The service's address."`
 	}
 	var globals incur.Globals[flags]
 	app := incur.New("tool", incur.Options{})

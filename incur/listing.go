@@ -42,7 +42,7 @@ func (l *Listing) Declared() []CommandInfo {
 func (l *Listing) commands(want nodeFilter) []CommandInfo {
 	var infos []CommandInfo
 	for _, n := range l.tree.commands(l.tree.app.root, want) {
-		infos = append(infos, l.tree.app.info(n))
+		infos = append(infos, l.tree.info(n))
 	}
 	return infos
 }
@@ -54,7 +54,7 @@ func (l *Listing) Find(path ...string) (CommandInfo, error) {
 	if err != nil {
 		return CommandInfo{}, err
 	}
-	return l.tree.app.info(n), nil
+	return l.tree.info(n), nil
 }
 
 // Topics returns the names of the visible commands and groups in the app, or in

@@ -46,7 +46,7 @@ func (a *App) bookPage(command *node, opts bookOptions) (manual.Page, error) {
 	case !opts.full:
 		page = manual.Page{Name: page.Name, Usage: page.Usage, Summary: page.Summary, Effect: page.Effect, Streams: page.Streams}
 	case opts.withSchemas:
-		page.Schema, err = a.info(command).Schema()
+		page.Schema, err = a.info(command).schema(forCommandLine)
 	}
 	return page, err
 }

@@ -23,7 +23,7 @@ func (p Process) Narrow(include, exclude []string) Process {
 // offered reports whether the process offers the command n, or may offer one in the group n.
 func (c *console) offered(n *node) bool {
 	if n.isCommand() {
-		return c.process.Offered == nil || c.process.Offered(c.app.info(n))
+		return c.process.Offered == nil || c.process.Offered(c.info(n))
 	}
 	return !slices.ContainsFunc(c.process.selections, func(s selection.Selection) bool { return !s.MayHaveIn(n.fullName()) })
 }

@@ -24,6 +24,9 @@ type Process struct {
 	// serve from this process. A command for which it returns false is absent, under each
 	// alias and from suggestions too. The command line ignores it.
 	Offered func(CommandInfo) bool
+	// LockGlobals keeps the callers of [App.Invoke], and of every transport, from
+	// setting any global flag, as the tag local:"" does for one. The command line ignores it.
+	LockGlobals bool
 
 	// selections tell which groups Offered has no command in.
 	selections []selection.Selection

@@ -1,6 +1,8 @@
 package incur
 
 import (
+	"maps"
+
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 )
@@ -10,7 +12,9 @@ type request struct {
 	transport string
 	// agent is as the front end found it, whatever middleware does to Call.Agent.
 	agent, remote bool
-	header        map[string][]string
+	// served is set for a call of Invoke, whose caller is not the one who set up the process.
+	served bool
+	header map[string][]string
 
 	// target is the command, or the group at which routing stopped.
 	target *node
@@ -47,3 +51,14 @@ func (r *request) info(a *App) CommandInfo {
 
 // ownsStdout reports whether only the result may be written there.
 func (r *request) ownsStdout() bool { return r.agent || r.spec.raw }
+
+// shownToCaller returns the values that a suggested command may hold. A caller
+// on the network learns nothing of the command line that started the server.
+func (r *request) shownToCaller(values input.Values) input.Values {
+	if !r.remote {
+		return values
+	}
+	own := maps.Clone(values)
+	maps.DeleteFunc(own, func(_ *input.Field, raw input.Raw) bool { return raw.Source <= input.FromLaunch })
+	return own
+}

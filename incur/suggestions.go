@@ -13,6 +13,7 @@ import (
 // Suggest offers a command to run next, after success or failure. argv leaves
 // out the app's name. The global flags and config file that the caller named
 // are added, unless argv has its own, so that it acts on the same things.
+// Those of a server's own command line are not shown to a caller on the network.
 func (c *Call) Suggest(description string, argv ...string) {
 	c.inv.suggestions.add(c.inv.console, description, slices.Concat(carriedFlags(c.inv, argv), argv))
 }
@@ -64,7 +65,7 @@ func appendSuggestion(list []output.Suggestion, c *console, description string, 
 // carriedFlags returns the caller's shared flags that apply to the command line
 // words and that it does not set itself.
 func carriedFlags(inv *invocation, words []string) []string {
-	app, values := inv.app, inv.input.values
+	app, values := inv.app, inv.request.shownToCaller(inv.input.values)
 	if len(app.passedOn(values, app.sharedFlags(inv.request.target))) == 0 {
 		return nil
 	}

@@ -71,7 +71,7 @@ func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
 // request routes r and reads its input.
 func (r Request) request(c *console) *request {
 	req := &request{
-		transport: cmp.Or(r.Transport, "other"), agent: true, remote: !r.Local, header: r.Header,
+		transport: cmp.Or(r.Transport, "other"), agent: true, served: true, remote: !r.Local, header: r.Header,
 		target: c.app.root, spec: noCommand(), values: input.Values{}, output: r.outputOptions(),
 	}
 	maps.Copy(req.values, r.Process.launch)
@@ -115,15 +115,18 @@ func (r Request) readInput(a *App, req *request) (err error) {
 	if r.TokenLimit < 0 || r.TokenOffset < 0 {
 		req.problems = append(req.problems, input.Problem{Path: "tokenLimit", Message: "the token limit and offset cannot be negative", Expected: "at least 0"})
 	}
-	fields := a.jsonFields(req.spec)
+	fields := servedFields(a, req.spec, r.Process)
 	var object jsonx.Value
 	if len(bytes.TrimSpace(r.Input)) > 0 {
 		if object, err = jsonx.Parse(r.Input); err != nil {
 			return a.refusal(req.target, append(req.problems, unreadableInput(err)), "")
 		}
-		req.problems = append(req.problems, req.values.OfferJSON(fields, object)...)
+		req.problems = append(req.problems, req.values.OfferJSON(fields.all, object)...)
 	}
-	req.problems = append(req.problems, req.values.OfferText(fields, r.Query)...)
+	req.problems = append(req.problems, req.values.OfferText(fields.all, r.Query)...)
+	if refused := fields.refuseClosed(req.values); len(refused) > 0 {
+		return a.refusal(req.target, append(req.problems, refused...), "")
+	}
 	req.repeat = func(bound input.Values, changes ...argv.Replacement) []string {
 		words := r.shellWords(a, req, object, bound)
 		for _, change := range changes {
@@ -147,8 +150,9 @@ func (r Request) shellWords(a *App, req *request, object jsonx.Value, bound inpu
 			all.Set(f.Key, f.JSON(req.values[f]))
 		}
 	}
-	inherited := slices.DeleteFunc(a.sharedFlags(req.target), func(f *input.Field) bool { return bound[f].Source > input.FromLaunch })
-	words := slices.Concat(a.passedOn(bound, inherited).words(bound, keepPath), req.target.path())
+	shown := req.shownToCaller(bound)
+	inherited := slices.DeleteFunc(a.sharedFlags(req.target), func(f *input.Field) bool { return shown[f].Source > input.FromLaunch })
+	words := slices.Concat(a.passedOn(shown, inherited).words(shown, keepPath), req.target.path())
 	if merged := all.Object(); !merged.IsEmpty() {
 		words = append(words, "--input-json", string(merged))
 	}

@@ -142,12 +142,12 @@ func TestConcurrentCallsShareNothingAndLeaveNothing(t *testing.T) {
 	})
 }
 
-func TestARemoteConfirmationSuggestsTheServersFlagsToo(t *testing.T) {
+func TestAConfirmationSuggestsTheServersFlagsToWhoeverStartedIt(t *testing.T) {
 	app, wipe := configApp(), named("wipe")
 	wipe.Effect = incur.Destructive
 	app.Add(wipe)
 	app.Extend(incur.Extension{Name: "relay", Commands: []incur.Definition{incur.Command[incur.None, string]{Run: func(c *bare) (string, error) {
-		envelope, _ := app.Invoke(c.Context(), incur.Request{Path: words("wipe"), Process: c.Process()})
+		envelope, _ := app.Invoke(c.Context(), incur.Request{Path: words("wipe"), Local: true, Process: c.Process()})
 		return envelope.Meta.CTA.Commands[0].Command, nil
 	}}}})
 	expect(t, incurtest.New(t, app), map[string]string{"--profile staging relay --no-config": `"tool --profile=staging --no-config wipe --yes"`})

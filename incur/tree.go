@@ -276,6 +276,20 @@ func (t *treeReader) commands(n *node, want nodeFilter) []*node {
 	return commands
 }
 
+// leaves is [treeReader.commands] with each Lazy in place of its commands.
+func (t *treeReader) leaves(n *node, want nodeFilter) []*node {
+	if n.kind != groupNode {
+		return []*node{n}
+	}
+	var leaves []*node
+	for _, child := range append(n.declared(), n.members.own) {
+		if child != nil && want(child) {
+			leaves = append(leaves, t.leaves(child, want)...)
+		}
+	}
+	return leaves
+}
+
 // menu returns what help and completion show in the open group n.
 func (t *treeReader) menu(n *node) []*node {
 	return append(t.children(n, visibleNode), t.app.builtinsIn(n)...)

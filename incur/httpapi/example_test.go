@@ -38,7 +38,7 @@ func ExampleInstall() {
 func ExampleHandler() {
 	app := newApp()
 	mux := http.NewServeMux()
-	api := httpapi.Handler(app, incur.CurrentProcess(), httpapi.Options{Hosts: []string{"api.example.com"}})
+	api := httpapi.Handler(app, incur.CurrentProcess(), httpapi.Options{Hosts: []string{"api.example.com"}, LockGlobals: true})
 	mux.Handle("/v1/", http.StripPrefix("/v1", api))
 
 	server := httptest.NewServer(mux)

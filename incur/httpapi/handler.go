@@ -13,6 +13,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/selection"
+	"github.com/incurgo/incur-go/internal/term/warning"
 	"github.com/incurgo/incur-go/internal/webguard"
 )
 
@@ -27,6 +28,7 @@ func Handler(app *incur.App, p incur.Process, opts Options) http.Handler {
 	if err != nil {
 		panic(err)
 	}
+	h.nameOpenGlobals(context.Background(), "set httpapi.Options.LockGlobals")
 	return h
 }
 
@@ -55,11 +57,16 @@ func newHandler(ctx context.Context, app *incur.App, p incur.Process, opts Optio
 	if err := errors.Join(guardErr, routesErr, opts.checkLimits()); err != nil {
 		return nil, err
 	}
+	p.LockGlobals = p.LockGlobals || opts.LockGlobals
 	h := &handler{app: app, process: p.Narrow(opts.Include, opts.Exclude), opts: opts.withDefaults(), guard: g}
 	if opts.MCP != nil {
 		h.mcp = opts.MCP(h.process)
 	}
 	return h, nil
+}
+
+func (h *handler) nameOpenGlobals(ctx context.Context, fix string) {
+	warning.OpenGlobals(h.process.Stderr, h.app.List(ctx, h.process).OpenGlobals(), fix)
 }
 
 func (h *handler) ServeHTTP(client http.ResponseWriter, r *http.Request) {

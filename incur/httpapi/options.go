@@ -19,6 +19,9 @@ type Options struct {
 	// also narrow the tools at /mcp.
 	Include, Exclude []string
 
+	// LockGlobals keeps callers from setting any global flag, at /mcp too.
+	LockGlobals bool
+
 	// MCP makes the handler to mount at /mcp, behind the same guards and limits.
 	MCP func(incur.Process) http.Handler
 

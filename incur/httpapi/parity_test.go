@@ -60,7 +60,10 @@ func shopApp() *incur.App {
 
 func overStdio(t *testing.T, app *incur.App, p incur.Process, tool, input string) string {
 	var stdout strings.Builder
-	p.Args, p.Stdout, p.Stdin = []string{"--mcp"}, &stdout, strings.NewReader(
+	if p.Args == nil {
+		p.Args = []string{"--mcp"}
+	}
+	p.Stdout, p.Stdin = &stdout, strings.NewReader(
 		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`+"\n"+
 			`{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n"+
 			fmt.Sprintf(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, input)+"\n")

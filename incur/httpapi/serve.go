@@ -30,6 +30,7 @@ type serveArgs struct {
 	Addr        address      `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen; port 0 picks a free one."`
 	AllowHost   []hostName   `placeholder:"NAME" help:"A name that clients may call the server by, besides localhost."`
 	AllowOrigin []origin     `placeholder:"URL" help:"A site whose pages may call the server."`
+	LockGlobals bool         `help:"Keep callers from setting any global flag."`
 	Token       incur.Secret `env:"INCUR_HTTP_TOKEN" help:"The bearer token that clients must send. Required beyond loopback."`
 }
 
@@ -76,14 +77,16 @@ func (s server) serve(c *incur.Context[serveArgs], send func(listening) error) e
 		return &incur.Error{Code: "LISTEN_FAILED", Hint: "Choose another --addr; port 0 picks a free port.", Cause: err}
 	}
 	defer listener.Close()
+	h.nameOpenGlobals(c.Context(), "add --lock-globals")
 	if err := send(listening{URL: urlOf(listener.Addr())}); err != nil {
 		return err
 	}
 	return s.run(c.Call, h, listener)
 }
 
-// extend adds what the command line allows to what the author does.
+// extend adds the command line's settings to the author's.
 func (a serveArgs) extend(opts Options) Options {
+	opts.LockGlobals = opts.LockGlobals || a.LockGlobals
 	opts.Hosts, opts.Origins = slices.Clone(opts.Hosts), slices.Clone(opts.Origins)
 	if name, err := webguard.Strict.ParseHost(a.Addr.host()); err == nil && name != "*" {
 		opts.Hosts = append(opts.Hosts, name)

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -35,6 +36,7 @@ type removeArgs struct {
 
 type addArgs struct {
 	Entry   removeArgs `embed:""`
+	Server  serveArgs  `embed:""`
 	Command string     `type:"path" placeholder:"path" help:"The program that clients start; by default this one."`
 	Args    []string   `name:"arg" json:"args" sep:"none" placeholder:"word" help:"A word to pass after --mcp, as in --arg=--config=/etc/tool.json."`
 }
@@ -51,8 +53,12 @@ type edit struct {
 	File   string           `json:"file"`
 	Starts []string         `json:"starts,omitempty" help:"The entry's command line."`
 
+	file mcpconfig.File
 	plan mcpconfig.Plan
 }
+
+// planner works out the edit of the entry name in file.
+type planner func(file mcpconfig.File, name string) (edit, error)
 
 func (s *Server) addCommand() incur.Definition {
 	return incur.Command[addArgs, edits]{
@@ -82,13 +88,18 @@ func (s *Server) register(c *incur.Context[addArgs]) (edits, error) {
 	result, err := s.editClients(c.Call, c.Args.Entry, func(file mcpconfig.File, name string) (edit, error) {
 		entry := mcpconfig.Entry{Command: binary, Args: append([]string{mcpFlag}, extra...)}
 		old, found, err := file.Read(name)
-		switch ours := s.isOurs(old) || old.Command == binary && slices.Contains(old.Args, mcpFlag); {
+		ours := s.isOurs(old) || old.Command == binary && slices.Contains(old.Args, mcpFlag)
+		switch {
 		case err != nil:
 			return edit{}, err
 		case ours && len(extra) == 0:
 			entry.Args = old.Args // its owner may have added some
 		case found && !ours && !c.Args.Entry.Force:
 			return edit{}, nameTaken(file, name, old)
+		}
+		wasLocked := ours && slices.Contains(old.Args, lockFlag)
+		if (c.Args.Server.LockGlobals || wasLocked) && !slices.Contains(entry.Args, lockFlag) {
+			entry.Args = append(slices.Clip(entry.Args), lockFlag)
 		}
 		plan, err := file.PlanAdd(name, entry)
 		return edit{Action: plan.Action, Starts: commandLine(entry), plan: plan}, err
@@ -123,7 +134,7 @@ func (s *Server) unregister(c *incur.Context[removeArgs]) (edits, error) {
 }
 
 // editClients plans every edit before it writes any, so a refusal changes nothing.
-func (s *Server) editClients(c *incur.Call, args removeArgs, plan func(mcpconfig.File, string) (edit, error)) (edits, error) {
+func (s *Server) editClients(c *incur.Call, args removeArgs, plan planner) (edits, error) {
 	result := edits{Name: cmp.Or(args.Name, s.app.Name()), DryRun: c.DryRun}
 	env, scope := clientEnv(c.Env), mcpconfig.User
 	if args.Project {
@@ -147,18 +158,33 @@ func (s *Server) editClients(c *incur.Call, args removeArgs, plan func(mcpconfig
 		if err != nil {
 			return edits{}, clientError(client.ID, err, nil)
 		}
-		e.Client, e.File = client.ID, file.Path
+		e.Client, e.File, e.file = client.ID, file.Path, file
 		result.Clients = append(result.Clients, e)
 	}
 	for i, e := range result.Clients {
 		if c.DryRun || e.Action == kept {
 			continue
 		}
-		if err := e.plan.Apply(); err != nil {
+		if err := result.Clients[i].apply(c.Context(), result.Name, plan); err != nil {
 			return edits{}, clientError(e.Client, err, result.Clients[:i])
 		}
 	}
 	return result, nil
+}
+
+// apply plans the edit again under the file's lock, since another tool may have come first, and writes it.
+func (e *edit) apply(ctx context.Context, name string, plan planner) error {
+	unlock, err := e.plan.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	now, err := plan(e.file, name)
+	if err != nil {
+		return err
+	}
+	e.Action, e.Starts = now.Action, now.Starts
+	return now.plan.Apply()
 }
 
 func clientEnv(env incur.Env) mcpconfig.Env {
@@ -186,7 +212,7 @@ func nameTaken(file mcpconfig.File, name string, other mcpconfig.Entry) error {
 
 // clientError explains a failure with one client's file, after the edits done.
 func clientError(client string, err error, done []edit) error {
-	if _, ok := errors.AsType[*incur.Error](err); ok {
+	if _, ok := errors.AsType[*incur.Error](err); ok || errors.Is(err, context.Canceled) {
 		return err
 	}
 	e := &incur.Error{

@@ -3,10 +3,13 @@ package mcp_test
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/incurgo/incur-go/incur"
@@ -136,5 +139,43 @@ func TestAddKeepsTheLinesGlobalFlags(t *testing.T) {
 	h := newHome(t)
 	if h.add("cursor", "--region", "us"); !strings.Contains(h.read(cursorFile), `"--region=us"`) {
 		t.Errorf("the entry is %s", h.read(cursorFile))
+	}
+}
+
+func TestAddLocksGlobalsAndNeverUnlocksThem(t *testing.T) {
+	h := newHome(t)
+	h.add("cursor", "--region", "us")
+	contains(t, h.add("cursor", "--lock-globals").Data, `"--mcp","--region=us","--lock-globals"]`)
+	contains(t, h.add("cursor", "--region", "eu").Data, `"--mcp","--region=eu","--lock-globals"]`)
+}
+
+func TestToolsThatRegisterAtOnceLoseNoEntry(t *testing.T) {
+	self, _ := os.Executable()
+	for range 20 {
+		h := newHome(t)
+		var all sync.WaitGroup
+		for n := range 4 {
+			tool := exec.Command(self, "mcp", "add", "cursor", "--command", self, "--name", fmt.Sprint("tool", n))
+			tool.Env = []string{roleVariable + "=tool", "GORACE=" + quickExit, "HOME=" + h.Dir(), "USERPROFILE=" + h.Dir()}
+			all.Go(func() {
+				if out, err := tool.CombinedOutput(); err != nil {
+					t.Errorf("%v: %s", err, out)
+				}
+			})
+		}
+		all.Wait()
+		contains(t, h.read(cursorFile), `"tool0"`, `"tool1"`, `"tool2"`, `"tool3"`)
+	}
+}
+
+func TestAddRemovesWhatAKilledRunLeft(t *testing.T) {
+	h := newHome(t)
+	for _, want := range []string{"cursor created", "cursor unchanged"} {
+		for _, name := range []string{".tmp-mcp.json-3k9x", ".mcp.json.incur-lock", ".tmp-of-another-program"} {
+			h.WriteFile(".cursor/"+name, "half")
+		}
+		h.wantActions(h.add("cursor"), want)
+		left, _ := fs.Glob(os.DirFS(h.Dir()), ".cursor/*")
+		equal(t, strings.Join(left, " "), ".cursor/.tmp-of-another-program .cursor/mcp.json")
 	}
 }

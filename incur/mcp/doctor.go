@@ -89,7 +89,7 @@ func (s *Server) doctor(c *incur.Context[doctorArgs]) (checkup, error) {
 func probe(c *incur.Context[doctorArgs], result *checkup) error {
 	ctx, cancel := context.WithTimeout(c.Context(), c.Args.Timeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, result.Command, mcpFlag)
+	cmd := exec.CommandContext(ctx, result.Command, mcpFlag, lockFlag) // it sets no flag, so it needs no warning about them
 	cmd.Env, cmd.Dir, cmd.Stderr = slices.Concat(c.Process().Env, []string{"INCUR_AGENT=1"}), c.Env.Dir(), c.Stderr()
 	cmd.WaitDelay = time.Second
 	err := listTools(ctx, cmd, result)

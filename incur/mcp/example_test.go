@@ -53,7 +53,7 @@ func ExampleOptions() {
 
 func ExampleServer_Handler() {
 	app := greeter()
-	server := mcp.Install(app, mcp.Options{})
+	server := mcp.Install(app, mcp.Options{LockGlobals: true})
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", server.Handler(incur.CurrentProcess()))
 

@@ -28,7 +28,8 @@ const sessionHeader = "Mcp-Session-Id"
 // the app's commands before its first request.
 func (s *Server) Handler(p incur.Process) http.Handler {
 	guard, _ := webguard.New(webguard.Lenient, s.opts.Hosts, s.opts.Origins) // newProtocol reports the faults
-	return &handler{guard: guard, streamable: sync.OnceValues(func() (http.Handler, error) {
+	announce := sync.OnceFunc(func() { s.nameOpenGlobals(context.Background(), p, "set mcp.Options.LockGlobals") })
+	return &handler{guard: guard, announce: announce, streamable: sync.OnceValues(func() (http.Handler, error) {
 		server, err := s.newProtocol(context.Background(), p)
 		if err != nil {
 			return nil, err
@@ -41,7 +42,9 @@ func (s *Server) Handler(p incur.Process) http.Handler {
 }
 
 type handler struct {
-	guard      webguard.Guard
+	guard webguard.Guard
+	// announce waits for the first request, by when the commands have been added.
+	announce   func()
 	streamable func() (http.Handler, error)
 	running    sync.Map // of callKey to *context.CancelFunc
 }
@@ -62,6 +65,9 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		refuse(w, http.StatusForbidden, jsonrpc.CodeInvalidRequest, errors.New(refused.Reason+"; "+fix))
 		return
+	}
+	if !webguard.IsChecked(r) { // or httpapi has done it
+		h.announce()
 	}
 	streamable, err := h.streamable()
 	if err != nil {

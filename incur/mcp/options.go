@@ -23,6 +23,8 @@ type Options struct {
 	// full names, as in "db migrate" or "db". Exclude then takes some away.
 	// Hidden and local-only commands are never offered.
 	Include, Exclude []string
+	// LockGlobals keeps callers from setting any global flag.
+	LockGlobals bool
 	// Rename maps a command's full name to its tool's, which is otherwise its
 	// words joined by "_". A tool's name is unique, and has at most 64 ASCII
 	// letters, digits, "_" and "-".

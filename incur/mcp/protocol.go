@@ -42,7 +42,7 @@ type service struct {
 
 // newProtocol returns the SDK's server. The tools of a Lazy are added when a client first asks for them.
 func (s *Server) newProtocol(ctx context.Context, p incur.Process) (*sdk.Server, error) {
-	v := &service{Server: s, offered: newCatalog(s.opts.Rename), process: p.Narrow(s.opts.Include, s.opts.Exclude)}
+	v := &service{Server: s, offered: newCatalog(s.opts.Rename), process: s.narrow(p)}
 	all := s.app.List(ctx, incur.Process{Env: p.Env, Dir: p.Dir, Stderr: p.Stderr})
 	faults := s.opts.faults(all.Declared(), func(name string) bool { return selection.MayExist(all, name) })
 	declared, misnamed := v.offered.add(s.app.List(ctx, v.process).Declared())
@@ -68,6 +68,16 @@ func (s *Server) newProtocol(ctx context.Context, p incur.Process) (*sdk.Server,
 		return nil, err
 	}
 	return v.server, nil
+}
+
+// narrow applies the options that limit what callers can reach.
+func (s *Server) narrow(p incur.Process) incur.Process {
+	p.LockGlobals = p.LockGlobals || s.opts.LockGlobals
+	return p.Narrow(s.opts.Include, s.opts.Exclude)
+}
+
+func (s *Server) nameOpenGlobals(ctx context.Context, p incur.Process, fix string) {
+	warning.OpenGlobals(p.Stderr, s.app.List(ctx, s.narrow(p)).OpenGlobals(), fix)
 }
 
 func (v *service) addTools(tools []tool) {

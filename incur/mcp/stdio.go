@@ -20,17 +20,26 @@ import (
 // closeGrace is how long requests may run on after stdin has closed.
 const closeGrace = 2 * time.Second
 
+const lockFlag = "--lock-globals"
+
+type serveArgs struct {
+	LockGlobals bool `help:"Keep callers from setting any global flag."`
+}
+
 func (s *Server) serveCommand() incur.Definition {
-	return incur.Command[incur.None, output.Raw]{
+	return incur.Command[serveArgs, output.Raw]{
 		Name: "serve", Summary: "Serve MCP on stdin and stdout, as --mcp does", Stream: s.serve,
 	}
 }
 
-func (s *Server) serve(c *incur.Context[incur.None], send func(output.Raw) error) error {
-	server, err := s.newProtocol(c.Context(), c.Process())
+func (s *Server) serve(c *incur.Context[serveArgs], send func(output.Raw) error) error {
+	p := c.Process()
+	p.LockGlobals = p.LockGlobals || c.Args.LockGlobals
+	server, err := s.newProtocol(c.Context(), p)
 	if err != nil {
 		return err
 	}
+	s.nameOpenGlobals(c.Context(), p, "add "+lockFlag)
 	c.Say("Waiting for an MCP client on stdin; Ctrl-C stops. To set a client up, run '%s mcp add'.", s.app.Name())
 	conn := &lineConn{in: bufio.NewReader(c.Stdin()), send: send, unanswered: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1), stop: c.Context().Done()}
 	return server.Run(withLifetime(c.Context(), c.Context()), conn)

@@ -13,6 +13,8 @@ type Host struct {
 	Path func(path string) string
 	// SkipValidate leaves the author's Validate methods uncalled.
 	SkipValidate bool
+	// Served is set if JSON input comes from a server's caller.
+	Served bool
 }
 
 // binder gathers problems while it fills one struct.
@@ -35,7 +37,7 @@ func (m *Model) Bind(values Values, host Host) (reflect.Value, []Problem) {
 			values.offerEnv(f, host.Getenv)
 		}
 	}
-	m.yieldToGreaterSource(values)
+	m.yieldToGreaterSource(values, host)
 	for _, f := range m.Fields {
 		raw, given := values[f]
 		dst := f.Value(args)

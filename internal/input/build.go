@@ -95,7 +95,7 @@ func (r *typeReader) field(s slot, t *Type, value *kong.Value) (*Field, error) {
 	f := &Field{
 		Name: value.Name, Type: t, Positional: tag.Arg, Required: value.Required,
 		Placeholder: tag.PlaceHolder, Group: tag.Group, Env: tag.Envs, Xor: tag.Xor, And: tag.And,
-		Counter: tag.Type == "counter", Path: tag.Type == "path",
+		Counter: tag.Type == "counter", Path: tag.Type == "path", Local: s.local,
 	}
 	if tag.Short != 0 && tag.Short != utf8.RuneError {
 		f.Shorts = []rune{tag.Short}
@@ -135,6 +135,9 @@ func (r *typeReader) field(s slot, t *Type, value *kong.Value) (*Field, error) {
 func (r *typeReader) member(s slot) (*Field, error) {
 	if _, packed := s.Tag.Lookup("kong"); packed {
 		return nil, errors.New("write the tags of a nested struct bare, not inside kong:\"…\"")
+	}
+	if s.local {
+		return nil, errors.New("a member of a nested struct cannot be local; tag the flag that holds it")
 	}
 	if err := checkKeys(tagKeys(s.Tag), memberTags); err != nil {
 		return nil, fmt.Errorf("%w (for flags of their own, tag the struct embed:\"\")", err)

@@ -49,8 +49,8 @@ func (m *Model) hasChosenRival(f *Field, values Values) bool {
 }
 
 // yieldToGreaterSource lets a flag overrule its rival in a variable or the
-// config file, as it would overrule its own value there.
-func (m *Model) yieldToGreaterSource(values Values) {
+// config file, as it would overrule its own value there. A server's caller cannot overrule a local one.
+func (m *Model) yieldToGreaterSource(values Values, host Host) {
 	xor, _ := m.Groups()
 	for _, group := range xor {
 		rivals := chosen(group, values)
@@ -59,7 +59,8 @@ func (m *Model) yieldToGreaterSource(values Values) {
 			greatest = max(greatest, values[f].Source)
 		}
 		for _, f := range rivals {
-			if values[f].Source < greatest {
+			isProtected := f.Local && host.Served && greatest == FromJSON
+			if values[f].Source < greatest && !isProtected {
 				delete(values, f)
 			}
 		}

@@ -38,6 +38,7 @@ type Field struct {
 	Counter     bool
 	Path        bool
 	Hidden      bool
+	Local       bool // no caller of a server may set it
 
 	Help, Placeholder, Group string
 	Deprecated               bool
@@ -144,6 +145,13 @@ func (f *Field) expected(t *Type) string {
 // Positionals returns the positional arguments in order.
 func (m *Model) Positionals() []*Field {
 	return slices.DeleteFunc(slices.Clone(m.Fields), func(f *Field) bool { return !f.Positional })
+}
+
+// WithoutLocal returns the model as a server describes it to its callers.
+func (m *Model) WithoutLocal() *Model {
+	open := *m
+	open.Fields = slices.DeleteFunc(slices.Clone(m.Fields), func(f *Field) bool { return f.Local })
+	return &open
 }
 
 // Value returns f's field in args, a struct of the model's type, allocating

@@ -13,6 +13,7 @@ type slot struct {
 	reflect.StructField
 	owner reflect.Type
 	value reflect.Value
+	local bool // by its own tag, or that of a struct that it is embedded by
 }
 
 func (s slot) goName() string { return typeName(s.owner) + "." + s.Name }
@@ -34,17 +35,23 @@ func walk(v reflect.Value, index []int, faults *[]error) []slot {
 	}
 	var slots []slot
 	for i := range v.NumField() {
-		s := slot{v.Type().Field(i), v.Type(), v.Field(i)}
+		s := slot{StructField: v.Type().Field(i), owner: v.Type(), value: v.Field(i)}
 		s.Index = append(slices.Clone(index), i)
 		if s.Tag.Get("kong") == "-" {
 			continue
 		}
 		keys := tagKeys(s.Tag)
+		s.local = slices.Contains(keys, "local")
 		var err error
 		switch {
+		case s.Tag.Get("local") == "false":
+			err = errors.New(`local:"false" would count as true; remove the tag`)
 		case s.Anonymous || slices.Contains(keys, "embed"):
 			if err = checkEmbedded(s, keys); err == nil {
-				slots = append(slots, walk(allocate(s.value), s.Index, faults)...)
+				for _, inner := range walk(allocate(s.value), s.Index, faults) {
+					inner.local = inner.local || s.local
+					slots = append(slots, inner)
+				}
 			}
 		case s.IsExported():
 			if err = checkKeys(keys, fieldTags); err == nil {
@@ -78,8 +85,8 @@ func checkEmbedded(s slot, keys []string) error {
 
 // Tag keys, by where they apply.
 const (
-	fieldTags   = " arg name help short aliases default enum env required optional hidden negatable placeholder sep mapsep xor and passthrough format type group deprecated "
-	embedTags   = " embed prefix envprefix xorprefix group "
+	fieldTags   = " arg name help short aliases default enum env required optional hidden negatable placeholder sep mapsep xor and passthrough format type group deprecated local "
+	embedTags   = " embed prefix envprefix xorprefix group local "
 	memberTags  = " help default enum required format hidden deprecated "
 	refusedTags = " cmd set lastwins "
 )

@@ -60,7 +60,7 @@ type Refusal struct {
 
 // Check returns why r must be refused, or nil.
 func (g Guard) Check(r *http.Request) *Refusal {
-	if r.Context().Value(checkedKey{}) != nil {
+	if IsChecked(r) {
 		return nil
 	}
 	knownHost := g.allowsHost(r.Host)
@@ -96,6 +96,9 @@ type checkedKey struct{}
 func Checked(r *http.Request) *http.Request {
 	return r.WithContext(context.WithValue(r.Context(), checkedKey{}, true))
 }
+
+// IsChecked reports whether r comes from [Checked].
+func IsChecked(r *http.Request) bool { return r.Context().Value(checkedKey{}) != nil }
 
 // allowsHost admits every IP address, because DNS rebinding needs a name.
 func (g Guard) allowsHost(hostPort string) bool {

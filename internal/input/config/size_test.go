@@ -19,7 +19,7 @@ func aliasBomb(seed string, levels int) string {
 
 func TestAFileThatWouldExhaustMemoryIsRefused(t *testing.T) {
 	for name, tc := range map[string]struct{ text, want string }{
-		"keys.yaml":     {aliasBomb("{"+strings.Repeat("k", 1000)+": 1}", 6), "with its aliases written out"},
+		"keys.yaml":     {aliasBomb("{"+strings.Repeat("k", 1000)+": 1}", 5), "with its aliases written out"},
 		"escapes.yaml":  {aliasBomb(`"`+strings.Repeat(`\0`, 1000)+`"`, 4), "with its aliases written out"},
 		"list.yaml":     {strings.Repeat("- 1\n", jsonx.MaxBytes/4), "160 MiB of memory"},
 		"comments.yaml": {strings.Repeat("- 1 #a\n#b\n", 500_000), "160 MiB of memory"},
