@@ -5,11 +5,9 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
-	"unicode/utf8"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/middleware"
@@ -17,8 +15,8 @@ import (
 )
 
 type buildArgs struct {
-	Dir     string   `arg:"" type:"path" default:"." help:"The directory to publish."`
-	Exclude []string `short:"x" default:".git" placeholder:"pattern" help:"Names of files and directories to leave out, such as *.log."`
+	Dir     string   `arg:"" type:"path" default:"." help:"The directory to publish. For a caller on the network, one inside the working directory."`
+	Exclude []string `short:"x" placeholder:"pattern" help:"Names of files and directories to leave out besides .git, such as *.log."`
 }
 
 func (a buildArgs) Validate() error {
@@ -50,26 +48,27 @@ func buildCommand() incur.Definition {
 
 func build(c *incur.Context[buildArgs]) (built, error) {
 	start, s := time.Now(), storeOf(c.Call)
-	files, skipped, err := scan(c.Args, string(s))
-	if err != nil || len(files) == 0 {
-		problem := fmt.Sprintf("%s has no files to publish", c.Args.Dir)
-		if err != nil {
-			problem = fmt.Sprintf("%s cannot be published: %v", c.Args.Dir, err)
-		}
-		return built{}, &incur.Error{Code: "BAD_SOURCE", Message: problem, Hint: "Name the directory that holds your build's output.", HTTPStatus: 400}
+	source, err := openSource(c)
+	if err != nil {
+		return built{}, badSource(c.Args.Dir, err)
+	}
+	defer source.Close()
+	files, skipped, err := scan(source.FS(), c.Args.Exclude, string(s))
+	if err != nil {
+		return built{}, badSource(c.Args.Dir, err)
 	}
 	st, unlock, err := s.edit(c.Call)
 	if err != nil {
 		return built{}, err
 	}
 	defer unlock()
-	r, err := s.snapshot(c.Call, c.Args.Dir, files)
+	r, err := s.snapshot(c.Call, filepath.Base(c.Args.Dir), source.FS(), files)
 	if err != nil {
 		return built{}, err
 	}
 	others := slices.DeleteFunc(st.Releases, func(other release) bool { return other.ID == r.ID })
 	st.Releases = append([]release{r}, others...)
-	if err := s.commit(st, event{Action: "build", Release: r.ID}); err != nil {
+	if err := s.commit(c.Call, st, event{Action: "build", Release: r.ID}); err != nil {
 		return built{}, err
 	}
 	c.Suggest("Try it on staging", "deploy", "staging", "--release", r.ID)
@@ -80,39 +79,8 @@ func since(start time.Time) output.Seconds {
 	return output.Seconds(time.Since(start).Round(time.Millisecond).Seconds())
 }
 
-// scan lists the files to publish, in a fixed order.
-func scan(args buildArgs, stateDir string) (files []file, skipped []string, err error) {
-	stateInfo, _ := os.Stat(stateDir) // if it is not there, it cannot be in the way
-	err = fs.WalkDir(os.DirFS(args.Dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == "." {
-			return err
-		}
-		info, err := entry.Info()
-		if err != nil {
-			return err
-		}
-		excluded := os.SameFile(info, stateInfo) || slices.ContainsFunc(args.Exclude, func(pattern string) bool {
-			match, _ := filepath.Match(pattern, entry.Name()) // Validate has checked it
-			return match
-		})
-		switch {
-		case excluded && entry.IsDir():
-			return fs.SkipDir
-		case excluded:
-		case !utf8.ValidString(path):
-			return fmt.Errorf("the name %q is not UTF-8; rename or exclude it", path)
-		case info.Mode().IsRegular():
-			files = append(files, file{Path: path, Mode: info.Mode().Perm(), Size: info.Size()})
-		case !entry.IsDir():
-			skipped = append(skipped, path)
-		}
-		return nil
-	})
-	return files, skipped, err
-}
-
 // snapshot copies files into the store, and writes their manifest.
-func (s store) snapshot(c *incur.Call, dir string, files []file) (release, error) {
+func (s store) snapshot(c *incur.Call, name string, source fs.FS, files []file) (release, error) {
 	work, err := s.workDir()
 	if err != nil {
 		return release{}, err
@@ -121,10 +89,10 @@ func (s store) snapshot(c *incur.Call, dir string, files []file) (release, error
 	for _, f := range files {
 		total += f.Size
 	}
-	bar := c.Progress("Checksumming "+filepath.Base(dir), total)
+	bar := c.Progress("Checksumming "+name, total)
 	r, sum := release{Files: len(files), BuiltAt: now()}, sha256.New()
 	for i := range files {
-		if files[i], err = copyFile(c.Context(), work, dir, files[i], bar); err != nil {
+		if files[i], err = copyFile(c.Context(), work, source, files[i], bar); err != nil {
 			return r, err
 		}
 		r.Size += files[i].Size
@@ -132,7 +100,7 @@ func (s store) snapshot(c *incur.Call, dir string, files []file) (release, error
 	}
 	r.Checksum = hex.EncodeToString(sum.Sum(nil))
 	r.ID = r.Checksum[:12]
-	if err := install(s.path("releases", r.ID), work); err != nil {
+	if err := install(s.path("releases", r.ID), work, files); err != nil {
 		return r, err
 	}
 	return r, writeJSON(s.path("releases", r.ID+".json"), files)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/incurgo/incur-go/incur"
@@ -86,7 +87,7 @@ func runDeploy(c *incur.Context[deployArgs]) (deployed, error) {
 			return deployed{}, err
 		}
 		st.History[target] = append(st.History[target], deploy{r.ID, now()})
-		if err := s.commit(st, event{Action: "deploy", Release: r.ID, Target: target}); err != nil {
+		if err := s.commit(c.Call, st, event{Action: "deploy", Release: r.ID, Target: target}); err != nil {
 			return deployed{}, err
 		}
 	}
@@ -106,7 +107,7 @@ func (s store) publish(c *incur.Call, r release, target string) error {
 	}
 	bar := c.Progress("Copying to "+target, r.Size)
 	for _, want := range files {
-		got, err := copyFile(c.Context(), work, s.path("releases", r.ID), want, bar)
+		got, err := copyFile(c.Context(), work, os.DirFS(s.path("releases", r.ID)), want, bar)
 		if err != nil {
 			return err
 		}
@@ -117,5 +118,5 @@ func (s store) publish(c *incur.Call, r release, target string) error {
 			}
 		}
 	}
-	return install(s.path("targets", target, r.ID), work)
+	return install(s.path("targets", target, r.ID), work, files)
 }

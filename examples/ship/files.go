@@ -23,8 +23,8 @@ type file struct {
 
 // copyFile copies f between two trees, and returns it with the size and
 // checksum of what was read.
-func copyFile(ctx context.Context, to, from string, f file, bar *incur.Progress) (file, error) {
-	src, err := os.Open(filepath.Join(from, f.Path))
+func copyFile(ctx context.Context, to string, from fs.FS, f file, bar *incur.Progress) (file, error) {
+	src, err := from.Open(f.Path)
 	if err != nil {
 		return f, err
 	}
@@ -54,10 +54,24 @@ func (m meter) Write(p []byte) (int, error) {
 	return len(p), m.ctx.Err()
 }
 
-// install moves a finished tree into place.
-func install(to, from string) error {
-	if err := errors.Join(os.RemoveAll(to), os.MkdirAll(filepath.Dir(to), 0o755)); err != nil {
-		return err
+// install moves a finished tree into place. If the same release is there
+// already, it is replaced file by file, so that none is ever missing.
+func install(to, from string, files []file) error {
+	if _, err := os.Lstat(to); err != nil {
+		return errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.Rename(from, to))
 	}
-	return os.Rename(from, to)
+	wanted := map[string]bool{}
+	for _, f := range files {
+		wanted[f.Path] = true
+		path := filepath.Join(to, f.Path)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.Rename(filepath.Join(from, f.Path), path)); err != nil {
+			return err
+		}
+	}
+	return errors.Join(os.RemoveAll(from), fs.WalkDir(os.DirFS(to), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || wanted[path] {
+			return err
+		}
+		return os.Remove(filepath.Join(to, path))
+	}))
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -22,13 +23,39 @@ type event struct {
 	Target  string    `json:"target,omitempty"`
 }
 
+var errNoPlainLog = errors.New("events.jsonl is not a plain file")
+
+func (s store) openLog(flag int) (*os.File, error) {
+	path := s.path("events.jsonl")
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errNoPlainLog
+	}
+	return os.OpenFile(path, flag, 0o644)
+}
+
 func (s store) log(e event) error {
 	e.Time = now()
-	file, err := os.OpenFile(s.path("events.jsonl"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	line, err := json.Marshal(e)
 	if err != nil {
 		return err
 	}
-	return errors.Join(json.NewEncoder(file).Encode(e), file.Close())
+	file, err := s.openLog(os.O_RDWR | os.O_CREATE | os.O_APPEND)
+	if err != nil {
+		return err
+	}
+	if endsInHalfALine(file) { // as after a full disk
+		line = append([]byte("\n"), line...)
+	}
+	_, err = file.Write(append(line, '\n'))
+	return errors.Join(err, file.Close())
+}
+
+func endsInHalfALine(file *os.File) bool {
+	if _, err := file.Seek(-1, io.SeekEnd); err != nil {
+		return false
+	}
+	last, _ := io.ReadAll(file)
+	return string(last) != "\n"
 }
 
 type logsArgs struct {
@@ -50,7 +77,11 @@ func logsCommand() incur.Definition {
 
 func logs(c *incur.Context[logsArgs], send func(event) error) error {
 	for offset := int64(0); ; {
-		read, err := storeOf(c.Call).events(offset, send)
+		read, err := storeOf(c.Call).events(c.Call, offset, send)
+		if errors.Is(err, errNoPlainLog) {
+			fmt.Fprintf(c.Stderr(), "Warning: nothing is being logged, because %v.\n", err)
+			return nil
+		}
 		if offset += read; err != nil || !c.Args.Follow {
 			return err
 		}
@@ -63,8 +94,8 @@ func logs(c *incur.Context[logsArgs], send func(event) error) error {
 }
 
 // events sends the whole lines from offset on, and returns how many bytes they took.
-func (s store) events(offset int64, send func(event) error) (read int64, err error) {
-	file, err := os.Open(s.path("events.jsonl"))
+func (s store) events(c *incur.Call, offset int64, send func(event) error) (read int64, err error) {
+	file, err := s.openLog(os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
 	} else if err != nil {
@@ -79,11 +110,13 @@ func (s store) events(offset int64, send func(event) error) (read int64, err err
 		if errors.Is(err, io.EOF) { // any rest is still being written
 			return read, nil
 		}
-		var e event
-		if err = errors.Join(err, json.Unmarshal(line, &e)); err != nil {
-			return read, &incur.Error{Code: "BAD_STATE", Message: file.Name() + " has a damaged line: " + err.Error(), Hint: "Remove that line."}
+		if err != nil {
+			return read, err
 		}
-		if err := send(e); err != nil {
+		var e event
+		if json.Unmarshal(line, &e) != nil {
+			fmt.Fprintln(c.Stderr(), "Warning: a damaged line of events.jsonl is left out.")
+		} else if err := send(e); err != nil {
 			return read, err
 		}
 		read += int64(len(line))

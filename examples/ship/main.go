@@ -12,7 +12,7 @@ import (
 func main() { newApp().Main() }
 
 type globalFlags struct {
-	StateDir string `type:"path" default:".ship" env:"SHIP_STATE_DIR" help:"Where releases and targets are kept."`
+	StateDir string `type:"path" default:".ship" env:"SHIP_STATE_DIR" local:"" help:"Where releases and targets are kept."`
 	Log      bool   `env:"SHIP_LOG" help:"Log each call on stderr."`
 }
 

@@ -37,7 +37,7 @@ func list(c *incur.Context[incur.None]) ([]listed, error) {
 }
 
 type pruneArgs struct {
-	Keep int `default:"5" jsonschema:"minimum=0" help:"How many of the newest releases to keep. Live ones always stay."`
+	Keep int `default:"5" jsonschema:"minimum=0" help:"How many of the newest releases to keep. Live ones, and those that a rollback needs, always stay."`
 }
 
 type pruned struct {
@@ -62,7 +62,7 @@ func prune(c *incur.Context[pruneArgs]) (pruned, error) {
 	defer unlock()
 	result := pruned{DryRun: c.DryRun}
 	for i, r := range st.Releases {
-		if i >= c.Args.Keep && len(st.liveOn(r.ID)) == 0 {
+		if i >= c.Args.Keep && !st.isNeeded(r.ID) {
 			result.Removed = append(result.Removed, r.ID)
 		}
 	}
@@ -74,7 +74,7 @@ func prune(c *incur.Context[pruneArgs]) (pruned, error) {
 		if err := c.Context().Err(); err != nil {
 			return result, err
 		}
-		if err := s.remove(st, id); err != nil {
+		if err := s.remove(c.Call, st, id); err != nil {
 			return result, err
 		}
 	}
@@ -82,7 +82,7 @@ func prune(c *incur.Context[pruneArgs]) (pruned, error) {
 }
 
 // remove forgets a release before it deletes it, so that nothing can go back to half of one.
-func (s store) remove(st *state, id string) error {
+func (s store) remove(c *incur.Call, st *state, id string) error {
 	st.Releases = slices.DeleteFunc(st.Releases, func(r release) bool { return r.ID == id })
 	paths := []string{s.path("releases", id), s.path("releases", id+".json")}
 	for _, target := range targets {
@@ -90,7 +90,7 @@ func (s store) remove(st *state, id string) error {
 		st.History[target] = slices.CompactFunc(history, func(a, b deploy) bool { return a.Release == b.Release })
 		paths = append(paths, s.path("targets", target, id))
 	}
-	if err := s.commit(st, event{Action: "prune", Release: id}); err != nil {
+	if err := s.commit(c, st, event{Action: "prune", Release: id}); err != nil {
 		return err
 	}
 	var failures []error

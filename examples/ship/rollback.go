@@ -48,5 +48,5 @@ func rollback(c *incur.Context[rollbackArgs]) (rolledBack, error) {
 		return result, nil
 	}
 	history[last-1].At, st.History[target] = now(), history[:last]
-	return result, s.commit(st, event{Action: "rollback", Release: result.To, Target: target})
+	return result, s.commit(c.Call, st, event{Action: "rollback", Release: result.To, Target: target})
 }

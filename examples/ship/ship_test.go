@@ -1,11 +1,18 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
+	"github.com/gofrs/flock"
+
+	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
 )
 
@@ -111,4 +118,90 @@ func TestStateFormatOne(t *testing.T) {
 	}
 	sh.WriteFile(".ship/state.json", `{"version":2}`)
 	failsWith(t, sh.Agent("status"), "BAD_STATE")
+}
+
+func TestBuildAlwaysLeavesOutGit(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	for _, name := range []string{"index.html", "app.map", ".git/config", "module/.git"} {
+		sh.WriteFile("dist/"+name, "x")
+	}
+	if got := incurtest.Value[built](t, sh.Agent("build", "dist", "--exclude", "*.map")); got.Files != 1 {
+		t.Errorf("%d files are published", got.Files)
+	}
+}
+
+func TestPruneKeepsWhatARollbackNeeds(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	var ids []string
+	for _, page := range []string{"one", "two", "three"} {
+		ids = append(ids, releaseOf(t, sh, page))
+		sh.Agent("deploy", "staging")
+	}
+	got := incurtest.Value[pruned](t, sh.Agent("releases", "prune", "--keep=0", "--yes"))
+	sh.Agent("rollback", "staging", "--yes")
+	if !slices.Equal(got.Removed, ids[:1]) || served(t, sh) != "two" {
+		t.Errorf("removed %q, and %q is live", got.Removed, served(t, sh))
+	}
+}
+
+func TestALogThatCannotBeWrittenFailsNothing(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	sh.WriteFile(".ship/events.jsonl/in-the-way", "")
+	releaseOf(t, sh, "one")
+	if r := sh.Agent("deploy", "staging"); r.Err != nil || !strings.Contains(r.Stderr, "could not be logged") || served(t, sh) != "one" {
+		t.Errorf("deploy: %s%s", r.Stdout, r.Stderr)
+	}
+	if r := sh.Agent("logs"); r.Err != nil || !strings.Contains(r.Stderr, "nothing is being logged") {
+		t.Errorf("logs: %s%s", r.Stdout, r.Stderr)
+	}
+}
+
+func TestHalfALineOfTheLogCostsNoOtherEvent(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	sh.WriteFile(".ship/events.jsonl", `{"time":"2026-`)
+	id := releaseOf(t, sh, "one")
+	r := sh.Agent("logs")
+	if events := incurtest.Items[event](t, r); len(events) != 1 || events[0].Release != id || !strings.Contains(r.Stderr, "damaged line") {
+		t.Errorf("logs: %s%s", r.Stdout, r.Stderr)
+	}
+}
+
+func TestWaitingForTheLockCanBeCancelled(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	releaseOf(t, sh, "one")
+	other := flock.New(filepath.Join(sh.Dir(), ".ship", "lock"))
+	if err := other.Lock(); err != nil {
+		t.Fatal(err)
+	}
+	defer other.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	time.AfterFunc(30*time.Millisecond, cancel)
+	if exit := newApp().Run(ctx, incur.Process{Args: []string{"deploy", "staging"}, Dir: sh.Dir()}); exit != 130 {
+		t.Errorf("exit %d", exit)
+	}
+}
+
+func TestACallerOnTheNetworkStaysInTheWorkingDirectory(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	sh.WriteFile("private/key", "secret")
+	sh.WriteFile("site/dist/index.html", "x")
+	private, working := filepath.Join(sh.Dir(), "private"), filepath.Join(sh.Dir(), "site")
+	_ = os.Symlink(private, filepath.Join(working, "link")) // where there are none, the name is missing
+	for _, tc := range []struct{ key, value, code string }{
+		{"dir", "dist", ""},
+		{"dir", ".", ""},
+		{"dir", "../private", "BAD_SOURCE"},
+		{"dir", private, "BAD_SOURCE"},
+		{"dir", "~/private", "BAD_SOURCE"},
+		{"dir", "link", "BAD_SOURCE"},
+		{"stateDir", "elsewhere", incur.CodeValidation},
+	} {
+		_, err := newApp().Invoke(t.Context(), incur.Request{
+			Path: []string{"build"}, Query: map[string][]string{tc.key: {tc.value}},
+			Process: incur.Process{Dir: working, Env: []string{"HOME=" + sh.Dir()}},
+		})
+		if got := cmp.Or(incur.AsError(err), &incur.Error{}); got.Code != tc.code {
+			t.Errorf("%s=%s: %v, want the code %q", tc.key, tc.value, err, tc.code)
+		}
+	}
 }

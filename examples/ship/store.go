@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/gofrs/flock"
 
 	"github.com/incurgo/incur-go/incur"
 )
@@ -30,7 +30,10 @@ import (
 // so a command that is killed halfway changes nothing that counts.
 type store string
 
-const stateVersion = 1
+const (
+	stateVersion = 1
+	lockInterval = 20 * time.Millisecond
+)
 
 var targets = []string{"staging", "production"}
 
@@ -84,9 +87,11 @@ func (s store) edit(c *incur.Call) (st *state, unlock func(), err error) {
 		if err := os.MkdirAll(string(s), 0o755); err != nil {
 			return nil, nil, err
 		}
-		if unlock, err = lockedfile.MutexAt(s.path("lock")).Lock(); err != nil {
+		lock := flock.New(s.path("lock"), flock.SetPermissions(0o666))
+		if _, err := lock.TryLockContext(c.Context(), lockInterval); err != nil {
 			return nil, nil, err
 		}
+		unlock = func() { _ = lock.Unlock() }
 	}
 	if st, err = s.load(); err != nil {
 		unlock()
@@ -95,11 +100,14 @@ func (s store) edit(c *incur.Call) (st *state, unlock func(), err error) {
 }
 
 // commit makes the state final, and logs what changed.
-func (s store) commit(st *state, what event) error {
+func (s store) commit(c *incur.Call, st *state, what event) error {
 	if err := writeJSON(s.path("state.json"), st); err != nil {
 		return err
 	}
-	return s.log(what)
+	if err := s.log(what); err != nil { // the change stands all the same
+		fmt.Fprintf(c.Stderr(), "Warning: the %s is done, but could not be logged: %q\n", what.Action, err)
+	}
+	return nil
 }
 
 // workDir returns an empty directory, clearing what a killed command left.
@@ -114,6 +122,14 @@ func (st *state) live(target string) (deploy, bool) {
 		return deploy{}, false
 	}
 	return history[len(history)-1], true
+}
+
+// isNeeded reports whether a release is live, or is where a rollback would go.
+func (st *state) isNeeded(id string) bool {
+	return slices.ContainsFunc(targets, func(target string) bool {
+		history := st.History[target]
+		return slices.ContainsFunc(history[max(0, len(history)-2):], func(d deploy) bool { return d.Release == id })
+	})
 }
 
 func (st *state) liveOn(id string) []string {
