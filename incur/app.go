@@ -81,7 +81,7 @@ func (a *App) Version() string {
 }
 
 // Definition is something that can be added to an app or group: a [Command],
-// a [Dynamic], a [Lazy] or [Globals].
+// a [Dynamic], a [Lazy], [Globals] or [Shortcuts].
 type Definition interface {
 	traits() traits
 	erase() any

@@ -6,6 +6,7 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/incurgo/incur-go/internal/manual"
+	"github.com/incurgo/incur-go/output"
 )
 
 // description is an answer about the tool.
@@ -33,7 +34,7 @@ func (c *cli) describe(line *parsedLine) response {
 	if problems := line.output.filter.check(""); err == nil && len(problems) > 0 {
 		err = c.app.refusal(line.target, problems, "")
 	}
-	return out.present(responseBuilder{console: c.console, request: req}.build(d.data, err, nil))
+	return out.present(responseBuilder{console: c.console, request: req}.build(d.data, err, output.Meta{}))
 }
 
 func (c *cli) description(line *parsedLine) (description, error) {

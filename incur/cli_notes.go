@@ -3,6 +3,7 @@ package incur
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/incurgo/incur-go/internal/term"
 )
@@ -23,6 +24,9 @@ func (n *notes) addFailure(e *Error) {
 		}
 		n.WriteString("  " + term.SafeLine(strings.TrimPrefix(field.Path+": "+field.Message, ": ")) + "\n")
 	}
+	if seconds := e.Failure().RetryAfter; seconds > 0 {
+		n.WriteString("Try again in " + (time.Duration(seconds) * time.Second).String() + ".\n")
+	}
 	if e.Hint != "" {
 		n.WriteString(term.Safe(e.Hint) + "\n")
 	}
@@ -31,6 +35,9 @@ func (n *notes) addFailure(e *Error) {
 // addMeta words what an envelope would have in its meta.
 func (n *notes) addMeta(r response) {
 	notices := []string{r.rows, r.meta.Notice}
+	if r.meta.More {
+		notices = append(notices, "This is one page; there is more.")
+	}
 	if r.dryRun && r.err == nil && !n.agent {
 		notices = append(notices, "Dry run: nothing was changed.")
 	}

@@ -78,7 +78,7 @@ type traits struct {
 	middleware []Middleware
 	effect     Effect
 
-	dryRun, idempotent, runs, streams, drawsText bool
+	dryRun, idempotent, runs, streams, drawsText, dynamic bool
 
 	globalsType reflect.Type // of Globals, which has nothing else
 }
@@ -89,6 +89,7 @@ const (
 	commandDefinition definitionKind = iota
 	globalsDefinition
 	lazyDefinition
+	shortcutsDefinition
 )
 
 func (c Command[A, O]) traits() (t traits) {

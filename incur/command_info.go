@@ -19,6 +19,8 @@ type CommandInfo struct {
 	// DryRun and Idempotent are as the command declares; a read-only one is idempotent.
 	DryRun, Idempotent bool
 	Streams            bool
+	// Dynamic is set for a [Dynamic], whose results need not match its schema.
+	Dynamic bool
 
 	app  *App
 	node *node
@@ -30,7 +32,7 @@ func (a *App) info(n *node) CommandInfo {
 	t := n.inherited()
 	return CommandInfo{
 		Name: cmp.Or(n.fullName(), a.name), Path: n.path(), Summary: t.Summary, Description: t.Description,
-		Effect: t.effect, DryRun: t.dryRun, Idempotent: t.idempotent || t.effect == ReadOnly, Streams: t.streams,
+		Effect: t.effect, DryRun: t.dryRun, Idempotent: t.idempotent || t.effect == ReadOnly, Streams: t.streams, Dynamic: t.dynamic,
 		app: a, node: n,
 	}
 }

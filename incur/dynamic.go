@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -37,12 +39,22 @@ type Dynamic struct {
 	Input json.RawMessage
 	// Output is the JSON Schema of the result, or of a stream's item. It may be empty.
 	Output json.RawMessage
+	// OutputFunc stands in for an Output that is costly to make. Few calls need it.
+	OutputFunc func() json.RawMessage
 	// Positionals are the properties of Input that are arguments instead of flags, in order.
 	Positionals []string
+	// Files are the properties of Input that name files on this machine. They are
+	// completed as files, and are local: no caller of a server can set them.
+	Files []string
+	// Secrets are variables that the command reads with c.Env, each with its help.
+	// They are listed and redacted like a [Secret] field.
+	Secrets map[string]string
 
-	// Run does the work; an empty result is {}. Set either Run or Stream.
+	// Run does the work; an empty result is {}. Set one of Run, Stream and Download.
 	Run    func(c *Context[json.RawMessage]) (json.RawMessage, error)
 	Stream func(c *Context[json.RawMessage], send func(json.RawMessage) error) error
+	// Download streams raw bytes, on the command line only.
+	Download func(c *Context[json.RawMessage], send func(output.Raw) error) error
 
 	Text     func(v *output.View, result json.RawMessage)
 	Complete map[string]func(c *Context[json.RawMessage], prefix string) []string
@@ -59,21 +71,33 @@ func (d Dynamic) command() jsonCommand {
 	}
 }
 
-func (d Dynamic) traits() traits { return d.command().traits() }
+func (d Dynamic) traits() traits {
+	t := d.command().traits()
+	t.dynamic = true
+	if d.Download != nil {
+		t.runs, t.streams = t.runs || t.streams, true
+	}
+	return t
+}
 
 func (d Dynamic) erase() any {
-	return &dynamicHandler{jsonCommand: d.command(), input: d.Input, output: d.Output, positionals: d.Positionals}
+	if d.Download != nil {
+		return &dynamicHandler{&Command[json.RawMessage, output.Raw]{Stream: d.Download, Complete: d.Complete}, d}
+	}
+	return &dynamicHandler{new(d.command()), d}
 }
 
 type dynamicHandler struct {
-	jsonCommand
-	input, output json.RawMessage
-	positionals   []string
+	handler
+	def Dynamic
 }
 
 func (h *dynamicHandler) run(c *Call, args any, send func(any) error) (any, error) {
-	result, err := h.jsonCommand.run(c, args, func(item any) error { return send(orEmptyObject(item)) })
-	if h.Run == nil || AsError(err) != nil {
+	if h.def.Download != nil {
+		return h.handler.run(c, args, send)
+	}
+	result, err := h.handler.run(c, args, func(item any) error { return send(orEmptyObject(item)) })
+	if h.def.Run == nil || AsError(err) != nil {
 		return nil, err
 	}
 	return orEmptyObject(result), nil
@@ -87,14 +111,26 @@ func orEmptyObject(result any) any {
 }
 
 func (h *dynamicHandler) inputModel(globals []*input.Field) (*input.Model, error) {
-	inlined, err := readSchema("Input", h.input)
+	inlined, err := readSchema("Input", h.def.Input)
 	if err != nil {
 		return nil, err
 	}
-	return input.FromSchema(inlined, h.positionals, globals)
+	m, err := input.FromSchema(inlined, h.def.Positionals, globals)
+	if err != nil {
+		return nil, err
+	}
+	for _, variable := range slices.Sorted(maps.Keys(h.def.Secrets)) {
+		m.AddSecret(variable, h.def.Secrets[variable])
+	}
+	return m, m.MarkFiles(h.def.Files)
 }
 
-func (h *dynamicHandler) outputSchema() (jsonx.Value, error) { return readSchema("Output", h.output) }
+func (h *dynamicHandler) outputSchema() (jsonx.Value, error) {
+	if h.def.OutputFunc != nil {
+		return readSchema("Output", h.def.OutputFunc())
+	}
+	return readSchema("Output", h.def.Output)
+}
 
 func readSchema(field string, text json.RawMessage) (jsonx.Value, error) {
 	if len(bytes.TrimSpace(text)) == 0 {

@@ -14,6 +14,7 @@ import (
 // Env is where a call runs: its variables, its directory and its machine.
 // Read these here rather than from package os, and tests can run in parallel.
 type Env struct {
+	app     string
 	vars    *[]string // a pointer, so that printing a Call shows no variable
 	dir     string
 	machine func() *detect.Machine
@@ -22,6 +23,9 @@ type Env struct {
 	kind       EnvKind
 	kindSource string
 }
+
+// App returns the name of the app that is running, for naming its variables and files.
+func (e Env) App() string { return e.app }
 
 // Lookup returns a variable's value, and whether it is set.
 func (e Env) Lookup(name string) (string, bool) {
@@ -77,15 +81,24 @@ func (e Env) HomeDir() string {
 
 // ConfigDir is os.UserConfigDir for the call's variables. It is "" when unknown.
 func (e Env) ConfigDir() string {
-	switch xdg := e.Get("XDG_CONFIG_HOME"); {
+	return e.userDir("AppData", "Application Support", "XDG_CONFIG_HOME", ".config")
+}
+
+// CacheDir is os.UserCacheDir for the call's variables. It is "" when unknown.
+func (e Env) CacheDir() string {
+	return e.userDir("LocalAppData", "Caches", "XDG_CACHE_HOME", ".cache")
+}
+
+func (e Env) userDir(windowsVariable, inMacLibrary, xdgVariable, inHome string) string {
+	switch xdg := e.Get(xdgVariable); {
 	case runtime.GOOS == "windows":
-		return e.Get("AppData")
+		return e.Get(windowsVariable)
 	case runtime.GOOS != "darwin" && filepath.IsAbs(xdg):
 		return xdg
 	case e.HomeDir() == "":
 		return ""
 	case runtime.GOOS == "darwin":
-		return filepath.Join(e.HomeDir(), "Library", "Application Support")
+		return filepath.Join(e.HomeDir(), "Library", inMacLibrary)
 	}
-	return filepath.Join(e.HomeDir(), ".config")
+	return filepath.Join(e.HomeDir(), inHome)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/incurgo/incur-go/output"
 )
@@ -43,6 +44,8 @@ type Error struct {
 	Code, Message, Hint string
 	// Retryable says that the same call may succeed later.
 	Retryable bool
+	// RetryAfter, if positive, is how long to wait before that. It makes the error Retryable.
+	RetryAfter time.Duration
 	// ExitCode and HTTPStatus default to those of a framework code, else 1 and 500.
 	ExitCode, HTTPStatus int
 	FieldErrors          []output.FieldError
@@ -96,6 +99,7 @@ func AsError(err error) *Error {
 	if e.HTTPStatus < 400 || e.HTTPStatus > 599 {
 		e.HTTPStatus = status
 	}
+	e.Retryable = e.Retryable || e.RetryAfter > 0
 	return &e
 }
 
@@ -177,7 +181,7 @@ func defaultsOf(code string) (exit, httpStatus int) {
 func (e *Error) Failure() *output.Failure {
 	return &output.Failure{
 		Code: e.Code, Message: e.Error(), Hint: e.Hint, Retryable: e.Retryable,
-		FieldErrors: e.FieldErrors, Details: e.Details,
+		RetryAfter: int((max(e.RetryAfter, 0) + time.Second - 1) / time.Second), FieldErrors: e.FieldErrors, Details: e.Details,
 	}
 }
 

@@ -61,7 +61,7 @@ func (inv *invocation) conclude(result any, err error) response {
 	inv.stderr.Flush()
 	inv.screen.Close()
 	builder := responseBuilder{console: inv.console, request: inv.request, bound: inv.input.values}
-	r := builder.build(result, err, inv.suggestions.all())
+	r := builder.build(result, err, inv.suggestions.meta())
 	r.dryRun = inv.call.DryRun
 	return r
 }

@@ -124,7 +124,7 @@ func (l *lazyLoader) fill(ctx context.Context, env Env, group *node) error {
 func loadError(c *console, lazy *node, err error) error {
 	e := AsError(blameInterruption(c.ctx, err))
 	if e.Code == CodeUnknown || e.Code == CodeCommandNotFound {
-		e = AsError(&Error{Code: CodeLoadFailed, Message: e.Message, Hint: e.Hint, Retryable: e.Retryable, Details: e.Details})
+		e = AsError(&Error{Code: CodeLoadFailed, Message: e.Message, Hint: e.Hint, Retryable: e.Retryable, RetryAfter: e.RetryAfter, Details: e.Details})
 	}
 	which := "the"
 	if lazy.name == "" {

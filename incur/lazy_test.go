@@ -225,3 +225,18 @@ func TestConcurrentCallsShareOneLoad(t *testing.T) {
 		equal(t, loads.Load(), 1)
 	})
 }
+
+func TestAShortcutIsTheSameCommand(t *testing.T) {
+	var s source
+	name := incur.Command[incur.None, string]{Name: "list", Run: func(c *bare) (string, error) { return c.Command, nil }}
+	app := appOf(s.lazy("issue", name), incur.Shortcuts(func(word string) []string {
+		return map[string][]string{"issues/list": {"issue", "list"}, "stale": {"issue", "gone"}}[word]
+	}))
+	_, err := app.Invoke(t.Context(), incur.Request{Path: []string{"issues/list"}, Process: incur.Process{}.Narrow(nil, []string{"issue"})})
+	equal(t, incur.AsError(err).Code, incur.CodeCommandNotFound)
+	equal(t, s.loads.Load(), 0)
+
+	sh := incurtest.New(t, app)
+	expect(t, sh, map[string]string{"issues/list": `"issue list"`, "stale": incur.CodeCommandNotFound, "other": incur.CodeCommandNotFound})
+	e2e.Lacks(t, sh.Agent("--llms").Stdout, "issues/list")
+}

@@ -73,7 +73,11 @@ func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
 		if err != nil {
 			return manual.Page{}, definitionError(err)
 		}
-		page.Output, page.OutputFields = schema.Summary(result), manual.DescribedFields(result)
+		if s.dynamic { // whose schema can be of any size
+			page.Output = schema.ShortSummary(result)
+		} else {
+			page.Output, page.OutputFields = schema.Summary(result), manual.DescribedFields(result)
+		}
 	}
 	return page, nil
 }

@@ -52,8 +52,8 @@ type responseBuilder struct {
 	bound   input.Values
 }
 
-func (b responseBuilder) build(result any, err error, next []output.Suggestion) response {
-	r := response{result: result, meta: output.Meta{CTA: output.CTA{Commands: next}}}
+func (b responseBuilder) build(result any, err error, meta output.Meta) response {
+	r := response{result: result, meta: meta}
 	if b.request.output.full {
 		r.meta.Command = b.request.info(b.app).Name
 		r.meta.Duration = strconv.FormatInt(time.Since(b.started).Milliseconds(), 10) + "ms"

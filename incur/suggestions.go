@@ -1,8 +1,12 @@
 package incur
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
@@ -18,10 +22,35 @@ func (c *Call) Suggest(description string, argv ...string) {
 	c.inv.suggestions.add(c.inv.console, description, slices.Concat(carriedFlags(c.inv, argv), argv))
 }
 
+// HasMore tells the caller that the result is one page of a longer list. If next
+// is not empty, it also suggests the same call with those arguments changed.
+// They go by their JSON names, and it panics on one that the command lacks.
+func HasMore(c *Call, next map[string]string) {
+	inv := c.inv
+	inv.suggestions.more.Store(true)
+	changes := []argv.Replacement{{Flag: inv.app.flags().tokenOffset}}
+	for _, key := range slices.Sorted(maps.Keys(next)) {
+		fields := inv.request.spec.fields
+		i := slices.IndexFunc(fields, func(f *input.Field) bool { return f.IsFlag() && cmp.Or(f.Property, f.Key) == key })
+		if i < 0 {
+			panic(fmt.Sprintf("incur: HasMore: %s has no flag with the JSON name %q", c.Command, key))
+		}
+		word := fields[i].Label() + "=" + next[key]
+		if fields[i].IsSwitch() && next[key] == "true" {
+			word = fields[i].Label()
+		}
+		changes = append(changes, argv.Replacement{Flag: fields[i], Words: []string{word}})
+	}
+	if len(next) > 0 {
+		inv.suggestions.add(inv.console, "Get more", inv.repeat(changes...))
+	}
+}
+
 // suggestionList holds a call's next commands.
 type suggestionList struct {
 	mu   sync.Mutex
 	list []output.Suggestion
+	more atomic.Bool // the result is one page of more
 }
 
 func (s *suggestionList) add(c *console, description string, words []string) {
@@ -30,11 +59,11 @@ func (s *suggestionList) add(c *console, description string, words []string) {
 	s.list = appendSuggestion(s.list, c, description, words)
 }
 
-// all returns a copy of the list, or nil if it is empty.
-func (s *suggestionList) all() []output.Suggestion {
+// meta returns what the list tells the caller.
+func (s *suggestionList) meta() output.Meta {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return append([]output.Suggestion(nil), s.list...)
+	return output.Meta{More: s.more.Load(), CTA: output.CTA{Commands: append([]output.Suggestion(nil), s.list...)}}
 }
 
 // suggestionMark is a length of the list.
@@ -50,6 +79,7 @@ func (s *suggestionList) returnTo(mark *suggestionMark) {
 	if !mark.set {
 		*mark = suggestionMark{set: true, length: len(s.list)}
 	}
+	s.more.Store(false)
 	s.list = s.list[:min(mark.length, len(s.list))]
 }
 

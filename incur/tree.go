@@ -15,7 +15,8 @@ type members struct {
 	named  []*node
 	byName map[string]*node // aliases too
 	// unnamed holds each Lazy with no name, whose members follow the named ones.
-	unnamed []*node
+	unnamed   []*node
+	shortcuts []Shortcuts
 }
 
 // add puts defs into the group n. It reads no struct tags.
@@ -27,6 +28,8 @@ func (n *node) add(defs []Definition) error {
 			n.globals = append(n.globals, newGlobalSet(t.globalsType))
 		case lazyDefinition:
 			err = n.addLazy(def, &t)
+		case shortcutsDefinition:
+			n.members.shortcuts = append(n.members.shortcuts, def.erase().(Shortcuts))
 		default:
 			_, err = n.addCommand(def, &t)
 		}
@@ -177,7 +180,7 @@ func (t *treeReader) open(n *node) (*node, error) {
 }
 
 // child returns what word names in the open group n, or nil. The author's
-// command comes first, then a built-in one, and only then is each Lazy with no
+// command comes first, then a built-in one or a shortcut, and only then is each Lazy with no
 // name loaded, if want accepts it. An error says that the word may be in one that failed.
 func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error) {
 	if !n.hasSubcommands() && n != t.app.root {
@@ -189,6 +192,11 @@ func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error)
 	for _, builtin := range t.app.builtinsIn(n) {
 		if builtin.name == word {
 			return builtin, nil
+		}
+	}
+	for _, shortcut := range n.members.shortcuts {
+		if path := shortcut(word); len(path) > 0 {
+			return t.descendant(n, path, want)
 		}
 	}
 	var failure error
@@ -210,6 +218,23 @@ func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error)
 		failure = cmp.Or(failure, err)
 	}
 	return nil, failure
+}
+
+// descendant returns what path names below n, through groups that want accepts, or nil.
+func (t *treeReader) descendant(n *node, path []string, want nodeFilter) (*node, error) {
+	for _, word := range path {
+		if !want(n) {
+			return nil, nil
+		}
+		opened, err := t.open(n)
+		if err != nil {
+			return nil, err
+		}
+		if n = opened.declaredAs(word); n == nil {
+			return nil, nil
+		}
+	}
+	return n, nil
 }
 
 // anyHolds reports whether one of lazies has been loaded and has word. Which of

@@ -3,6 +3,7 @@ package middleware_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"strings"
@@ -169,5 +170,18 @@ func TestRetryDoesNotRunOnUsedUpStdin(t *testing.T) {
 	sh.Stdin = "once"
 	if sh.Agent(); attempts != 1 {
 		t.Errorf("%d attempts", attempts)
+	}
+}
+
+func TestRetryHeedsRetryAfter(t *testing.T) {
+	for delay, want := range map[time.Duration]string{5 * time.Second: "3 attempts in 10s", time.Hour: "1 attempts in 0s"} {
+		synctest.Test(t, func(t *testing.T) {
+			attempts, start := 0, time.Now()
+			shell(t, incur.Command[incur.None, int]{Effect: incur.ReadOnly, Run: func(*incur.Context[incur.None]) (int, error) {
+				attempts++
+				return 0, &incur.Error{RetryAfter: delay}
+			}}, middleware.Retry(middleware.RetryOptions{})).Agent()
+			expect(t, fmt.Sprint(attempts, " attempts in ", time.Since(start)), want)
+		})
 	}
 }

@@ -20,7 +20,8 @@ type RetryOptions struct {
 }
 
 // Retry runs a command again after an error that is Retryable, if the call is
-// [incur.Call.Repeatable].
+// [incur.Call.Repeatable]. It waits at least for the error's RetryAfter, and
+// returns an error whose RetryAfter is over MaxDelay.
 // Put it outside [Timeout] to give each attempt its own limit.
 func Retry(opts RetryOptions) incur.Middleware {
 	attempts := cmp.Or(opts.Attempts, 3)
@@ -30,10 +31,10 @@ func Retry(opts RetryOptions) incur.Middleware {
 		for attempt := 1; ; attempt++ {
 			result, err := next(c)
 			e := incur.AsError(err)
-			if e == nil || !e.Retryable || attempt >= attempts || !c.Repeatable() || c.Context().Err() != nil {
+			if e == nil || !e.Retryable || e.RetryAfter > maxDelay || attempt >= attempts || !c.Repeatable() || c.Context().Err() != nil {
 				return result, err
 			}
-			wait := delay/2 + rand.N(delay/2+1)
+			wait := max(e.RetryAfter, delay/2+rand.N(delay/2+1))
 			c.Say("%s %s; attempt %d of %d in %s", output.Warn.Paint("Retrying:"), e.Message, attempt+1, attempts, wait.Round(time.Millisecond))
 			select {
 			case <-c.Context().Done():

@@ -13,10 +13,12 @@ type Envelope struct {
 
 // Failure says why a call failed.
 type Failure struct {
-	Code        string         `json:"code"`
-	Message     string         `json:"message"`
-	Hint        string         `json:"hint,omitempty"`
-	Retryable   bool           `json:"retryable,omitempty"`
+	Code      string `json:"code"`
+	Message   string `json:"message"`
+	Hint      string `json:"hint,omitempty"`
+	Retryable bool   `json:"retryable,omitempty"`
+	// RetryAfter is how many seconds to wait first.
+	RetryAfter  int            `json:"retryAfter,omitempty"`
 	FieldErrors []FieldError   `json:"fieldErrors,omitempty"`
 	Details     map[string]any `json:"details,omitempty"`
 }
@@ -38,6 +40,8 @@ type Meta struct {
 	Duration string `json:"duration,omitempty"`
 	// NextOffset is the --token-offset of the next page, or 0 on the last.
 	NextOffset int `json:"nextOffset,omitempty"`
+	// More says that the data is one page of a longer list.
+	More bool `json:"more,omitempty"`
 	// Notice explains a result that could not be paged.
 	Notice string `json:"notice,omitempty"`
 	CTA    CTA    `json:"cta,omitzero"`

@@ -40,7 +40,14 @@ func (w *response) sendEnvelope(status int, e output.Envelope) {
 		w.refuse(unencodable(err))
 		return
 	}
+	w.askToWait(e.Error)
 	w.send(status, jsonType, text)
+}
+
+func (w *response) askToWait(failure *output.Failure) {
+	if failure != nil && failure.RetryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(failure.RetryAfter))
+	}
 }
 
 func (w *response) refuse(err error) {
@@ -77,5 +84,6 @@ func (w *response) closeStream(status int, e output.Envelope) {
 		w.refuse(unencodable(err))
 		return
 	}
+	w.askToWait(e.Error)
 	w.send(status, ndjsonType, text)
 }

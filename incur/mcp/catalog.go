@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"fmt"
+	"hash/crc32"
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
@@ -39,7 +40,7 @@ func (c *catalog) add(commands []incur.CommandInfo) (added []tool, faults []erro
 		c.seen[command.Name] = true
 		name, renamed := c.rename[command.Name]
 		if !renamed {
-			name = toolName(command.Name)
+			name = fitted(toolName(command.Name))
 		}
 		switch other, taken := c.byName[name]; {
 		case taken:
@@ -57,9 +58,20 @@ func (c *catalog) add(commands []incur.CommandInfo) (added []tool, faults []erro
 
 func toolName(command string) string { return strings.ReplaceAll(command, " ", "_") }
 
+const toolNameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+
 func isToolName(name string) bool {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-	return name != "" && len(name) <= maxToolName && strings.Trim(name, allowed) == ""
+	return name != "" && len(name) <= maxToolName && strings.Trim(name, toolNameCharacters) == ""
+}
+
+// fitted returns name if clients take it, or else as much of it as they do and a checksum of the whole.
+func fitted(name string) string {
+	if isToolName(name) {
+		return name
+	}
+	checksum := fmt.Sprintf("_%08x", crc32.ChecksumIEEE([]byte(name)))
+	kept := strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !strings.ContainsRune(toolNameCharacters, r) }), "-")
+	return kept[:min(len(kept), maxToolName-len(checksum))] + checksum
 }
 
 func unknownTool(name string, names []string) *incur.Error {

@@ -11,6 +11,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	outputschema "github.com/incurgo/incur-go/internal/schema"
 )
 
 const anyObject = `{"type":"object"}`
@@ -22,6 +23,9 @@ func (s *Server) describe(t tool) (*sdk.Tool, error) {
 	schema, err := t.command.Schema()
 	if err == nil {
 		input, data = jsonx.Value(schema.Input), jsonx.Value(schema.Output)
+	}
+	if t.command.Dynamic { // a client would reject a result that strays from the schema, after the command has run
+		data = `{"description":` + jsonx.Quote(outputschema.ShortSummary(data)) + `}`
 	}
 	if t.command.Streams {
 		data = `{"type":"array","items":` + data + `}`

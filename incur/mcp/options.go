@@ -26,8 +26,8 @@ type Options struct {
 	// LockGlobals keeps callers from setting any global flag.
 	LockGlobals bool
 	// Rename maps a command's full name to its tool's, which is otherwise its
-	// words joined by "_". A tool's name is unique, and has at most 64 ASCII
-	// letters, digits, "_" and "-".
+	// words joined by "_", and cut to fit. A tool's name is unique, and has at
+	// most 64 ASCII letters, digits, "_" and "-".
 	Rename map[string]string
 	// Instructions tell a model how to use the tools. They default to the app's summary.
 	Instructions string

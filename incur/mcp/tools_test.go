@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -223,4 +224,20 @@ func TestAResultTooDeepForTheProtocolIsAnswered(t *testing.T) {
 	c := connect(t, f.App)
 	contains(t, c.call("deep", `{"levels":9989}`), `"ok":true`)
 	contains(t, c.call("deep", `{"levels":9999}`), incur.CodeInternal)
+}
+
+func TestANameThatClientsRefuseIsCutToFit(t *testing.T) {
+	app, long := incur.New("tool", incur.Options{}), strings.Repeat("a", 70)
+	for _, name := range []string{long + "1", long + "2", "größe"} {
+		app.Add(plain(name, "", incur.ReadOnly, func(c *incur.Call) (string, error) { return c.Command, nil }))
+	}
+	mcp.Install(app, mcp.Options{})
+	c := connect(t, app)
+	names, _ := c.tools()
+	var ran string
+	for name := range strings.FieldsSeq(names) {
+		equal(t, regexp.MustCompile(`^[a-z0-9_-]{1,64}$`).MatchString(name), true)
+		ran += c.call(name, `{}`)
+	}
+	contains(t, ran, long+"1", long+"2", "größe")
 }

@@ -1,6 +1,7 @@
 package envelope
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -26,6 +27,7 @@ func errorMembers(fieldError, details jsonx.Value) []member {
 		{"message", text, ""},
 		{"hint?", text, "What to do about it."},
 		{"retryable?", boolean, "The same call may succeed later."},
+		{"retryAfter?", integer, "The seconds to wait first."},
 		{"fieldErrors?", listOf(fieldError), ""},
 		{"details?", details, ""},
 	}
@@ -35,7 +37,7 @@ func errorMembers(fieldError, details jsonx.Value) []member {
 // tokens, because every MCP tool repeats it. It is one object, since clients
 // refuse a schema of any other type.
 func BriefSchema(data jsonx.Value) jsonx.Value {
-	failure := errorMembers(anyObject, anyObject)
+	failure := slices.DeleteFunc(errorMembers(anyObject, anyObject), func(m member) bool { return m.key == "retryAfter?" })
 	for i := range failure {
 		failure[i].help = ""
 	}
@@ -83,6 +85,7 @@ func Components(offsetKey string) jsonx.Value {
 	))
 	all.Set("Meta", object(
 		member{"nextOffset?", integer, "The " + offsetKey + " of the next page."},
+		member{"more?", boolean, "The data is one page of a longer list."},
 		member{key: "notice?", schema: text},
 		member{key: "cta?", schema: object(member{key: "commands", schema: listOf(Ref("Suggestion"))})},
 	))

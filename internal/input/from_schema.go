@@ -37,6 +37,46 @@ func FromSchema(schema jsonx.Value, positionals []string, globals []*Field) (*Mo
 	return m, nil
 }
 
+// AddSecret has a model from a schema name a variable that its command reads itself.
+func (m *Model) AddSecret(variable, help string) {
+	secret := &Type{Kind: Secret, Go: reflect.TypeFor[string]()}
+	m.Fields = append(m.Fields, &Field{GoName: "$" + variable, Key: variable, Type: secret, Env: []string{variable}, Help: help})
+}
+
+// MarkFiles makes the named properties local paths.
+func (m *Model) MarkFiles(names []string) error {
+	for _, name := range names {
+		i := slices.IndexFunc(m.Fields, func(f *Field) bool { return f.Property == name })
+		if i < 0 || m.Fields[i].Type.Leaf().Kind != String {
+			return fmt.Errorf("Files has %q, which is no property of Input that holds text", name) //nolint:staticcheck // it is a field's name
+		}
+		m.Fields[i].Path, m.Fields[i].Local, m.Fields[i].Sep = true, true, 0
+	}
+	return nil
+}
+
+// Property is a member of the object that a schema describes.
+type Property struct {
+	Name     string
+	Schema   jsonx.Value
+	Required bool
+}
+
+// Properties returns what [FromSchema] would make flags of, and the schema of
+// any other member if schema invites others.
+func Properties(schema jsonx.Value) (properties []Property, others jsonx.Value) {
+	root := readKeywords(schema)
+	root.adoptAlternatives()
+	root.addUndescribed(root.required)
+	for _, p := range root.properties {
+		properties = append(properties, Property{p.name, p.schema(), slices.Contains(root.required, p.name)})
+	}
+	if f := root.otherMembers(); f != nil && root.saysOpen() {
+		others = f.published
+	}
+	return properties, others
+}
+
 // placePositionals marks the named fields, and puts them in that order among themselves.
 func (m *Model) placePositionals(names []string) error {
 	var positionals []*Field

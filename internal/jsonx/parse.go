@@ -48,6 +48,17 @@ func Parse(text []byte) (Value, error) {
 	return Value(compact), nil
 }
 
+// Compact is [Parse] for JSON that a service has sent: it has no limit on size,
+// and takes repeated keys and invalid UTF-8.
+func Compact(text []byte) (Value, error) {
+	compact, err := jsontext.AppendFormat(make([]byte, 0, len(text)), text,
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(true))
+	if err != nil {
+		return "", describe(text, err)
+	}
+	return Value(compact), nil
+}
+
 // IsDeeperThan reports whether v has more than that many levels of arrays and objects.
 func (v Value) IsDeeperThan(levels int) bool {
 	dec := jsontext.NewDecoder(strings.NewReader(string(v)), jsontext.AllowDuplicateNames(true))

@@ -133,6 +133,12 @@ func (v Value) MarshalJSON() ([]byte, error) {
 	return []byte(v), nil
 }
 
+// UnmarshalJSON keeps the text, compacted.
+func (v *Value) UnmarshalJSON(text []byte) (err error) {
+	*v, err = Compact(text)
+	return err
+}
+
 // skip returns the end of the nested value that starts at i.
 func (v Value) skip(i int) int {
 	switch v[i] {

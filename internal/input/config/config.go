@@ -8,6 +8,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/tojson"
 )
 
 // Decoder turns a file's UTF-8 text into JSON.
@@ -32,7 +33,7 @@ func Parse(name string, raw []byte, decoders map[string]Decoder) (jsonx.Value, e
 	case extension == ".yaml" || extension == ".yml":
 		decode = fromYAML
 	case extension == ".json" || extension == ".jsonc" || len(start) > 0 && (start[0] == '{' || start[0] == '/'):
-		decode = fromJSONC
+		decode = tojson.JSONC
 	default:
 		decode = fromYAML
 	}
@@ -47,4 +48,8 @@ func Parse(name string, raw []byte, decoders map[string]Decoder) (jsonx.Value, e
 		return "{}", nil
 	}
 	return root, checkCounts(root)
+}
+
+func fromYAML(text []byte) ([]byte, error) {
+	return tojson.YAML(text, tojson.Limits{Size: jsonx.MaxBytes, Memory: maxYAMLMemory})
 }

@@ -1,4 +1,4 @@
-package config
+package tojson
 
 import (
 	"bytes"
@@ -15,18 +15,19 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
-func fromYAML(text []byte) ([]byte, error) {
+// YAML converts one document, and keeps its keys' order and its numbers' digits.
+func YAML(text []byte, limits Limits) ([]byte, error) {
 	if err := checkTagDirectives(text); err != nil {
 		return nil, err
 	}
-	meter := &meteredReader{text: bytes.NewReader(text)}
+	meter := &meteredReader{text: bytes.NewReader(text), allowance: uint64(limits.Memory)}
 	dec := yaml.NewDecoder(meter)
-	root, budget := jsonx.Value("null"), jsonx.MaxBytes
+	root, budget := jsonx.Value("null"), limits.Size
 	for {
 		var document yaml.Node
 		switch err := dec.Decode(&document); {
 		case meter.exceeded:
-			return nil, errYAMLMemory
+			return nil, fmt.Errorf("too large to read as YAML within the limit of %d MiB of memory; JSON can hold more", limits.Memory>>20)
 		case errors.Is(err, io.EOF):
 			return []byte(root), nil
 		case err != nil:
@@ -35,6 +36,8 @@ func fromYAML(text []byte) ([]byte, error) {
 		for _, node := range document.Content {
 			v, err := convert(node, 0, &budget)
 			switch {
+			case errors.Is(err, errExpandsTooFar):
+				return nil, fmt.Errorf("larger than the limit of %d MiB, with its aliases written out", limits.Size>>20)
 			case err != nil:
 				return nil, err
 			case v != "null" && root != "null":
@@ -60,6 +63,8 @@ func explain(text []byte, err error) error {
 	}
 	return errors.New(problem)
 }
+
+var errExpandsTooFar = errors.New("over the budget")
 
 // convert charges each node to budget, because aliases can multiply a small file.
 func convert(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {

@@ -1,4 +1,4 @@
-package config
+package tojson
 
 import (
 	"bytes"
@@ -7,9 +7,9 @@ import (
 	"github.com/incurgo/incur-go/internal/textfile"
 )
 
-// fromJSONC blanks comments and trailing commas in place, so line numbers stay
+// JSONC blanks comments and trailing commas in place, so line numbers stay
 // true. It builds no tree, and leaves every other fault to the JSON parser.
-func fromJSONC(text []byte) ([]byte, error) {
+func JSONC(text []byte) ([]byte, error) {
 	last := -1 // the last byte that is neither space nor comment
 	commaFollowsValue := false
 	for i := 0; i < len(text); i++ {
