@@ -1,0 +1,255 @@
+package openapi
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/textproto"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/jsonx"
+)
+
+const stdinName = "-"
+
+// body is a request's body. A file in it is read only while it is sent.
+type body struct {
+	contentType string
+	chunks      []chunk
+	preview     jsonx.Value
+}
+
+// chunk is text, or the content of the file at path.
+type chunk struct {
+	text []byte
+	path string
+	// size is negative for a file that is a pipe.
+	size int64
+}
+
+func textChunk(text string) chunk { return chunk{text: []byte(text), size: int64(len(text))} }
+
+// newBody returns nil if the request has none.
+func (r *request) newBody(values []value) (*body, error) {
+	declared := r.op.Body
+	if declared == nil {
+		return nil, nil
+	}
+	b := &body{contentType: declared.Types[0]}
+	var fields []value
+	var whole *value
+	for _, v := range values {
+		switch v.place {
+		case inContentType:
+			b.contentType = cmp.Or(scalarText(v.json), b.contentType)
+		case inBodyField:
+			fields = append(fields, v)
+		case inWholeBody:
+			whole = &v
+		}
+	}
+	if whole == nil && fields == nil && !declared.Required {
+		return nil, nil
+	}
+	for _, a := range r.inputs.list {
+		if a.bodyNeeds && !slices.ContainsFunc(fields, func(v value) bool { return v.key == a.key }) {
+			return nil, refuse(value{argument: a}, "is required, since the request has a body")
+		}
+	}
+	b.preview = objectOf(fields)
+	if whole != nil {
+		b.preview = whole.json
+		for name, member := range whole.json.Members() {
+			fields = append(fields, value{argument{key: name, name: name, Encoding: declared.Fields[name]}, member})
+		}
+	}
+
+	var err error
+	switch declared.Kind {
+	case spec.FileBody:
+		b.chunks = make([]chunk, 1)
+		b.chunks[0], err = fileChunk(r.call.Env, *whole, whole.json.Text())
+	case spec.TextBody:
+		b.chunks = []chunk{textChunk(scalarText(b.preview))}
+	case spec.FormBody:
+		var pairs []pair
+		for _, v := range fields {
+			pairs = append(pairs, v.pairs(escape)...)
+		}
+		b.chunks = []chunk{textChunk(joinPairs(pairs, "&"))}
+	case spec.MultipartBody:
+		err = b.writeParts(r.call.Env, fields)
+	default:
+		b.chunks = []chunk{textChunk(string(b.preview))}
+	}
+	return b, err
+}
+
+func objectOf(fields []value) jsonx.Value {
+	var object jsonx.Builder
+	for _, v := range fields {
+		object.Set(v.name, v.json)
+	}
+	return object.Object()
+}
+
+// fileChunk checks that the file called name, which v gives, can be read.
+func fileChunk(env incur.Env, v value, name string) (chunk, error) {
+	if name == stdinName {
+		return chunk{path: stdinName, size: -1}, nil
+	}
+	c := chunk{path: env.Path(name), size: -1}
+	info, err := os.Stat(c.path)
+	switch {
+	case err != nil:
+		return chunk{}, refuse(v, "cannot be read: "+err.Error())
+	case info.IsDir():
+		return chunk{}, refuse(v, "must be a file, but "+c.path+" is a directory")
+	case info.Mode().IsRegular():
+		c.size = info.Size()
+	}
+	return c, nil
+}
+
+// writeParts makes the chunks of a multipart body. The writer's errors are those of its buffer, which has none.
+func (b *body) writeParts(env incur.Env, fields []value) error {
+	var text bytes.Buffer
+	w := multipart.NewWriter(&text)
+	for _, v := range fields {
+		switch {
+		case v.json == "null":
+		case v.isFile:
+			for _, name := range pieces(v.json, false, verbatim) {
+				file, err := fileChunk(env, v, name)
+				if err != nil {
+					return err
+				}
+				beginFile(w, v, name)
+				b.chunks = append(b.chunks, textChunk(text.String()), file)
+				text.Reset()
+			}
+		case v.Style != "" || v.json.IsScalar():
+			for _, p := range v.pairs(verbatim) {
+				writePart(w, p, "")
+			}
+		default:
+			writeStructured(w, v)
+		}
+	}
+	_ = w.Close()
+	b.contentType, b.chunks = w.FormDataContentType(), append(b.chunks, textChunk(text.String()))
+	return nil
+}
+
+// writeStructured writes an object as JSON, and a list as a part for each item.
+func writeStructured(w *multipart.Writer, v value) {
+	items := slices.Collect(v.json.Items())
+	if v.json.Kind() == jsonx.Object {
+		items = []jsonx.Value{v.json}
+	}
+	for _, item := range items {
+		if item.IsScalar() {
+			writePart(w, pair{v.name, scalarText(item)}, "")
+		} else {
+			writePart(w, pair{v.name, string(item)}, spec.JSONType)
+		}
+	}
+}
+
+func writePart(w *multipart.Writer, p pair, contentType string) {
+	header := textproto.MIMEHeader{"Content-Disposition": {`form-data; name="` + quoteName(p.key) + `"`}}
+	if contentType != "" {
+		header.Set("Content-Type", contentType)
+	}
+	part, _ := w.CreatePart(header)
+	_, _ = io.WriteString(part, p.value)
+}
+
+func beginFile(w *multipart.Writer, v value, name string) {
+	name = filepath.Base(name)
+	if name == stdinName {
+		name = "stdin"
+	}
+	declared := v.ContentType
+	if strings.ContainsAny(declared, ",*") {
+		declared = ""
+	}
+	_, _ = w.CreatePart(textproto.MIMEHeader{
+		"Content-Disposition": {`form-data; name="` + quoteName(v.name) + `"; filename="` + quoteName(name) + `"`},
+		"Content-Type":        {cmp.Or(declared, mime.TypeByExtension(filepath.Ext(name)), "application/octet-stream")},
+	})
+}
+
+// quoteName keeps a name inside its quotes and its line.
+func quoteName(name string) string {
+	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\r", "%0D", "\n", "%0A").Replace(name)
+}
+
+// length is negative if it is not known.
+func (b *body) length() (total int64) {
+	for _, c := range b.chunks {
+		if c.size < 0 {
+			return -1
+		}
+		total += c.size
+	}
+	return total
+}
+
+// open returns the body from its start.
+func (b *body) open(c *incur.Call) (io.ReadCloser, error) {
+	var content openBody
+	readers := make([]io.Reader, len(b.chunks))
+	for i, part := range b.chunks {
+		switch part.path {
+		case "":
+			readers[i] = bytes.NewReader(part.text)
+		case stdinName:
+			readers[i] = c.Stdin()
+		default:
+			file, err := os.Open(part.path)
+			if err != nil {
+				_ = content.Close()
+				return nil, &incur.Error{Code: incur.CodeValidation, Cause: err}
+			}
+			readers[i], content.files = file, append(content.files, file)
+		}
+	}
+	content.Reader = withProgress(c, "Uploading", b.length(), io.MultiReader(readers...))
+	return &content, nil
+}
+
+type openBody struct {
+	io.Reader
+	files []*os.File
+}
+
+func (b *openBody) Close() error {
+	for _, file := range b.files {
+		_ = file.Close() // it was only read
+	}
+	return nil
+}
+
+// withProgress shows a bar for a transfer that is long enough to need one.
+func withProgress(c *incur.Call, label string, size int64, r io.Reader) io.Reader {
+	const large = 4 << 20
+	if size < large {
+		return r
+	}
+	return io.TeeReader(r, meter{c.Progress(label, size)})
+}
+
+type meter struct{ bar *incur.Progress }
+
+func (m meter) Write(p []byte) (int, error) {
+	m.bar.Add(int64(len(p)))
+	return len(p), nil
+}

@@ -1,0 +1,157 @@
+package openapi
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/output"
+)
+
+type jsonContext = incur.Context[json.RawMessage]
+
+// command is one operation, ready to be called.
+type command struct {
+	*mount
+	entry  spec.Entry
+	change Operation
+	op     *spec.Operation
+	inputs inputs
+	// pager is nil unless the result is a list that may have further pages.
+	pager *pager
+}
+
+func newCommand(m *mount, e spec.Entry, change Operation) (_ *command, err error) {
+	c := &command{mount: m, entry: e, change: change}
+	if c.op, err = m.api.Operation(e); err != nil {
+		return nil, err
+	}
+	if e.Streaming {
+		c.op.Result = spec.Result{Kind: spec.Stream, Accept: c.op.Result.StreamType}
+	}
+	c.op.Params = slices.DeleteFunc(c.op.Params, c.carriesCredential)
+	if c.pager, err = c.newPager(); err != nil {
+		return nil, err
+	}
+	return c, c.inputs.read(c)
+}
+
+func (c *command) definition() incur.Dynamic {
+	d := incur.Dynamic{
+		Description: c.description(), Effect: c.effect(), DryRun: true, Idempotent: c.isIdempotent(),
+		Input: json.RawMessage(c.inputs.schema()), OutputFunc: c.outputSchema, Secrets: c.secretVariables(),
+	}
+	for _, in := range c.inputs.list {
+		if in.place == spec.InPath {
+			d.Positionals = append(d.Positionals, in.key)
+		}
+		if in.isFile {
+			d.Files = append(d.Files, in.key)
+		}
+	}
+	d.LocalOnly = c.inputs.needsFile()
+	switch c.op.Result.Kind {
+	case spec.Stream:
+		d.Stream = c.stream
+	case spec.Bytes:
+		d.Download = c.download
+	default:
+		d.Run = c.run
+	}
+	return d
+}
+
+// description ends with the operation's own names, by which its service's docs know it.
+func (c *command) description() string {
+	text := c.op.Description
+	if first, isSummary := strings.CutPrefix(text, c.entry.Summary); isSummary && (first == "" || first[0] == '.') {
+		text = strings.TrimPrefix(first, ".")
+	}
+	names := c.entry.Method + " " + c.entry.Path
+	if c.entry.ID != "" {
+		names += " (" + c.entry.ID + ")"
+	}
+	return strings.TrimSpace(text + "\n\n" + names)
+}
+
+func (c *command) effect() incur.Effect {
+	switch {
+	case c.change.Effect != nil:
+		return *c.change.Effect
+	case c.entry.Method == http.MethodGet || c.entry.Method == http.MethodHead:
+		return incur.ReadOnly
+	case c.entry.Method == http.MethodDelete:
+		return incur.Destructive
+	}
+	return incur.Writes
+}
+
+func (c *command) isIdempotent() bool {
+	return c.effect() == incur.ReadOnly || c.entry.Method == http.MethodPut || c.entry.Method == http.MethodDelete
+}
+
+// outputSchema is open if the document's is broken, since the command works without it.
+func (c *command) outputSchema() json.RawMessage {
+	schema, _ := c.api.Inline(c.op.Result.Schema)
+	if c.op.Result.Kind == spec.Stream {
+		schema = ""
+	}
+	return json.RawMessage(schema)
+}
+
+func (c *command) run(call *jsonContext) (json.RawMessage, error) {
+	r, err := c.newRequest(call)
+	if err != nil {
+		return nil, err
+	}
+	var data jsonx.Value
+	switch {
+	case call.DryRun:
+		data = r.preview()
+	case c.pager != nil:
+		data, err = c.pager.get(r)
+	default:
+		data, _, err = r.value()
+	}
+	return json.RawMessage(data), err
+}
+
+func (c *command) stream(call *jsonContext, send func(json.RawMessage) error) error {
+	r, err := c.newRequest(call)
+	if err != nil {
+		return err
+	}
+	if call.DryRun {
+		return send(json.RawMessage(r.preview()))
+	}
+	response, err := r.send()
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	for item, err := range itemsOf(response.Body, cmp.Or(response.Header.Get("Content-Type"), c.op.Result.Accept)) {
+		if err != nil {
+			return r.brokenOff(err)
+		}
+		if err := send(json.RawMessage(item)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *command) download(call *jsonContext, send func(output.Raw) error) error {
+	r, err := c.newRequest(call)
+	if err != nil {
+		return err
+	}
+	if call.DryRun {
+		return send(output.Raw(r.preview() + "\n"))
+	}
+	return r.copyTo(send)
+}

@@ -1,0 +1,233 @@
+package openapi
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/schema/shape"
+)
+
+// The places of an argument, besides those of a [spec.Param].
+const (
+	inBodyField   = "body"
+	inWholeBody   = "whole body"
+	inContentType = "content type"
+	inPager       = "pager"
+)
+
+// argument is one property of a command's input, and where its value goes.
+type argument struct {
+	// key is the property, and name what the service calls it. They differ only after a clash.
+	key, name string
+	place     string
+	spec.Encoding
+	schema           jsonx.Value
+	required, isFile bool
+	// bodyNeeds marks a field that an optional body must have if it is sent.
+	bodyNeeds bool
+}
+
+// inputs are a command's arguments.
+type inputs struct {
+	list []argument
+	// others is the schema of further fields of the body, if it takes any.
+	others jsonx.Value
+	// fixed holds values that every call sends.
+	fixed []value
+}
+
+func (in *inputs) read(c *command) error {
+	if c.pager != nil {
+		in.add(argument{name: allKey, place: inPager, schema: `{"type":"boolean","description":"Fetch every page, and return one list."}`})
+	}
+	for _, p := range c.op.Params {
+		schema, err := c.api.Inline(p.Schema)
+		if err != nil {
+			return fmt.Errorf("the parameter %q: %w", p.Name, err)
+		}
+		if p.In == spec.InPath {
+			schema = asOneWord(schema)
+		}
+		in.add(argument{name: p.Name, place: p.In, Encoding: p.Encoding, schema: schema, required: p.Required})
+	}
+	if c.op.Body != nil {
+		schema, err := c.api.Inline(c.op.Body.Schema)
+		if err != nil {
+			return fmt.Errorf("the body: %w", err)
+		}
+		in.addBody(c.op.Body, schema)
+	}
+	if c.pager != nil { // it had the first choice of names, and is listed last
+		in.list = append(in.list[1:], in.list[0])
+	}
+	if c.entry.Streaming {
+		in.fixStreamSwitch()
+	}
+	return nil
+}
+
+// add tells a name that is taken apart as a Dynamic does: "arg" before it, and then a number after it.
+func (in *inputs) add(a argument) {
+	isTaken := func() bool {
+		return slices.ContainsFunc(in.list, func(other argument) bool { return other.key == a.key })
+	}
+	if a.key = a.name; isTaken() {
+		fallback := input.Camel("arg-" + a.name)
+		a.key = fallback
+		for n := 2; isTaken(); n++ {
+			a.key = fallback + strconv.Itoa(n)
+		}
+		a.schema = withNote(a.schema, fmt.Sprintf("Sent as %q in the %s.", a.name, a.place))
+	}
+	in.list = append(in.list, a)
+}
+
+func withNote(schema jsonx.Value, note string) jsonx.Value {
+	return schema.With("description", jsonx.Quote(strings.TrimSpace(note+" "+schema.Get("description").Text())))
+}
+
+// asOneWord keeps a list or map in a path from taking the arguments after it.
+func asOneWord(schema jsonx.Value) jsonx.Value {
+	switch shape.Type(schema) {
+	case "array":
+		return withNote(schema.With("type", `["array","string"]`), "A list, such as a,b.")
+	case "object":
+		if schema.Get("properties") == "" {
+			return schema.With("additionalProperties", "{}")
+		}
+	}
+	return schema
+}
+
+func (in *inputs) addBody(body *spec.Body, schema jsonx.Value) {
+	whole := argument{name: "body", place: inWholeBody, required: body.Required}
+	help := cmp.Or(schema.Get("description"), `"The request's body."`)
+	fields, others := input.Properties(schema)
+	types := body.Types
+	switch isForm := body.Kind == spec.FormBody || body.Kind == spec.MultipartBody; {
+	case body.Kind == spec.FileBody:
+		whole.name, whole.isFile, whole.schema = "file", true, fileSchema(schema, false)
+		in.add(whole)
+	case body.Kind == spec.TextBody:
+		whole.schema = `{"type":"string","description":` + help + `}`
+		in.add(whole)
+	case len(fields) > 0:
+		in.addFields(body, fields)
+		in.others = others
+		types = slices.DeleteFunc(slices.Clone(types), func(t string) bool { return t != body.Types[0] && strings.Contains(t, "json-patch") })
+	case shape.Type(schema) == "object" && shape.IsClosed(schema): // it can only be empty
+	case isForm:
+		whole.schema = `{"type":"object","description":` + help + `}`
+		in.add(whole)
+	case len(types) > 1: // a patch is a list or an object, by its type
+		whole.schema = `{"description":` + help + `}`
+		in.add(whole)
+	default:
+		whole.schema = schema.With("description", help)
+		in.add(whole)
+	}
+	if len(types) > 1 {
+		choices, _ := jsonx.Marshal(types)
+		in.add(argument{name: "contentType", place: inContentType, schema: `{"type":"string","description":"The body's media type.","enum":` +
+			choices + `,"default":` + jsonx.Quote(types[0]) + `}`})
+	}
+}
+
+func (in *inputs) addFields(body *spec.Body, fields []input.Property) {
+	for _, f := range fields {
+		if f.Schema.Get("readOnly") == "true" || f.Schema == "false" {
+			continue
+		}
+		a := argument{name: f.Name, place: inBodyField, Encoding: body.Fields[f.Name], schema: f.Schema}
+		if one, many := takesFiles(f); body.Kind == spec.MultipartBody && (one || many) {
+			a.isFile, a.schema = true, fileSchema(f.Schema, many)
+		}
+		if a.required, a.bodyNeeds = f.Required && body.Required, f.Required && !body.Required; a.bodyNeeds {
+			a.schema = withNote(a.schema, "Required in the body.")
+		}
+		in.add(a)
+	}
+}
+
+// takesFiles reports whether a field of a multipart body can be a file, or several.
+func takesFiles(f input.Property) (one, many bool) {
+	for _, schema := range append(slices.Collect(f.Schema.Get("anyOf").Items()), f.Schema) {
+		one = one || spec.IsBinary(schema) || f.Name == "file" && schema.Get("type") == `"string"`
+		many = many || spec.IsBinary(schema.Get("items"))
+	}
+	return one, many
+}
+
+func fileSchema(described jsonx.Value, many bool) jsonx.Value {
+	schema := jsonx.Value(`{"type":"string"}`)
+	if many {
+		schema = `{"type":"array","items":` + schema + `}`
+	}
+	return withNote(schema.With("description", jsonx.Quote(described.Get("description").Text())), "A file to upload, or - for stdin.")
+}
+
+// fixStreamSwitch turns on, for every call, the argument by which a service is asked for a stream.
+func (in *inputs) fixStreamSwitch() {
+	i := slices.IndexFunc(in.list, func(a argument) bool {
+		return a.name == "stream" && (a.place == inBodyField || a.place == spec.InQuery)
+	})
+	if i >= 0 {
+		in.fixed = []value{{in.list[i], "true"}}
+		in.list = slices.Delete(in.list, i, i+1)
+	}
+}
+
+// needsFile reports whether a call without a file is pointless, so that no server need offer the command.
+func (in *inputs) needsFile() bool {
+	hasFile, hasOther := false, false
+	for _, a := range in.list {
+		if a.isFile && (a.required || a.bodyNeeds) {
+			return true
+		}
+		hasFile, hasOther = hasFile || a.isFile, hasOther || !a.isFile && a.place == inBodyField
+	}
+	return hasFile && !hasOther
+}
+
+// schema returns the command's Input.
+func (in *inputs) schema() jsonx.Value {
+	var properties, required jsonx.Builder
+	for _, a := range in.list {
+		properties.Set(a.key, a.schema)
+		if a.required {
+			required.Add(jsonx.Quote(a.key))
+		}
+	}
+	schema := `{"type":"object","properties":` + properties.Object() + `,"required":` + required.Array()
+	if in.others != "" {
+		schema += `,"additionalProperties":` + in.others
+	}
+	return schema + "}"
+}
+
+// value is an argument that the caller gave.
+type value struct {
+	argument
+	json jsonx.Value
+}
+
+// values matches a call's arguments to their places. One that has none is a further field of the body.
+func (in *inputs) values(args jsonx.Value) []value {
+	var values []value
+	for key, member := range args.Members() {
+		a := argument{key: key, name: key, place: inBodyField}
+		if i := slices.IndexFunc(in.list, func(a argument) bool { return a.key == key }); i >= 0 {
+			a = in.list[i]
+		}
+		if !slices.ContainsFunc(in.fixed, func(v value) bool { return v.key == key }) {
+			values = append(values, value{a, member})
+		}
+	}
+	return append(values, in.fixed...)
+}

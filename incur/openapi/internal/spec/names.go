@@ -1,0 +1,180 @@
+package spec
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/incurgo/incur-go/internal/input"
+)
+
+// words splits a name in any style into lower-case words.
+func words(name string) []string {
+	return strings.FieldsFunc(input.Kebab(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func kebab(name string) string { return strings.Join(words(name), "-") }
+
+// segments returns the parts of a path after any that only say "api" or a version.
+func segments(path string) []string {
+	path, _, _ = strings.Cut(path, "?")
+	parts := strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
+	for len(parts) > 1 && isPreamble(parts[0]) {
+		parts = parts[1:]
+	}
+	return parts
+}
+
+func isPreamble(segment string) bool {
+	version := strings.TrimPrefix(segment, "v")
+	return segment == "api" || segment == "apis" || segment == "rest" || version != "" && unicode.IsDigit(rune(version[0]))
+}
+
+func isPlaceholder(segment string) bool { return strings.HasPrefix(segment, "{") }
+
+// groupName returns the first tag, or else the first fixed segment of the path.
+func groupName(tags []string, path string) string {
+	for _, name := range slices.Concat(tags, slices.DeleteFunc(segments(path), isPlaceholder)) {
+		if name = kebab(name); name != "" {
+			return name
+		}
+	}
+	return "root"
+}
+
+// nameCommands gives each entry a name that is its own in its group. One that
+// is taken gives way to the whole operationId, and then gets a number.
+func nameCommands(entries []Entry) {
+	ids := make([][]string, len(entries))
+	firstWords := map[[2]string]int{}
+	sizes := map[string]int{}
+	for i, e := range entries {
+		if ids[i] = idWords(e); len(ids[i]) > 1 {
+			firstWords[[2]string{e.Group, ids[i][0]}]++
+		}
+		sizes[e.Group]++
+	}
+	taken := map[[2]string]bool{}
+	for i := range entries {
+		e := &entries[i]
+		var name string
+		switch id := ids[i]; {
+		case e.Streaming:
+			name = entries[i-1].Name + "-stream"
+		case id == nil:
+			name = nameFromPath(*e)
+		default:
+			uses := firstWords[[2]string{e.Group, id[0]}]
+			name = shorten(id, e.Group, uses > 1 && 3*uses > sizes[e.Group] && !isVerb(id[0]))
+		}
+		if taken[[2]string{e.Group, name}] {
+			name = cmp.Or(kebab(e.ID), name)
+		}
+		e.Name = name
+		for n := 2; taken[[2]string{e.Group, e.Name}]; n++ {
+			e.Name = name + "-" + strconv.Itoa(n)
+		}
+		taken[[2]string{e.Group, e.Name}] = true
+	}
+}
+
+// idWords returns what a person chose of an operationId: no namespace, and no
+// copy of the method and path. It returns nothing if that leaves nothing.
+func idWords(e Entry) []string {
+	id := words(e.ID[strings.LastIndexAny(e.ID, "/.")+1:])
+	method, path := []string{strings.ToLower(e.Method)}, words(e.Path)
+	for _, copied := range [][]string{path, words(strings.Join(segments(e.Path), "/"))} {
+		if slices.Equal(id, slices.Concat(method, copied)) {
+			return nil
+		}
+	}
+	if suffix := slices.Concat(path, method); len(id) > len(suffix) && slices.Equal(id[len(id)-len(suffix):], suffix) {
+		return id[:len(id)-len(suffix)]
+	}
+	if len(id) == 0 {
+		return nil
+	}
+	return id
+}
+
+// shorten drops the group's name where it begins the id or follows its verb.
+// If hasPrefix is set, the id's first word is another name for the group.
+func shorten(id []string, group string, hasPrefix bool) string {
+	names := [][]string{strings.Split(group, "-")}
+	if hasPrefix {
+		names = append(names, id[:1])
+	}
+	without := func(id []string) []string {
+		for _, name := range names {
+			if len(id) >= len(name) && slices.EqualFunc(id[:len(name)], name, isSameNoun) {
+				return id[len(name):]
+			}
+		}
+		return id
+	}
+	if rest := without(id); len(rest) > 0 {
+		id = rest
+	}
+	if isVerb(id[0]) {
+		id = slices.Concat(id[:1], without(id[1:]))
+	}
+	return strings.Join(id, "-")
+}
+
+func isSameNoun(a, b string) bool {
+	isPlural := func(many, one string) bool {
+		return many == one+"s" || many == one+"es" || many == strings.TrimSuffix(one, "y")+"ies"
+	}
+	return a == b || isPlural(a, b) || isPlural(b, a)
+}
+
+func isVerb(word string) bool {
+	const verbs = " activate add archive cancel check connect create deactivate delete destroy download edit fetch find generate get" +
+		" list lock login logout modify move patch pause pin place post put read remove replace resume retrieve search set" +
+		" show start stop submit unlock unpin update upload validate watch "
+	return strings.Contains(verbs, " "+word+" ")
+}
+
+// nameFromPath names an operation that has no id of its own: a verb for the
+// method, and the fixed segments below the group's.
+func nameFromPath(e Entry) string {
+	parts := segments(e.Path)
+	endsInID := len(parts) > 0 && isPlaceholder(parts[len(parts)-1])
+	fixed := slices.DeleteFunc(slices.Clone(parts), isPlaceholder)
+	if len(fixed) > 0 && isSameNoun(kebab(fixed[0]), e.Group) {
+		fixed = fixed[1:]
+	}
+	isCollection := !endsInID && len(parts) > 0 && strings.HasSuffix(parts[len(parts)-1], "s")
+	var verb string
+	switch {
+	case e.Method == "":
+		verb = "broken"
+	case e.Method == "GET" && isCollection:
+		verb = "list"
+	case e.Method == "POST" && !endsInID && !isCollection && len(fixed) > 0: // an action, such as capture
+		verb, fixed = fixed[len(fixed)-1], fixed[:len(fixed)-1]
+	case e.Method == "POST" && !endsInID:
+		verb = "create"
+	case e.Method == "PUT":
+		verb = "replace"
+	case e.Method == "POST" || e.Method == "PATCH":
+		verb = "update"
+	default:
+		verb = strings.ToLower(e.Method)
+	}
+	if last := len(fixed) - 1; last >= 0 && (endsInID || verb == "create") {
+		fixed[last] = singular(fixed[last])
+	}
+	return cmp.Or(kebab(verb+"-"+strings.Join(fixed, "-")), "call")
+}
+
+func singular(noun string) string {
+	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"ches", "ch"}, {"xes", "x"}, {"ss", "ss"}, {"us", "us"}, {"s", ""}} {
+		if stem, found := strings.CutSuffix(noun, ending[0]); found {
+			return stem + ending[1]
+		}
+	}
+	return noun
+}

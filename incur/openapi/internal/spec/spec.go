@@ -1,0 +1,141 @@
+// Package spec reads OpenAPI 3 and Swagger 2 documents, and indexes made from
+// them, into one model. Only the outline is read at once; an operation and its
+// schemas wait until they are asked for.
+package spec
+
+import (
+	"github.com/incurgo/incur-go/internal/jsonx"
+)
+
+// API is the outline of a service. It is safe for concurrent use.
+type API struct {
+	Schemes []Scheme
+	// Groups maps a group's name to its summary, if the document has one.
+	Groups  map[string]string
+	Entries []Entry
+
+	parts parts
+}
+
+// parts is where the rest of an API comes from: the document, or an index.
+type parts interface {
+	operation(number int) (*Operation, error)
+	// schema returns what an absolute reference leads to, cleaned.
+	schema(ref string) (jsonx.Value, error)
+}
+
+// Entry is a command's place in the outline.
+type Entry struct {
+	Group, Name string
+	// ID is the operationId, which may be empty.
+	ID           string
+	Method, Path string
+	Summary      string
+	// Streaming marks the second command of an operation that can answer with a value or a stream.
+	Streaming bool
+
+	number int
+}
+
+// Operation reads the operation of e. Its error names the place of the fault.
+func (a *API) Operation(e Entry) (*Operation, error) { return a.parts.operation(e.number) }
+
+// Scheme is a way to send a credential.
+type Scheme struct {
+	Name string     `json:"name"`
+	Kind SchemeKind `json:"kind"`
+	// In and Key say where a key goes: a header, the query or a cookie of that name.
+	In  string `json:"in,omitempty"`
+	Key string `json:"key,omitempty"`
+}
+
+// SchemeKind is the form of a credential.
+type SchemeKind string
+
+// The kinds. OAuth and OpenID Connect count as Bearer.
+const (
+	Bearer SchemeKind = "bearer"
+	Basic  SchemeKind = "basic"
+	APIKey SchemeKind = "key"
+)
+
+// Operation is one request that a service takes. Its schemas may hold references; see [API.Inline].
+type Operation struct {
+	Description string `json:"description,omitempty"`
+	Deprecated  bool   `json:"deprecated,omitempty"`
+	// Server is the base address, which may be relative to the document's.
+	Server string `json:"server,omitempty"`
+	// Security holds alternatives, each the names of schemes that are sent together.
+	Security [][]string `json:"security,omitempty"`
+	Params   []Param    `json:"params,omitempty"`
+	Body     *Body      `json:"body,omitempty"`
+	Result   Result     `json:"result"`
+}
+
+// The places of a [Param].
+const (
+	InPath   = "path"
+	InQuery  = "query"
+	InHeader = "header"
+	InCookie = "cookie"
+)
+
+// Param is a value that travels outside the body. Those of the path come first, in its order.
+type Param struct {
+	Name     string      `json:"name"`
+	In       string      `json:"in"`
+	Required bool        `json:"required,omitempty"`
+	Schema   jsonx.Value `json:"schema"`
+	Encoding
+}
+
+// Encoding says how a parameter, or a field of a form, is written.
+type Encoding struct {
+	// Style is one of OpenAPI's, "tabDelimited" or "json". It is empty for a field of a form that names none.
+	Style   string `json:"style,omitempty"`
+	Explode bool   `json:"explode,omitempty"`
+	// ContentType is that of a part of a multipart body.
+	ContentType string `json:"contentType,omitempty"`
+}
+
+// Body is a request's body.
+type Body struct {
+	Kind BodyKind `json:"kind"`
+	// Types are the media types to choose from, the usual one first.
+	Types    []string            `json:"types"`
+	Required bool                `json:"required,omitempty"`
+	Schema   jsonx.Value         `json:"schema"`
+	Fields   map[string]Encoding `json:"fields,omitempty"`
+}
+
+// BodyKind is how a body is written.
+type BodyKind string
+
+// The kinds. A FileBody is the content of a file, as it is.
+const (
+	JSONBody      BodyKind = "json"
+	FormBody      BodyKind = "form"
+	MultipartBody BodyKind = "multipart"
+	TextBody      BodyKind = "text"
+	FileBody      BodyKind = "file"
+)
+
+// Result is what a success holds.
+type Result struct {
+	Kind ResultKind `json:"kind"`
+	// Accept is the media type to ask for, and StreamType that for the streaming command, if there is one.
+	Accept     string      `json:"accept,omitempty"`
+	StreamType string      `json:"streamType,omitempty"`
+	Schema     jsonx.Value `json:"schema,omitempty"`
+	HasLink    bool        `json:"hasLink,omitempty"`
+}
+
+// ResultKind is how a result is passed on.
+type ResultKind string
+
+// The kinds.
+const (
+	Value  ResultKind = "value"
+	Stream ResultKind = "stream"
+	Bytes  ResultKind = "bytes"
+)

@@ -1,0 +1,92 @@
+package openapi
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"net/url"
+
+	"github.com/incurgo/incur-go/incur"
+)
+
+// Options configures a mounted API. Only the document is needed.
+//
+// A fault in them, such as a name that matches no operation, keeps the whole
+// mount from loading, and [incur.App.Check] reports it.
+type Options struct {
+	// Set one of Document, File and URL. Each gives OpenAPI 3.0, 3.1 or Swagger
+	// 2.0, in JSON or YAML, or an index from [Compile]. Document is not copied.
+	Document  []byte
+	File, URL string
+
+	// Summary and Description are the mount's help.
+	Summary, Description string
+	// Middleware wraps every mounted command.
+	Middleware []incur.Middleware
+
+	// BaseURL is the address that an operation's path is added to, in place of any
+	// in the document. The variable PREFIX_BASE_URL beats it.
+	BaseURL string
+	// BaseURLFor beats both, unless it returns "". If it reads a flag, tag that
+	// local, or a server's callers can choose where the credentials go.
+	BaseURLFor func(c *incur.Call) string
+	// Client sends the requests, and fetches URL. It defaults to [http.DefaultClient].
+	Client *http.Client
+
+	// EnvPrefix begins the variables' names. It defaults to the names of the app
+	// and the mount, as in TOOL_API.
+	EnvPrefix string
+	// Credentials, if set, are asked in place of the variables. A key is a variable's
+	// name after the prefix, such as "TOKEN". A zero Secret means that there is none.
+	Credentials map[string]func(c *incur.Call) (incur.Secret, error)
+
+	// Include, unless empty, mounts only these operations. Exclude then takes some
+	// away. A name is an operationId, a method and path ("GET /pets"), or the
+	// default name of a command ("pet list") or group ("pet").
+	Include, Exclude []string
+	// Groups renames groups.
+	Groups map[string]string
+	// Operations changes single operations, named as for Include.
+	Operations map[string]Operation
+	// NextPage, if set, replaces the built-in paging conventions for every operation that returns a list.
+	NextPage NextPage
+}
+
+// Operation changes how one operation is mounted. What is left out stays as it is.
+type Operation struct {
+	// Name is the command's, as in "list", or also its group's, as in "issue list".
+	Name    string
+	Summary string
+	// Effect replaces that of the method, as for a POST that only searches.
+	Effect *incur.Effect
+	// NextPage replaces that of [Options]. It needs a GET.
+	NextPage NextPage
+	// Command, from [Replace], runs in place of the request.
+	Command Replacement
+}
+
+// NextPage returns the query parameters that differ for the page after this one, or nil on the last.
+type NextPage func(page Page) url.Values
+
+// Page is one response of a list.
+type Page struct {
+	// Query is that of the request.
+	Query  url.Values
+	Header http.Header
+	Body   json.RawMessage
+}
+
+// Replacement is a typed command that stands for an operation.
+type Replacement struct {
+	define func(name, summary string) incur.Definition
+}
+
+// Replace returns command as an [Operation.Command]. It takes the operation's
+// name, and its summary if it has none.
+func Replace[A, O any](command incur.Command[A, O]) Replacement {
+	return Replacement{func(name, summary string) incur.Definition {
+		named := command
+		named.Name, named.Summary = name, cmp.Or(command.Summary, summary)
+		return named
+	}}
+}

@@ -1,0 +1,117 @@
+package openapi
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/output"
+)
+
+// maxResult bounds a response that is held in memory, and all the pages of one list.
+const maxResult = 256 << 20
+
+// value sends the request, and returns its answer as JSON.
+func (r *request) value() (jsonx.Value, http.Header, error) {
+	response, err := r.send()
+	if err != nil {
+		return "", nil, err
+	}
+	defer response.Body.Close()
+	if r.entry.Method == http.MethodHead {
+		return describeHead(response), response.Header, nil
+	}
+	content, err := io.ReadAll(io.LimitReader(response.Body, maxResult+1))
+	if err == nil && len(content) > maxResult {
+		err = tooLarge("its answer", maxResult)
+	}
+	if err != nil {
+		return "", nil, r.brokenOff(err)
+	}
+	return asJSON(content, response.Header.Get("Content-Type"), r.op.Result.Accept), response.Header, nil
+}
+
+func describeHead(response *http.Response) jsonx.Value {
+	var headers jsonx.Builder
+	for _, name := range slices.Sorted(maps.Keys(response.Header)) {
+		if name != "Set-Cookie" {
+			headers.Set(name, jsonx.Quote(strings.Join(response.Header[name], ", ")))
+		}
+	}
+	return jsonx.Value(`{"status":`+strconv.Itoa(response.StatusCode)+`,"headers":`) + headers.Object() + "}"
+}
+
+// asJSON loses nothing of content, whatever the service has sent in place of the type that was asked for.
+func asJSON(content []byte, sentType, askedType string) jsonx.Value {
+	text := bytes.TrimPrefix(content, []byte("\uFEFF"))
+	isMeantAsText := strings.HasPrefix(sentType, "text/") && askedType != "" && !spec.IsJSONType(askedType) && askedType != "*/*"
+	if len(bytes.TrimSpace(text)) == 0 && !isMeantAsText {
+		return "{}"
+	}
+	if v, err := jsonx.Compact(text); err == nil && !isMeantAsText && !spec.IsStreamType(sentType) {
+		return v
+	}
+	if spec.IsStreamType(sentType) || spec.IsJSONType(sentType) {
+		if list, ok := gather(text, sentType); ok {
+			return list
+		}
+	}
+	if utf8.Valid(text) && !slices.Contains(text, 0) {
+		return jsonx.Quote(string(text))
+	}
+	return `{"contentType":` + jsonx.Quote(sentType) + `,"base64":` + jsonx.Quote(base64.StdEncoding.EncodeToString(content)) + `}`
+}
+
+// gather returns the items of a stream that came where one value was expected.
+func gather(text []byte, contentType string) (jsonx.Value, bool) {
+	var list jsonx.Builder
+	for item, err := range itemsOf(bytes.NewReader(text), contentType) {
+		if err != nil || item.Kind() == jsonx.String && !spec.IsStreamType(contentType) {
+			return "", false
+		}
+		list.Add(item)
+	}
+	return list.Array(), true
+}
+
+// copyTo sends the request, and passes its answer on as it comes.
+func (r *request) copyTo(send func(output.Raw) error) error {
+	response, err := r.send()
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	content := withProgress(r.call, "Downloading", response.ContentLength, response.Body)
+	for buffer := make([]byte, 64<<10); ; {
+		n, err := content.Read(buffer)
+		if !r.call.Agent && drivesTerminal(buffer[:n]) {
+			return &incur.Error{Code: incur.CodeValidation, Message: "the answer is not plain text, so it is not shown", Hint: "Send it to a file, with > FILE."}
+		}
+		if n > 0 {
+			if err := send(bytes.Clone(buffer[:n])); err != nil {
+				return err
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return r.brokenOff(err)
+		}
+	}
+}
+
+func drivesTerminal(content []byte) bool {
+	return bytes.ContainsFunc(content, func(r rune) bool { return term.IsControl(r) && !strings.ContainsRune("\t\r\n", r) })
+}

@@ -1,0 +1,119 @@
+package openapi
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+)
+
+const maxRedirects = 10
+
+// send returns a response whose status is a success, or an error.
+func (r *request) send() (*http.Response, error) {
+	u, header := r.withCredentials()
+	out, err := http.NewRequestWithContext(r.call.Context(), r.entry.Method, u.String(), nil)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	out.Header = header
+	if r.body != nil && r.body.length() != 0 {
+		if out.Body, err = r.body.open(r.call); err != nil {
+			return nil, err
+		}
+		if out.ContentLength = r.body.length(); out.ContentLength > 0 {
+			out.GetBody = func() (io.ReadCloser, error) { return r.body.open(r.call) }
+		}
+	}
+	response, err := r.client().Do(out)
+	if err != nil {
+		return nil, r.unreachable(err)
+	}
+	if response.StatusCode/100 != 2 {
+		defer response.Body.Close()
+		return nil, r.refused(response)
+	}
+	return response, nil
+}
+
+// client returns the author's client, made to keep credentials at the request's origin.
+func (r *request) client() *http.Client {
+	client, g := *r.opts.Client, &originGuard{request: r}
+	client.Transport, client.CheckRedirect = g, g.checkRedirect
+	return &client
+}
+
+// originGuard follows one request through its redirects.
+type originGuard struct {
+	*request
+	hasLeft bool
+}
+
+func (g *originGuard) checkRedirect(next *http.Request, via []*http.Request) error {
+	isRead := g.entry.Method == http.MethodGet || g.entry.Method == http.MethodHead
+	g.hasLeft = g.hasLeft || !isSameOrigin(next.URL, g.url)
+	switch {
+	case len(via) >= maxRedirects:
+		return http.ErrUseLastResponse
+	case !isRead && next.Method != g.entry.Method && next.Response.StatusCode != http.StatusSeeOther:
+		return http.ErrUseLastResponse // a write would turn into a read, and seem to succeed
+	case g.hasLeft && (next.Method != http.MethodGet && next.Method != http.MethodHead || next.GetBody != nil):
+		return http.ErrUseLastResponse
+	case g.opts.Client.CheckRedirect != nil:
+		return g.opts.Client.CheckRedirect(next, via)
+	}
+	return nil
+}
+
+// RoundTrip sends nothing of the caller's to another origin. It does not go there
+// through a transport of the author's own making, which may add a credential.
+func (g *originGuard) RoundTrip(out *http.Request) (*http.Response, error) {
+	transport := cmp.Or(g.opts.Client.Transport, http.DefaultTransport)
+	if out.Response == nil { // it is no redirect
+		return transport.RoundTrip(out)
+	}
+	out = out.Clone(out.Context())
+	out.Header.Del("Referer")
+	if g.hasLeft {
+		out.Header = http.Header{"Accept": out.Header["Accept"], "User-Agent": out.Header["User-Agent"]}
+		if _, isPlain := transport.(*http.Transport); !isPlain {
+			transport = http.DefaultTransport
+		}
+	}
+	for _, c := range g.credentials {
+		switch {
+		case c.place != spec.InQuery:
+		case !g.hasLeft:
+			out.URL.RawQuery = withPair(out.URL.RawQuery, c.key, escape(c.value))
+		case out.URL.Query().Get(c.key) == c.value:
+			out.URL.RawQuery = withoutKey(out.URL.RawQuery, c.key)
+		}
+	}
+	return transport.RoundTrip(out)
+}
+
+func isWebURL(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" }
+
+func isSameOrigin(a, b *url.URL) bool {
+	port := func(u *url.URL) string {
+		return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
+	}
+	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && port(a) == port(b)
+}
+
+// shownURL leaves out the parts of an address that may hold a key.
+func shownURL(u *url.URL) string {
+	return (&url.URL{Scheme: u.Scheme, Opaque: u.Opaque, Host: u.Host, Path: u.Path, RawPath: u.RawPath}).String()
+}
+
+// withoutURL returns the cause of a client's error, whose own text has the whole address.
+func withoutURL(err error) error {
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		return wrapper.Err
+	}
+	return err
+}
