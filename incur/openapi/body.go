@@ -137,7 +137,7 @@ func (b *body) writeParts(env incur.Env, fields []value) error {
 			}
 		case v.Style != "" || v.json.IsScalar():
 			for _, p := range v.pairs(verbatim) {
-				writePart(w, p, "")
+				writePart(w, p, v.partType())
 			}
 		default:
 			writeStructured(w, v)
@@ -158,7 +158,7 @@ func writeStructured(w *multipart.Writer, v value) {
 		if item.IsScalar() {
 			writePart(w, pair{v.name, scalarText(item)}, "")
 		} else {
-			writePart(w, pair{v.name, string(item)}, spec.JSONType)
+			writePart(w, pair{v.name, string(item)}, cmp.Or(v.partType(), spec.JSONType))
 		}
 	}
 }
@@ -177,14 +177,18 @@ func beginFile(w *multipart.Writer, v value, name string) {
 	if name == stdinName {
 		name = "stdin"
 	}
-	declared := v.ContentType
-	if strings.ContainsAny(declared, ",*") {
-		declared = ""
-	}
 	_, _ = w.CreatePart(textproto.MIMEHeader{
 		"Content-Disposition": {`form-data; name="` + quoteName(v.name) + `"; filename="` + quoteName(name) + `"`},
-		"Content-Type":        {cmp.Or(declared, mime.TypeByExtension(filepath.Ext(name)), "application/octet-stream")},
+		"Content-Type":        {cmp.Or(v.partType(), mime.TypeByExtension(filepath.Ext(name)), "application/octet-stream")},
 	})
+}
+
+// partType returns the media type of a's part, if the document names exactly one.
+func (a argument) partType() string {
+	if strings.ContainsAny(a.ContentType, ",*") {
+		return ""
+	}
+	return a.ContentType
 }
 
 // quoteName keeps a name inside its quotes and its line.

@@ -34,6 +34,9 @@ func newCommand(m *mount, e spec.Entry, change Operation) (_ *command, err error
 	if e.Streaming {
 		c.op.Result = spec.Result{Kind: spec.Stream, Accept: c.op.Result.StreamType}
 	}
+	if change.Download && !e.Streaming {
+		c.op.Result = spec.Result{Kind: spec.Bytes}
+	}
 	c.op.Params = slices.DeleteFunc(c.op.Params, c.carriesCredential)
 	if c.pager, err = c.newPager(); err != nil {
 		return nil, err

@@ -75,7 +75,7 @@ func (in *inputs) read(c *command) error {
 // add tells a name that is taken apart as a Dynamic does: "arg" before it, and then a number after it.
 func (in *inputs) add(a argument) {
 	isTaken := func() bool {
-		return slices.ContainsFunc(in.list, func(other argument) bool { return other.key == a.key })
+		return a.key == "yes" || a.key == "dryRun" || slices.ContainsFunc(in.list, func(other argument) bool { return other.key == a.key })
 	}
 	if a.key = a.name; isTaken() {
 		fallback := input.Camel("arg-" + a.name)

@@ -59,6 +59,8 @@ type Operation struct {
 	Summary string
 	// Effect replaces that of the method, as for a POST that only searches.
 	Effect *incur.Effect
+	// Download writes the answer to stdout as it is, where the document does not say that it is a file.
+	Download bool
 	// NextPage replaces that of [Options]. It needs a GET.
 	NextPage NextPage
 	// Command, from [Replace], runs in place of the request.

@@ -98,7 +98,7 @@ func (c *command) address(base *url.URL, values []value) (*url.URL, error) {
 		for _, v := range values {
 			isHere := v.place == spec.InPath && strings.Contains(segment, "{"+v.name+"}")
 			if isHere && (scalarText(v.json) == "" || v.json.IsEmpty() || changesPath(segments[i])) {
-				return nil, refuse(v, "cannot be empty, or step through . or .., because the request would go to another path")
+				return nil, refuse(v, `cannot be empty or hold "." or ".." as a step, because the request would go to another path`)
 			}
 		}
 	}

@@ -10,11 +10,18 @@ import (
 // maxKeyLength is the longest input key that the strictest model APIs take.
 const maxKeyLength = 64
 
+// keptFlags are built-in flags that an author may take, but not a schema, which
+// may be anyone's: agents use them on every command without looking.
+func keptFlags() []string {
+	return strings.Fields("--input-json --schema --llms --llms-full --format --full-output --filter-output " +
+		"--token-count --token-limit --token-offset --config --no-config")
+}
+
 // nameFields gives each property a flag and a JSON key that nothing else has.
 // A name that is taken gets "arg" before it, and then a number after it.
 func nameFields(fields, globals []*Field) {
 	flags, keys := names{}, names{}
-	for _, flag := range append(reservedFlags(), "--input-json") { // the one way to give any value
+	for _, flag := range append(reservedFlags(), keptFlags()...) {
 		flags[flag] = true
 	}
 	for _, key := range reservedKeys() {

@@ -18,6 +18,7 @@ type options struct {
 	peers       []string
 	sizes       []int
 	work        string
+	document    string
 	shared, cgo bool
 }
 
@@ -29,6 +30,7 @@ func main() {
 	}
 	flag.IntVar(&o.runs, "runs", 200, "timed runs of each Go program; Node gets a tenth")
 	flag.StringVar(&o.work, "work", "", "keep sources and binaries in this `directory`, and reuse unchanged builds")
+	flag.StringVar(&o.document, "openapi", "", "time tools that mount GitHub's OpenAPI document, from this `file`, instead")
 	flag.BoolVar(&o.shared, "shared", false, "give all commands one argument type and handler, rather than one each")
 	flag.BoolVar(&o.cgo, "cgo", false, "build with CGO_ENABLED=1")
 	flag.Func("peers", "a comma-separated `list` out of "+strings.Join(allPeers, ","), func(list string) error {
@@ -64,6 +66,9 @@ func run(o options) error {
 	}
 	defer w.Close()
 	w.Cgo = o.cgo
+	if o.document != "" {
+		return runMount(w, o)
+	}
 	tools, err := buildTools(w, o)
 	if err != nil {
 		return err

@@ -1,0 +1,87 @@
+//go:build unix
+
+package mount
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+const (
+	owner    = "tester"
+	settings = `RUN_MODE = prod
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = %d
+ROOT_URL = http://127.0.0.1:%[1]d/
+OFFLINE_MODE = true
+DISABLE_SSH = true
+[security]
+INSTALL_LOCK = true
+[database]
+DB_TYPE = sqlite3
+SQLITE_JOURNAL_MODE = WAL
+[cron.update_checker]
+ENABLED = false
+[log]
+LEVEL = Error
+`
+)
+
+// startGitea runs a server with one user until the test ends, and returns forge's variables for it.
+func startGitea(t *testing.T) []string {
+	dir := must(os.MkdirTemp("", "gitea"))
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	port := listener.Addr().(*net.TCPAddr).Port
+	listener.Close()
+	config := filepath.Join(dir, "app.ini")
+	if err := os.WriteFile(config, fmt.Appendf(nil, settings, port), 0o600); err != nil {
+		t.Fatal(err)
+	}
+
+	var account *syscall.Credential
+	if os.Getuid() == 0 {
+		const nobody = 65534
+		account = &syscall.Credential{Uid: nobody, Gid: nobody}
+		if os.Chown(dir, nobody, nobody) != nil || os.Chown(config, nobody, nobody) != nil {
+			t.Fatal("cannot hand over ", dir)
+		}
+	}
+	bin := filepath.Join(os.Getenv("GITEA_PREFIX"), "bin")
+	gitea := func(args ...string) *exec.Cmd {
+		cmd := exec.Command(filepath.Join(bin, "gitea"), append([]string{"--config", config, "--work-path", dir}, args...)...)
+		cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "USER=gitea", "PATH=" + bin + ":/usr/bin:/bin"}
+		cmd.SysProcAttr, cmd.Stderr = &syscall.SysProcAttr{Credential: account}, os.Stderr
+		return cmd
+	}
+	must(gitea("migrate").Output())
+	must(gitea("admin", "user", "create", "--username", owner, "--random-password", "--email", "tester@example.com", "--must-change-password=false").Output())
+	token := must(gitea("admin", "user", "generate-access-token", "--username", owner, "--scopes", "all", "--raw").Output())
+
+	server := gitea("web")
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = server.Process.Kill()
+		_ = server.Wait()
+	})
+	address := fmt.Sprint("http://127.0.0.1:", port)
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+		if response, err := http.Get(address + "/api/healthz"); err == nil {
+			response.Body.Close()
+			return []string{"FORGE_URL=" + address, "FORGE_TOKEN=" + strings.TrimSpace(string(token))}
+		}
+	}
+	t.Fatal("Gitea did not start")
+	return nil
+}

@@ -1,0 +1,58 @@
+// Forge is a client for a Gitea server, made from the API document that the server publishes.
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpapi"
+	"github.com/incurgo/incur-go/incur/mcp"
+	"github.com/incurgo/incur-go/incur/openapi"
+	"github.com/incurgo/incur-go/incur/skills"
+	"github.com/incurgo/incur-go/middleware"
+)
+
+func main() { newApp().Main() }
+
+type account struct {
+	Token incur.Secret `env:"FORGE_TOKEN" help:"An access token, from Settings > Applications."`
+}
+
+var globals incur.Globals[account]
+
+func newApp() *incur.App {
+	app := incur.New("forge", incur.Options{
+		Summary:     "Work with a Gitea server",
+		Description: "Set FORGE_URL to the server's address, and FORGE_TOKEN to an access token.",
+	})
+	app.Use(middleware.Retry(middleware.RetryOptions{}))
+	app.Add(globals, incur.Lazy{Load: mountGitea})
+	httpapi.Install(app, httpapi.Options{MCP: mcp.Install(app, mcp.Options{Progressive: true}).Handler})
+	skills.Install(app, skills.Options{})
+	return app
+}
+
+// mountGitea is a Lazy's Load because the document's address is known only at run time.
+func mountGitea(_ context.Context, env incur.Env) ([]incur.Definition, error) {
+	server := strings.TrimSuffix(env.Get("FORGE_URL"), "/")
+	if server == "" {
+		return nil, &incur.Error{Code: "NO_SERVER", Message: "FORGE_URL is not set", Hint: "Set it to the server's address, such as https://git.example.com."}
+	}
+	return []incur.Definition{openapi.Mount("", openapi.Options{
+		URL: server + "/swagger.v1.json", BaseURL: server + "/api/v1",
+		Credentials: map[string]func(*incur.Call) (incur.Secret, error){
+			"TOKEN": func(c *incur.Call) (incur.Secret, error) { return globals.Get(c).Token, nil },
+		},
+		Exclude: []string{"activitypub"},
+		Groups:  map[string]string{"repository": "repo", "organization": "org", "miscellaneous": "misc"},
+		Operations: map[string]openapi.Operation{
+			"createCurrentUserRepo": {Name: "repo create"},
+			"userCurrentListRepos":  {Name: "repo list"},
+			"userGetCurrent":        {Name: "user me"},
+			"repoGetArchive":        {Download: true},
+			"renderMarkdown":        {Effect: new(incur.ReadOnly)},
+			"repoTransfer":          {Effect: new(incur.Destructive)},
+		},
+	})}, nil
+}

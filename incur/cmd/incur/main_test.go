@@ -1,0 +1,33 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/incurtest"
+	"github.com/incurgo/incur-go/incur/openapi"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
+)
+
+func TestDefinition(t *testing.T) {
+	if err := newApp().Check(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestCompileWritesAnIndexThatMounts(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	sh.WriteFile("api.yaml", "openapi: 3.0.0\npaths: {/pets: {get: {}}}")
+	e2e.Contains(t, sh.Agent("openapi", "compile", "api.yaml", "-o", "./api.yaml").Stdout, "would replace the document")
+	e2e.Contains(t, sh.Agent("openapi", "compile", "missing.yaml", "-o", "api.index").Stdout, "BAD_DOCUMENT")
+	sh.Agent("openapi", "compile", "api.yaml", "-o", "api.index")
+
+	index, _ := os.ReadFile(filepath.Join(sh.Dir(), "api.index"))
+	app := incur.New("tool", incur.Options{})
+	app.Add(openapi.Mount("api", openapi.Options{Document: index}))
+	if _, found := app.Find("api", "pets", "list"); !found {
+		t.Errorf("the index is %q", index)
+	}
+}
