@@ -87,6 +87,17 @@ func TestEveryFormOfADocumentReadsAlike(t *testing.T) {
 	}
 }
 
+func TestAnIndexKeepsAllOfEachOperation(t *testing.T) {
+	for _, doc := range [][]byte{
+		withBody("post", "multipart/form-data", uploadSchema, `"encoding":{"meta":{"style":"deepObject","explode":true,"contentType":"a/b"}}`),
+		withBody("put", jsonType, issueSchema), listing("page# cursor"), secured(`[{"raw":[],"jar":[]},{"login":[]}]`), shop,
+		operation("get", "/v/{a}", `"description":"Text","servers":[{"url":"/x"}]`, `"responses":{"200":{"headers":{"Link":{}},"content":{"text/plain":{},"text/event-stream":{}}}}`),
+	} {
+		index := compile(t, doc)
+		equal(t, string(compile(t, index)), string(index))
+	}
+}
+
 func TestJSONMayHaveAMarkAndComments(t *testing.T) {
 	sh, _ := mounted(t, []byte("\uFEFF// made by hand\r\n"+`{"swagger":"2.0","paths":{"/v":{"get":{"operationId":"op"},},}}`), nil)
 	equal(t, outcome(call(sh, "op")), "{}")
@@ -271,7 +282,7 @@ func TestADocumentWithNoValidatorIsNotFetchedForEveryCall(t *testing.T) {
 func TestIndexFormatOne(t *testing.T) {
 	s := newService(t, nil)
 	sh := incurtest.New(t, appOf(openapi.Options{BaseURL: s.URL, Document: []byte("incur-openapi-index 1\n" +
-		`{"schemes":[{"name":"k","kind":"key","in":"header","key":"X-Key"}],"groups":{"pet":"Pets"}}` + "\n" +
+		`[{"name":"k","kind":"key","in":"header","key":"X-Key"}]` + "\npet\tPets\ttrue\n\n" +
 		"pet\tedit\teditPet\tPUT\t/pets/{id}\tEdit a pet\t0\n\n" +
 		`"#/pet"` + "\t" + `{"properties":{"age":{"type":"integer"}}}` + "\n" +
 		`"0"` + "\t" + `{"security":[["k"]],"params":[{"name":"id","in":"path","required":true,"schema":{"type":"string"},"style":"simple"}],` +

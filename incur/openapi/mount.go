@@ -33,7 +33,7 @@ func Mount(name string, opts Options) incur.Definition {
 			if err := m.checkCredentials(); err != nil {
 				return nil, err
 			}
-			if m.entries, err = choose(api.Entries, opts); err != nil {
+			if m.layout, err = newLayout(api, opts); err != nil {
 				return nil, err
 			}
 			return m.definitions(), nil
@@ -43,74 +43,40 @@ func Mount(name string, opts Options) incur.Definition {
 
 // mount is an API whose outline has been read.
 type mount struct {
-	opts    Options
-	api     *spec.API
-	prefix  string
-	entries entries
+	opts   Options
+	api    *spec.API
+	prefix string
+	layout *layout
 }
 
 func (m *mount) definitions() []incur.Definition {
-	members := map[string][]int{}
-	for i := range m.entries.list {
-		group := m.entries.list[i].Group
-		members[group] = append(members[group], i)
-	}
-	defs := []incur.Definition{incur.Shortcuts(m.pathOf)}
-	for _, group := range slices.Sorted(maps.Keys(members)) {
-		if group == "" {
-			defs = append(defs, m.commands(members[group])...)
+	defs := []incur.Definition{incur.Shortcuts(m.layout.pathOf)}
+	for _, name := range slices.Sorted(maps.Keys(m.layout.groups)) {
+		g := m.layout.groups[name]
+		if name == "" {
+			defs = append(defs, m.commands(g)...)
 			continue
 		}
 		defs = append(defs, incur.Lazy{
-			Name: group, Summary: m.groupSummary(group, members[group]),
-			Load: func(context.Context, incur.Env) ([]incur.Definition, error) { return m.commands(members[group]), nil },
+			Name: name, Summary: cmp.Or(g.summary, spec.FirstNames(g.entries)),
+			Load: func(context.Context, incur.Env) ([]incur.Definition, error) { return m.commands(g), nil },
 		})
 	}
 	return defs
 }
 
-// pathOf returns the words of the command whose operationId is id.
-func (m *mount) pathOf(id string) []string {
-	for i := range m.entries.list {
-		if e := &m.entries.list[i]; e.ID == id && id != "" {
-			return strings.Fields(e.Group + " " + e.Name)
-		}
-	}
-	return nil
-}
-
-// groupSummary names the first commands of a group that the document does not describe.
-func (m *mount) groupSummary(group string, members []int) string {
-	const shown = 3
-	for old, renamed := range m.opts.Groups {
-		if renamed == group && m.api.Groups[old] != "" {
-			group = old
-		}
-	}
-	if summary := m.api.Groups[group]; summary != "" {
-		return summary
-	}
-	var names []string
-	for _, i := range members[:min(shown, len(members))] {
-		names = append(names, m.entries.list[i].Name)
-	}
-	if len(members) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(members)-shown)
-	}
-	return strings.Join(names, ", ")
-}
-
 // commands gives each operation a Lazy of its own, so that only the one that is called is read.
-func (m *mount) commands(members []int) []incur.Definition {
-	defs := make([]incur.Definition, len(members))
-	for n, i := range members {
-		e := &m.entries.list[i]
-		if define := m.entries.changes[i].Command.define; define != nil {
-			defs[n] = define(e.Name, e.Summary)
+func (m *mount) commands(g *group) []incur.Definition {
+	entries := m.layout.members(g)
+	defs := make([]incur.Definition, len(entries))
+	for i := range entries {
+		e := &entries[i]
+		if define := m.layout.changes[e.Number].Command.define; define != nil {
+			defs[i] = define(e.Name, e.Summary)
 			continue
 		}
-		defs[n] = incur.Lazy{Name: e.Name, Summary: e.Summary, Load: func(context.Context, incur.Env) ([]incur.Definition, error) {
-			c, err := newCommand(m, *e, m.entries.changes[i])
+		defs[i] = incur.Lazy{Name: e.Name, Summary: e.Summary, Load: func(context.Context, incur.Env) ([]incur.Definition, error) {
+			c, err := newCommand(m, *e, m.layout.changes[e.Number])
 			if err != nil {
 				return nil, fmt.Errorf("%s in %s: %w", strings.TrimSpace(e.Method+" "+e.Path), m.opts.documentName(), err)
 			}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -90,5 +91,24 @@ func TestWalk(t *testing.T) {
 	}
 	if got := rebuilt.Object(); got != v {
 		t.Errorf("rebuilt %s, want %s", got, v)
+	}
+}
+
+func TestCompactAndWalkAgreeWithTheLibraryOnAnyString(t *testing.T) {
+	random, alphabet := rand.New(rand.NewPCG(1, 2)), []string{`\`, `"`, " ", "a", "]", strings.Repeat("b", 11)}
+	for range 3000 {
+		words := make([]string, 3)
+		for i := range 3 * random.IntN(12) {
+			words[i%3] += alphabet[random.IntN(len(alphabet))]
+		}
+		indented, _ := json.MarshalIndent(words, " ", "\t")
+		v, err := Compact(indented)
+		var got []string
+		for item := range v.Items() {
+			got = append(got, item.Text())
+		}
+		if err != nil || !slices.Equal(got, words) {
+			t.Fatalf("%s was read as %q: %v", indented, got, err)
+		}
 	}
 }

@@ -51,12 +51,31 @@ func Parse(text []byte) (Value, error) {
 // Compact is [Parse] for JSON that a service has sent: it has no limit on size,
 // and takes repeated keys and invalid UTF-8.
 func Compact(text []byte) (Value, error) {
-	compact, err := jsontext.AppendFormat(make([]byte, 0, len(text)), text,
-		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(true))
-	if err != nil {
+	lenient := []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+	if !jsontext.Value(text).IsValid(lenient...) {
+		_, err := jsontext.AppendFormat(nil, text, lenient...)
 		return "", describe(text, err)
 	}
-	return Value(compact), nil
+	// Formatting would hold a large text twice more.
+	var compact strings.Builder
+	compact.Grow(len(text))
+	for i := 0; i < len(text); {
+		for i < len(text) && text[i] <= ' ' {
+			i++
+		}
+		start := i
+		for ; i < len(text) && text[i] > ' '; i++ {
+			if text[i] == '"' {
+				for i++; text[i] != '"'; i++ {
+					if text[i] == '\\' {
+						i++
+					}
+				}
+			}
+		}
+		compact.Write(text[start:i])
+	}
+	return Value(compact.String()), nil
 }
 
 // IsDeeperThan reports whether v has more than that many levels of arrays and objects.

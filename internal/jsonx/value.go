@@ -133,12 +133,6 @@ func (v Value) MarshalJSON() ([]byte, error) {
 	return []byte(v), nil
 }
 
-// UnmarshalJSON keeps the text, compacted.
-func (v *Value) UnmarshalJSON(text []byte) (err error) {
-	*v, err = Compact(text)
-	return err
-}
-
 // skip returns the end of the nested value that starts at i.
 func (v Value) skip(i int) int {
 	switch v[i] {
@@ -167,10 +161,26 @@ func (v Value) skip(i int) int {
 }
 
 func (v Value) skipString(i int) int {
-	for i++; v[i] != '"'; i++ {
-		if v[i] == '\\' {
+	const short = 24 // most keys end before a search would pay off
+	for i, end := i+1, i+short; ; i++ {
+		switch {
+		case v[i] == '"':
+			return i + 1
+		case v[i] == '\\':
 			i++
+		case i >= end:
+			return endOfString(string(v), i)
 		}
 	}
-	return i + 1
+}
+
+// endOfString returns the index after the quote that closes a string. from is inside it, and not inside an escape.
+func endOfString(text string, from int) int {
+	for i := from; ; i++ {
+		i += strings.IndexByte(text[i:], '"')
+		backslashes := i - from - len(strings.TrimRight(text[from:i], `\`))
+		if backslashes%2 == 0 {
+			return i + 1
+		}
+	}
 }

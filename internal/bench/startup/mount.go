@@ -30,7 +30,7 @@ func runMount(w *rig.Workspace, o options) error {
 	newTrial := func(framework, program string, args ...string) *trial {
 		return &trial{tool: tool{framework: framework, argv: argv[program]}, task: result, args: args}
 	}
-	greet, plain := newTrial("`greet --help`", "greet", "--help"), newTrial("A tool that links `net/http`: `get --help`", "mount-none", "get", "--help")
+	greet, plain := newTrial("`greet world`", "greet", "world"), newTrial("A tool that links `net/http`: `get --help`", "mount-none", "get", "--help")
 	index, raw, npm := newTrial("From an embedded index", "mount-index", help...), newTrial("From the document", "mount-raw", help...), newTrial(npmIncur, "mount-npm", help...)
 	for _, t := range []*trial{index, raw, npm} {
 		if stdout, err := rig.Output(w.Command(t.line()...)); err != nil || !strings.Contains(stdout, "--milestone") {

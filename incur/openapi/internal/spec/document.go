@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,7 @@ type document struct {
 	// hasNoSchemes is set if the document says nothing of credentials.
 	hasNoSchemes bool
 	places       []place
+	byGroup      map[string][]Entry
 
 	mu      sync.Mutex
 	files   files
@@ -55,11 +57,33 @@ func Read(raw []byte, neighbours Neighbours) (*API, error) {
 		return nil, err
 	}
 	api := &API{parts: d, Schemes: d.schemes()}
-	if api.Entries, err = d.entries(); err != nil {
+	all, err := d.outline()
+	if err != nil {
 		return nil, err
 	}
-	api.Groups = d.groupSummaries()
+	d.byGroup = map[string][]Entry{}
+	for _, e := range all {
+		d.byGroup[e.Group] = append(d.byGroup[e.Group], e)
+	}
+	summaries := d.groupSummaries()
+	for _, name := range slices.Sorted(maps.Keys(d.byGroup)) {
+		api.Groups = append(api.Groups, Group{name, cmp.Or(summaries[name], FirstNames(d.byGroup[name])), summaries[name] != ""})
+	}
 	return api, nil
+}
+
+func (d *document) entries(group string) []Entry { return slices.Clone(d.byGroup[group]) }
+
+func (d *document) entriesWith(field string) []Entry {
+	var found []Entry
+	for _, group := range slices.Sorted(maps.Keys(d.byGroup)) {
+		for _, e := range d.byGroup[group] {
+			if e.ID == field || e.Path == field || e.Name == field {
+				found = append(found, e)
+			}
+		}
+	}
+	return found
 }
 
 func (d *document) checkVersion() error {
@@ -100,7 +124,7 @@ func (d *document) schemes() []Scheme {
 	return schemes
 }
 
-func (d *document) entries() ([]Entry, error) {
+func (d *document) outline() ([]Entry, error) {
 	paths, err := d.files.resolve(d.top["paths"])
 	if err != nil {
 		return nil, fmt.Errorf("paths: %w", err)
@@ -116,7 +140,7 @@ func (d *document) entries() ([]Entry, error) {
 
 	entries := make([]Entry, 0, len(d.places))
 	for number, p := range d.places {
-		e := Entry{ID: oneLine(d.files.text(p.own["operationId"])), Method: p.method, Path: p.path, Summary: d.summary(p), number: number}
+		e := Entry{ID: oneLine(d.files.text(p.own["operationId"])), Method: p.method, Path: oneLine(p.path), Summary: d.summary(p), Number: number}
 		e.Group = groupName(shape.Strings(p.own["tags"].Value), p.path)
 		entries = append(entries, e)
 		if types, _ := d.successTypes(p); p.fault == nil && streamBeside(types) != "" {
@@ -125,6 +149,7 @@ func (d *document) entries() ([]Entry, error) {
 		}
 	}
 	nameCommands(entries)
+	freeIDs(entries)
 	return entries, nil
 }
 
@@ -178,8 +203,8 @@ func (d *document) operation(number int) (*Operation, error) {
 		return nil, p.fault
 	}
 	op := &Operation{
-		Description: Plain(d.files.text(p.own["description"])), Deprecated: p.own["deprecated"].Value == "true",
-		Server: d.server(p), Security: d.security(p), Result: d.result(p),
+		Description: Plain(d.files.text(p.own["description"])),
+		Server:      d.server(p), Security: d.security(p), Result: d.result(p),
 	}
 	return op, d.readInput(p, op)
 }

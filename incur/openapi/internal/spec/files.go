@@ -178,7 +178,7 @@ func (f *files) resolve(n node) (node, error) {
 
 // referenceIn returns the $ref of v. Little may stand beside one, so a large object is not searched.
 func referenceIn(v jsonx.Value) string {
-	const largest = 4 << 10
+	const largest = 1 << 10
 	if len(v) > largest && !strings.HasPrefix(string(v), `{"$ref"`) {
 		return ""
 	}

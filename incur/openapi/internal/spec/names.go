@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,17 +85,19 @@ func nameCommands(entries []Entry) {
 // copy of the method and path. It returns nothing if that leaves nothing.
 func idWords(e Entry) []string {
 	id := words(e.ID[strings.LastIndexAny(e.ID, "/.")+1:])
-	method, path := []string{strings.ToLower(e.Method)}, words(e.Path)
-	for _, copied := range [][]string{path, words(strings.Join(segments(e.Path), "/"))} {
-		if slices.Equal(id, slices.Concat(method, copied)) {
+	method := strings.ToLower(e.Method)
+	if len(id) == 0 {
+		return nil
+	}
+	if id[0] == method && len(id) > 1 && strings.Contains(strings.ToLower(e.Path), id[len(id)-1]) {
+		if slices.Equal(id[1:], words(e.Path)) || slices.Equal(id[1:], words(strings.Join(segments(e.Path), "/"))) {
 			return nil
 		}
 	}
-	if suffix := slices.Concat(path, method); len(id) > len(suffix) && slices.Equal(id[len(id)-len(suffix):], suffix) {
-		return id[:len(id)-len(suffix)]
-	}
-	if len(id) == 0 {
-		return nil
+	if last := len(id) - 1; id[last] == method {
+		if path := words(e.Path); last > len(path) && slices.Equal(id[last-len(path):last], path) {
+			return id[:last-len(path)]
+		}
 	}
 	return id
 }
@@ -177,4 +180,39 @@ func singular(noun string) string {
 		}
 	}
 	return noun
+}
+
+// freeIDs keeps an operationId working where a group has the same name. The
+// operation takes the place of a group that holds nothing else; any other group gets a number.
+func freeIDs(entries []Entry) {
+	sizes := map[string]int{}
+	for _, e := range entries {
+		sizes[e.Group]++
+	}
+	for i := range entries {
+		switch e := &entries[i]; {
+		case e.ID == "" || sizes[e.ID] == 0:
+		case sizes[e.ID] == 1 && e.Group == e.ID:
+			e.Group, e.Name = "", e.ID
+		default:
+			for j := range entries {
+				if entries[j].Group == e.ID {
+					entries[j].Group += "-2"
+				}
+			}
+		}
+	}
+}
+
+// FirstNames sums up a group that its document does not describe.
+func FirstNames(entries []Entry) string {
+	const shown = 3
+	var names []string
+	for _, e := range entries[:min(shown, len(entries))] {
+		names = append(names, e.Name)
+	}
+	if len(entries) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(entries)-shown)
+	}
+	return strings.Join(names, ", ")
 }

@@ -4,24 +4,54 @@
 package spec
 
 import (
+	"strings"
+
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
 // API is the outline of a service. It is safe for concurrent use.
 type API struct {
 	Schemes []Scheme
-	// Groups maps a group's name to its summary, if the document has one.
-	Groups  map[string]string
-	Entries []Entry
+	// Groups is sorted by name. The group "" holds commands that stand directly in the mount.
+	Groups []Group
 
 	parts parts
 }
 
+// Group is a set of commands.
+type Group struct {
+	Name, Summary string
+	// IsDescribed is false if Summary only names the first commands.
+	IsDescribed bool
+}
+
 // parts is where the rest of an API comes from: the document, or an index.
 type parts interface {
+	entries(group string) []Entry
+	// entriesWith returns at least the entries with this operationId, path or name.
+	entriesWith(field string) []Entry
 	operation(number int) (*Operation, error)
 	// schema returns what an absolute reference leads to, cleaned.
 	schema(ref string) (jsonx.Value, error)
+}
+
+// Entries returns a group's commands, in the document's order.
+func (a *API) Entries(group string) []Entry { return a.parts.entries(group) }
+
+// Find returns the operation that name stands for: an operationId, a method and
+// path, or a group and command.
+func (a *API) Find(name string) (Entry, bool) {
+	first, second, _ := strings.Cut(name, " ")
+	candidates := a.parts.entriesWith(name)
+	if second != "" {
+		candidates = append(candidates, a.parts.entriesWith(second)...)
+	}
+	for _, e := range candidates {
+		if name != "" && name == e.ID || first == e.Method && second == e.Path || first == e.Group && second == e.Name {
+			return e, true
+		}
+	}
+	return Entry{}, false
 }
 
 // Entry is a command's place in the outline.
@@ -33,12 +63,12 @@ type Entry struct {
 	Summary      string
 	// Streaming marks the second command of an operation that can answer with a value or a stream.
 	Streaming bool
-
-	number int
+	// Number tells the operation from every other.
+	Number int
 }
 
 // Operation reads the operation of e. Its error names the place of the fault.
-func (a *API) Operation(e Entry) (*Operation, error) { return a.parts.operation(e.number) }
+func (a *API) Operation(e Entry) (*Operation, error) { return a.parts.operation(e.Number) }
 
 // Scheme is a way to send a credential.
 type Scheme struct {
@@ -62,7 +92,6 @@ const (
 // Operation is one request that a service takes. Its schemas may hold references; see [API.Inline].
 type Operation struct {
 	Description string `json:"description,omitempty"`
-	Deprecated  bool   `json:"deprecated,omitempty"`
 	// Server is the base address, which may be relative to the document's.
 	Server string `json:"server,omitempty"`
 	// Security holds alternatives, each the names of schemes that are sent together.
