@@ -36,6 +36,7 @@ type App struct {
 	// extensions is the root of the commands that extensions add.
 	extensions   *node
 	stdioServers []stdioServer
+	transforms   []transformFlag
 	checks       []func() error
 	observers    []func(Outcome)
 

@@ -133,3 +133,26 @@ func BenchmarkStreamMemory(b *testing.B) {
 		b.ReportMetric(float64(many)/float64(few), "x-peak")
 	}
 }
+
+var queries = map[string]string{
+	"top ten":     "--where active=true --sort -visits,name --limit 10 --fields id,name",
+	"sort all":    "--sort name",
+	"project all": "--where score>=0 --fields name,visits",
+}
+
+func BenchmarkQueryAgainstTheEnvelope(b *testing.B) {
+	app := appOf(returning("", rowsOf(100_000)))
+	for name, flags := range queries {
+		b.Run(name, func(b *testing.B) { compare(b, func() { run(b, app) }, func() { run(b, app, words(flags)...) }) })
+	}
+}
+
+func BenchmarkQueryOfTenTimesTheRows(b *testing.B) {
+	rows := rowsOf(1_000_000)
+	small, large := appOf(returning("", rows[:100_000])), appOf(returning("", rows))
+	for name, flags := range queries {
+		b.Run(name, func(b *testing.B) {
+			compare(b, func() { run(b, small, words(flags)...) }, func() { run(b, large, words(flags)...) })
+		})
+	}
+}

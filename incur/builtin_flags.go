@@ -17,6 +17,8 @@ type builtinFlags struct {
 	json, format, fullOutput, filterOutput *input.Field
 	tokenCount, tokenLimit, tokenOffset    *input.Field
 	inputJSON, config, noConfig            *input.Field
+	noHeader                               *input.Field
+	view                                   viewFlags
 	// absentServer is refused with advice, unless an extension has a flag of its name.
 	absentServer *input.Field
 }
@@ -44,6 +46,8 @@ func newBuiltinFlags() *builtinFlags {
 		inputJSON:    text(input.Field{Name: "input-json", Placeholder: "json", Help: "Take the arguments from a JSON object, @file, or - for stdin."}),
 		config:       text(input.Field{Name: "config", Placeholder: "file", Path: true, Help: "Read this config file."}),
 		noConfig:     newSwitch("no-config", "Read no config file."),
+		noHeader:     input.NewFlag(input.Bool, input.Field{Name: "no-header", Yields: true, Help: "Print a table in text or CSV without its header."}),
+		view:         newViewFlags(),
 		absentServer: newSwitch(compat.ServerFlag, ""),
 	}
 }
@@ -55,15 +59,16 @@ func newSwitch(name, help string) *input.Field {
 // control returns the flags that every transport has.
 func (f *builtinFlags) control() []*input.Field { return []*input.Field{f.yes, f.dryRun} }
 
-// forOutput returns the flags that shape a result.
-func (f *builtinFlags) forOutput() []*input.Field {
-	return []*input.Field{f.json, f.format, f.fullOutput, f.filterOutput, f.tokenCount, f.tokenLimit, f.tokenOffset}
+// outputFlags returns the flags that shape a result.
+func (a *App) outputFlags() []*input.Field {
+	f := a.flags()
+	return slices.Concat([]*input.Field{f.json, f.format}, a.viewFields(), []*input.Field{f.noHeader, f.fullOutput, f.filterOutput, f.tokenCount, f.tokenLimit, f.tokenOffset})
 }
 
 // builtinFlags returns the built-in flags that the app understands, in the order of its help.
 func (a *App) builtinFlags() argv.Scope {
 	f := a.flags()
-	scope := slices.Concat(argv.Scope{f.help, f.version}, f.forOutput(), argv.Scope{f.inputJSON, f.schema, f.llms, f.llmsFull})
+	scope := slices.Concat(argv.Scope{f.help, f.version}, a.outputFlags(), argv.Scope{f.inputJSON, f.schema, f.llms, f.llmsFull})
 	if a.opts.Config != nil {
 		scope = append(scope, f.config, f.noConfig)
 	}
@@ -98,14 +103,29 @@ func (a *App) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 			return !isLeaf || t.dryRun
 		case flags.tokenCount, flags.tokenLimit, flags.tokenOffset:
 			return !isLeaf || t.effect == ReadOnly && !t.streams && !n.isRaw()
-		case flags.json, flags.format, flags.fullOutput, flags.filterOutput:
-			return !isLeaf || !n.isRaw()
+		case flags.view.where, flags.view.sort, flags.view.limit:
+			return !isLeaf || t.effect == ReadOnly && !n.isRaw()
 		case flags.llms, flags.llmsFull:
 			return atTop || !isLeaf
 		case flags.absentServer:
 			return false
 		}
+		if slices.Contains(a.outputFlags(), f) {
+			return !isLeaf || !n.isRaw()
+		}
 		return atTop // --version, and the flags of extensions
 	}
-	return slices.DeleteFunc(a.builtinFlags(), func(f *input.Field) bool { return !isUseful(f) || authors.Owner(f.Label()) != nil })
+	var useful []*input.Field
+	for _, f := range a.builtinFlags() {
+		switch {
+		case !isUseful(f):
+		case authors.Owner(f.Label()) == nil:
+			useful = append(useful, f)
+		case f.Fallback != "":
+			renamed := *f
+			renamed.Name = f.Fallback
+			useful = append(useful, &renamed)
+		}
+	}
+	return useful
 }

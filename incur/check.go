@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/query/view"
 )
 
 // Check reflects on every command and parses every example, and returns all
@@ -41,8 +42,9 @@ func (a *App) Check() error {
 		where := a.commandLine(n)
 		s, err := n.spec()
 		add(where, err)
-		_, resultErr := s.output()
+		result, resultErr := s.output()
 		add(where, resultErr)
+		add(where, view.CheckColumns(s.columns, view.Command{Schema: result, Streams: s.streams}))
 		for _, example := range s.examples {
 			if err == nil {
 				add("the example "+a.commandLine(n, example.Args...), a.checkExample(n, example))

@@ -2,10 +2,12 @@ package incur
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/invopop/jsonschema"
 
 	"github.com/incurgo/incur-go/internal/manual"
+	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -31,7 +33,8 @@ func (c *cli) describe(line *parsedLine) response {
 			return response{}
 		}
 	}
-	if problems := line.output.filter.check(""); err == nil && len(problems) > 0 {
+	shapes := viewProblems(line.output.view.Check(view.Command{ReadOnly: true}))
+	if problems := slices.Concat(line.output.viewProblems, shapes, line.output.filter.check("")); err == nil && len(problems) > 0 {
 		err = c.app.refusal(line.target, problems, "")
 	}
 	return out.present(responseBuilder{console: c.console, request: req}.build(d.data, err, output.Meta{}))

@@ -35,14 +35,14 @@ func (n *notes) addFailure(e *Error) {
 // addMeta words what an envelope would have in its meta.
 func (n *notes) addMeta(r response) {
 	notices := []string{r.rows, r.meta.Notice}
-	if r.meta.More {
+	if r.meta.More && r.meta.Notice == "" {
 		notices = append(notices, "This is one page; there is more.")
 	}
 	if r.dryRun && r.err == nil && !n.agent {
 		notices = append(notices, "Dry run: nothing was changed.")
 	}
 	for _, notice := range slices.DeleteFunc(notices, func(s string) bool { return s == "" }) {
-		n.WriteString(n.info().Paint(term.Muted, notice) + "\n")
+		n.WriteString(n.info().Paint(term.Muted, term.SafeLine(notice)) + "\n")
 	}
 	for i, next := range r.meta.CTA.Commands {
 		info := n.info()

@@ -81,7 +81,8 @@ func (c *cli) readBuiltinFlags(line *parsedLine) {
 		count: read.Bool(f.tokenCount), limit: read.Int(f.tokenLimit), offset: read.Int(f.tokenOffset),
 		paged: line.has(f.tokenLimit) || line.has(f.tokenOffset),
 	}
-	line.output.wrapped = line.output.full
+	line.output.wrapped, line.output.noHeader = line.output.full, read.Bool(f.noHeader)
+	line.output.readView(c.app, line.Values, false)
 	line.flags.inputJSON, line.flags.schema = read.String(f.inputJSON), read.Bool(f.schema)
 	line.flags.llms, line.flags.llmsFull, line.flags.noConfig = read.Bool(f.llms), read.Bool(f.llmsFull), read.Bool(f.noConfig)
 	for _, server := range append(slices.Clip(c.app.stdioServers), stdioServer{flag: f.absentServer}) {
@@ -146,7 +147,20 @@ func (c *cli) detectCaller(line *parsedLine) {
 	line.output.format = format
 	if format == output.Text || line.flags.help || !line.target.isCommand() {
 		line.output.screen = term.Inspect(c.process.Stdout, c.env.Get)
+		line.output.advice = c.adviceOnFields(line.spec)
 	}
+}
+
+// adviceOnFields says how to see what a table leaves out, in the flags that s has not taken.
+func (c *cli) adviceOnFields(s *spec) string {
+	fields, whole := c.app.flags().view.fields, "--format yaml"
+	if argv.Scope(s.fields).Owner("--format") != nil {
+		whole = "--json"
+	}
+	if argv.Scope(s.fields).Owner(fields.Label()) != nil {
+		return "Use --" + fields.Fallback + " or " + whole + "."
+	}
+	return "Use " + fields.Label() + " or " + whole + "."
 }
 
 // asksAbout reports whether the line asks about the tool instead of calling it.

@@ -2,7 +2,6 @@ package incur
 
 import (
 	"errors"
-	"sync"
 
 	"github.com/incurgo/incur-go/internal/render"
 	"github.com/incurgo/incur-go/internal/tap"
@@ -23,7 +22,7 @@ type presenter struct {
 
 	// A stream keeps these from item to item. The delivery sends one item at a time.
 	items   int
-	encoder func() *render.Encoder
+	encoder *render.Encoder
 	buffer  []byte
 }
 
@@ -32,7 +31,6 @@ func (c *cli) newPresenter(line *parsedLine, s *spec) *presenter {
 	return &presenter{
 		console: c.console, spec: s, output: line.output, agent: line.agent, namesFormat: line.namesFormat, tap: c.tap,
 		onTerminal: line.agent && term.IsTerminal(c.process.Stdout),
-		encoder:    sync.OnceValue(func() *render.Encoder { return line.output.encoder(s) }),
 	}
 }
 
@@ -107,7 +105,7 @@ func (p *presenter) stdoutText(r response) ([]byte, error) {
 }
 
 func (p *presenter) usesOwnText() bool {
-	return p.output.format == output.Text && p.spec.drawsText && p.output.isWhole()
+	return p.output.format == output.Text && p.spec.drawsText && p.output.keepsValues(p.spec)
 }
 
 func (p *presenter) ownText(result any) ([]byte, error) {

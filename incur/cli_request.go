@@ -9,8 +9,10 @@ import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/output"
 )
 
 // request returns the line as a request, without the values of --input-json.
@@ -35,6 +37,7 @@ func (c *cli) newRequest(line *parsedLine, out *presenter) *request {
 	default:
 		r.problems = append(r.problems, c.checkCombinations(line)...)
 		r.refusal = c.addInputJSON(r, line)
+		out.output = r.output
 		if line.target.isBuiltin() {
 			r.problems = append(r.problems, c.checkGlobals(line)...)
 		}
@@ -57,7 +60,10 @@ func (c *cli) checkCombinations(line *parsedLine) []input.Problem {
 			refuse(flag, "cannot be empty")
 		}
 	}
-	for _, flag := range f.forOutput() {
+	if format := line.output.format; line.output.noHeader && format != output.Text && format != output.CSV {
+		refuse(f.noHeader, "needs --format text or --format csv")
+	}
+	for _, flag := range c.app.outputFlags() {
 		if line.spec.raw && line.has(flag) {
 			refuse(flag, "does not apply: this command writes raw bytes")
 		}
@@ -100,7 +106,10 @@ func (c *cli) addInputJSON(r *request, line *parsedLine) error {
 	if err != nil {
 		return refuse(unreadableInput(err))
 	}
-	r.problems = append(r.problems, r.values.OfferJSON(c.app.jsonFields(r.spec), object)...)
+	r.problems = append(r.problems, c.app.offerJSON(r.values, c.app.jsonFields(r.spec), object)...)
+	if object.Get(view.Key) != "" {
+		r.output.readView(c.app, r.values, false)
+	}
 
 	if source == "-" { // stdin cannot be read again, so a next command carries the input itself
 		flag := c.app.flags().inputJSON

@@ -16,17 +16,19 @@ func (p *presenter) writesRecords() bool {
 	return p.output.hasEnvelope() || p.output.format == output.JSONL
 }
 
-func (p *presenter) writeItem(item any) error {
-	p.tap.Item(item)
+func (p *presenter) writeItem(item piece) (err error) {
+	p.tap.Item(item.value)
 	if p.spec.raw {
-		return p.write(item.(output.Raw))
+		return p.write(item.value.(output.Raw))
 	}
-	data, err := p.output.encode(item)
+	if p.encoder == nil {
+		p.encoder = p.output.encoder(p.spec, item.table)
+	}
 	var text []byte
-	switch {
-	case err != nil || p.hidesData():
+	switch data := item.data; {
+	case p.hidesData():
 	case p.usesOwnText():
-		text, err = p.ownText(item)
+		text, err = p.ownText(item.value)
 	case p.writesRecords():
 		text, err = p.itemText(jsonx.Value(envelope.AppendChunk(p.buffer[:0], data)))
 	default:
@@ -40,19 +42,22 @@ func (p *presenter) writeItem(item any) error {
 }
 
 func (p *presenter) itemText(item jsonx.Value) (_ []byte, err error) {
-	p.buffer, err = p.encoder().AppendItem(p.buffer[:0], item)
+	p.buffer, err = p.encoder.AppendItem(p.buffer[:0], item)
 	return p.buffer, err
 }
 
 // closingText returns what follows a stream's last item on stdout.
 func (p *presenter) closingText(r response) (text []byte, err error) {
+	if p.encoder == nil {
+		p.encoder = p.output.encoder(p.spec, tableLayout{})
+	}
 	switch {
 	case p.writesRecords():
 		text, err = envelope.AppendClosing(nil, r.failure(), r.meta)
 	case r.err != nil:
 		text, err = envelope.Append(nil, r.data, r.failure(), r.meta)
 	case p.items == 0 && !p.hidesData() && p.output.format == output.Text:
-		return p.encoder().Append(nil, "[]")
+		return p.encoder.Append(nil, "[]")
 	default:
 		return nil, nil
 	}

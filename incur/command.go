@@ -42,6 +42,8 @@ type Command[A, O any] struct {
 	// is safe for concurrent use, and fails once the call is cancelled.
 	Stream func(c *Context[A], send func(O) error) error
 
+	// Columns are the fields of a row that are worth showing: the table in text, and what --brief keeps.
+	Columns []output.Column
 	// Text draws a result, or a stream's item, in place of the standard text.
 	Text func(v *output.View, result O)
 	// Complete offers values at Tab for the flags and arguments that it names,
@@ -72,11 +74,12 @@ func (c *Context[A]) WithContext(ctx context.Context) *Context[A] {
 // traits is all that a command or group says of itself.
 type traits struct {
 	GroupOptions
-	kind       definitionKind
-	name       string
-	examples   []Example
-	middleware []Middleware
-	effect     Effect
+	kind            definitionKind
+	name            string
+	examples        []Example
+	declaredColumns []output.Column
+	middleware      []Middleware
+	effect          Effect
 
 	dryRun, idempotent, runs, streams, drawsText, dynamic bool
 
@@ -95,7 +98,7 @@ const (
 func (c Command[A, O]) traits() (t traits) {
 	t.name, t.Summary, t.Description, t.Aliases, t.examples = c.Name, c.Summary, c.Description, c.Aliases, c.Examples
 	t.effect, t.dryRun, t.idempotent, t.Hidden, t.LocalOnly = c.Effect, c.DryRun, c.Idempotent, c.Hidden, c.LocalOnly
-	t.Policy, t.PipeFormat, t.middleware = c.Policy, c.PipeFormat, c.Middleware
+	t.Policy, t.PipeFormat, t.middleware, t.declaredColumns = c.Policy, c.PipeFormat, c.Middleware, c.Columns
 	t.runs, t.streams, t.drawsText = c.Run != nil, c.Stream != nil, c.Text != nil
 	return t
 }

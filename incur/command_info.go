@@ -3,9 +3,13 @@ package incur
 import (
 	"cmp"
 	"encoding/json"
+	"reflect"
+
+	"github.com/invopop/jsonschema"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/view"
 )
 
 // CommandInfo describes a command, without reflecting on it.
@@ -99,6 +103,9 @@ func (i CommandInfo) schema(reader audience) (Schema, error) {
 	}
 	if i.DryRun {
 		arguments.Properties.Set(flags.dryRun.Key, noRules.Schema(flags.dryRun))
+	}
+	if reader == forServer && s.result != reflect.TypeFor[None]() && !hasViewKey(s.fields) {
+		arguments.Properties.Set(view.Key, &jsonschema.Schema{Type: "object", Description: view.KeyHelp})
 	}
 	inputText, err := jsonx.Marshal(arguments)
 	if err != nil {

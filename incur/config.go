@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -32,6 +33,14 @@ type Config struct {
 	Paths []string
 	// Decoders add formats by file extension, such as ".toml". Each turns UTF-8 text into JSON.
 	Decoders map[string]func(text []byte) (json []byte, err error)
+}
+
+// ConfigPaths returns [Config.Paths], or nothing if the app has no config file.
+func (a *App) ConfigPaths() []string {
+	if a.opts.Config == nil {
+		return nil
+	}
+	return slices.Clone(a.opts.Config.Paths)
 }
 
 func configError(path, message, hint string) *Error {

@@ -56,6 +56,7 @@ type Dynamic struct {
 	// Download streams raw bytes, on the command line only.
 	Download func(c *Context[json.RawMessage], send func(output.Raw) error) error
 
+	Columns  []output.Column
 	Text     func(v *output.View, result json.RawMessage)
 	Complete map[string]func(c *Context[json.RawMessage], prefix string) []string
 }
@@ -67,7 +68,7 @@ func (d Dynamic) command() jsonCommand {
 		Name: d.Name, Summary: d.Summary, Description: d.Description, Aliases: d.Aliases, Examples: d.Examples,
 		Effect: d.Effect, DryRun: d.DryRun, Idempotent: d.Idempotent, Hidden: d.Hidden, LocalOnly: d.LocalOnly,
 		Policy: d.Policy, PipeFormat: d.PipeFormat, Middleware: d.Middleware,
-		Run: d.Run, Stream: d.Stream, Text: d.Text, Complete: d.Complete,
+		Run: d.Run, Stream: d.Stream, Columns: d.Columns, Text: d.Text, Complete: d.Complete,
 	}
 }
 

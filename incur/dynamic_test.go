@@ -11,6 +11,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
+	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
@@ -227,7 +228,7 @@ func TestADynamicAndATypedCommandGiveTheSameErrors(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	typedShell, dynamicShell := incurtest.New(t, typed), shellOf(t, dynamicEcho("", string(schema.Input), "target", "rest"))
+	typedShell, dynamicShell := incurtest.New(t, typed), shellOf(t, dynamicEcho("", string(withoutView(schema.Input)), "target", "rest"))
 	// The first value of each is valid.
 	fields := [][]string{
 		{"name", `"abc"`}, {"count", "3"}, {"ratio", "1.5"}, {"on", "true"}, {"ports", "[1,2]"}, {"labels", `{"a":1}`},
@@ -270,4 +271,9 @@ func TestADynamicAndATypedCommandGiveTheSameErrors(t *testing.T) {
 	if refused < rounds/5 || refused > rounds*4/5 {
 		t.Errorf("%d of %d inputs were invalid, which leaves one side hardly tested", refused, rounds)
 	}
+}
+
+func withoutView(schema json.RawMessage) jsonx.Value {
+	v := jsonx.Value(schema)
+	return v.With("properties", v.Get("properties").Without("_view"))
 }

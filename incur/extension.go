@@ -24,6 +24,8 @@ type Extension struct {
 	Stdio Definition
 	// StdioHelp describes that flag. It defaults to the command's summary.
 	StdioHelp string
+	// Transform, if set, gives every command the flag --Name. The extension then needs no commands.
+	Transform *Transform
 	// Check, if set, adds its faults to those of [App.Check].
 	Check func() error
 }
@@ -36,6 +38,15 @@ type stdioServer struct {
 
 // Extend adds an extension. It panics as [App.Add] does.
 func (a *App) Extend(e Extension) {
+	if e.Check != nil {
+		a.checks = append(a.checks, e.Check)
+	}
+	if e.Transform != nil {
+		a.addTransform(e.Name, e.Transform)
+		if len(e.Commands) == 0 && e.Stdio == nil {
+			return
+		}
+	}
 	group := (&Group{a.extensions}).Group(e.Name, GroupOptions{Summary: e.Summary})
 	group.Add(e.Commands...)
 	if e.Stdio != nil {
@@ -45,9 +56,6 @@ func (a *App) Extend(e Extension) {
 		a.addStdioServer(command, e.Name, cmp.Or(e.StdioHelp, t.Summary))
 	} else if name, help, implied := compat.ImpliedStdio(e.Name); implied && group.node.declaredAs(name) != nil {
 		a.addStdioServer(group.node.declaredAs(name), e.Name, help)
-	}
-	if e.Check != nil {
-		a.checks = append(a.checks, e.Check)
 	}
 }
 

@@ -1,6 +1,7 @@
 package incur
 
 import (
+	"context"
 	"fmt"
 	"reflect"
 	"slices"
@@ -31,7 +32,7 @@ type invocation struct {
 func newInvocation(c *console, r *request) *invocation {
 	inv := &invocation{
 		console: c, request: r, input: binding{values: r.values, env: c.env},
-		delivery: delivery{console: c, receiver: r.receiver},
+		delivery: delivery{console: c, receiver: r.receiver, raw: r.spec.raw, shaper: newItemShaper(c.ctx, r)},
 		asker:    asker{console: c, agent: r.agent},
 	}
 	inv.call = &Call{
@@ -62,7 +63,9 @@ func (inv *invocation) conclude(result any, err error) response {
 	inv.screen.Close()
 	builder := responseBuilder{console: inv.console, request: inv.request, bound: inv.input.values}
 	r := builder.build(result, err, inv.suggestions.meta())
-	r.dryRun = inv.call.DryRun
+	if r.dryRun = inv.call.DryRun; r.err == nil && inv.request.spec.streams {
+		r = r.withTotal(inv.delivery.counts())
+	}
 	return r
 }
 
@@ -76,7 +79,11 @@ func (inv *invocation) bindAndRun() (any, error) {
 		return nil, err
 	}
 	inv.call.Args = input.Clone(bound.args).Interface()
-	return inv.step(inv.request.spec.middleware, inv.call)
+	result, err := inv.step(inv.request.spec.middleware, inv.call)
+	if err == nil && inv.request.spec.streams {
+		err = inv.delivery.finish()
+	}
+	return result, err
 }
 
 func (inv *invocation) setInput(b binding) {
@@ -129,17 +136,32 @@ func (inv *invocation) runCommand(c *Call) (any, error) {
 		}
 	}
 	args := input.Clone(inv.input.args).Interface() // each attempt gets the input as it was bound
-	result, err := s.handler.run(c, args, func(item any) error { return inv.delivery.send(c.ctx, item) })
-	if !s.streams {
-		return result, err
+	if s.streams {
+		return nil, inv.runStream(c, args)
 	}
-	if failure := inv.delivery.err(); failure != nil { // even if the command ignored it
-		return nil, failure
+	return s.handler.run(c, args, nil)
+}
+
+// runStream cancels the command, and succeeds, once the caller has as many items as it asked for.
+func (inv *invocation) runStream(c *Call, args any) error {
+	ctx, stop := context.WithCancel(c.ctx)
+	defer stop()
+	_, err := inv.request.spec.handler.run(c.WithContext(ctx), args, func(item any) error {
+		err := inv.delivery.send(ctx, item)
+		if inv.request.output.view.Limit > 0 && inv.delivery.isSatisfied() {
+			stop()
+		}
+		return err
+	})
+	switch failure := inv.delivery.err(); {
+	case failure != nil: // even if the command ignored it
+		return failure
+	case inv.delivery.isSatisfied():
+		return nil
+	case AsError(err) == nil:
+		return c.ctx.Err() // a stream that was cut short is not complete
 	}
-	if AsError(err) == nil {
-		return nil, c.ctx.Err() // a stream that was cut short is not complete
-	}
-	return nil, err
+	return err
 }
 
 // repeat returns the arguments that make this call again with some flags changed.

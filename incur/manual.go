@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
@@ -109,6 +110,9 @@ func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 	page.Usage = cmp.Or(page.Usage, page.GroupUsage)
 	for _, f := range a.usefulFlags(subject, authors) {
 		param := manual.NewParam(&input.Model{}, f)
+		if paths := a.ConfigPaths(); f == a.flags().config && len(paths) > 0 {
+			param.Help = "Read this config file, not the first of " + strings.Join(paths, ", ") + "."
+		}
 		param.Short = slices.DeleteFunc(param.Short, func(short string) bool { return authors.Owner(short) != nil })
 		page.Builtins = append(page.Builtins, param)
 	}

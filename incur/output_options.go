@@ -1,6 +1,7 @@
 package incur
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/filter"
+	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/render"
 	"github.com/incurgo/incur-go/internal/render/textview"
 	"github.com/incurgo/incur-go/internal/term"
@@ -22,6 +24,15 @@ type outputOptions struct {
 	// wrapped puts TOON and YAML inside the envelope, as JSON always is.
 	wrapped bool
 
+	noHeader bool
+	// advice says how to see what a table on a terminal leaves out.
+	advice string
+
+	view      view.View
+	transform *Transformer // nil for none
+	// viewProblems is what was wrong in reading those two.
+	viewProblems []input.Problem
+
 	filter        outputFilter
 	paged, count  bool
 	limit, offset int
@@ -29,11 +40,12 @@ type outputOptions struct {
 
 // check finds what cannot be asked of the command s.
 func (o *outputOptions) check(s *spec) []input.Problem {
-	var problems []input.Problem
-	if o.filter.text != "" {
+	problems := slices.Clone(o.viewProblems)
+	if (o.filter.text != "" || o.view.IsSet()) && !s.raw {
 		// A type with no schema fails when it is encoded, as it would unfiltered.
 		schema, _ := s.output()
-		problems = o.filter.check(schema)
+		faults := o.view.Check(view.Command{Schema: schema, ReadOnly: s.effect == ReadOnly, Streams: s.streams})
+		problems = slices.Concat(problems, viewProblems(faults), o.filter.check(schema))
 	}
 	if !o.paged && !o.count {
 		return problems
@@ -52,7 +64,10 @@ func (o *outputOptions) check(s *spec) []input.Problem {
 	default:
 		return problems
 	}
-	p.Expected, p.Hint = "a read-only command with one result", "Use --filter-output to shorten the result."
+	p.Expected, p.Hint = "a read-only command with one result", "Use --fields, --where or --limit to shorten the result."
+	if s.effect != ReadOnly {
+		p.Hint = "Use --fields or --filter-output to shorten the result."
+	}
 	return append(problems, p)
 }
 
@@ -73,6 +88,13 @@ func parseFilter(text string) outputFilter {
 
 func (f outputFilter) applies() bool { return f.text != "" && f.err == nil }
 
+func (f outputFilter) apply(data jsonx.Value) jsonx.Value {
+	if !f.applies() {
+		return data
+	}
+	return f.parsed.Apply(data)
+}
+
 // check reports a filter that is malformed, or that names what schema, unless it is empty, lacks.
 func (f outputFilter) check(schema jsonx.Value) []input.Problem {
 	err := f.err
@@ -89,8 +111,11 @@ func (f outputFilter) check(schema jsonx.Value) []input.Problem {
 	return []input.Problem{p}
 }
 
-// isWhole reports whether the caller wants all of the result.
-func (o *outputOptions) isWhole() bool { return !o.filter.applies() && !o.paged && !o.count }
+// keepsValues reports whether the caller gets the result of s, or each item that it gets, whole.
+func (o *outputOptions) keepsValues(s *spec) bool {
+	cutsValues := o.filter.applies() || o.view.Projects() || o.transform != nil
+	return !cutsValues && !o.paged && !o.count && (s.streams || !o.view.IsSet())
+}
 
 // hasEnvelope reports whether a success is written inside the envelope.
 func (o *outputOptions) hasEnvelope() bool {
@@ -102,43 +127,29 @@ func (o *outputOptions) isStructured() bool { return !o.isProse() && o.format !=
 
 func (o *outputOptions) isProse() bool { return o.format == output.Text || o.format == output.Markdown }
 
-// encode returns the filtered JSON of a result or item.
-func (o *outputOptions) encode(result any) (jsonx.Value, error) {
-	data, err := jsonx.Marshal(result)
-	// Text has its own marshalling, for units and times. The plain one runs first
-	// all the same, so that a result that fails for an agent fails for a person.
-	if err == nil && o.format == output.Text {
-		data, err = textview.Marshal(result)
-	}
-	if err != nil {
-		return "", unencodable("the result", err)
-	}
-	if o.filter.applies() {
-		data = o.filter.parsed.Apply(data)
-	}
-	return data, nil
-}
-
-func unencodable(what string, err error) *Error {
-	return &Error{Code: CodeInternal, Message: what + " cannot be encoded: " + err.Error(), Cause: err}
-}
-
 // document returns r, a response of the command s, in the caller's format.
 func (o *outputOptions) document(r response, s *spec) ([]byte, error) {
 	if r.err == nil && !o.hasEnvelope() {
-		return o.encoder(s).Append(nil, r.data)
+		return o.encoder(s, r.table).Append(nil, r.data)
 	}
 	text, err := envelope.Append(nil, r.data, r.failure(), r.meta)
 	if err != nil || o.format == output.JSON {
 		return append(text, '\n'), err
 	}
-	return o.encoder(noCommand()).Append(nil, jsonx.Value(text))
+	return o.encoder(noCommand(), tableLayout{}).Append(nil, jsonx.Value(text))
 }
 
 // encoder returns an encoder for the results of s.
-func (o *outputOptions) encoder(s *spec) *render.Encoder {
-	e := &render.Encoder{Format: string(o.format), Screen: o.screen}
-	if !o.count && (o.format == output.CSV || o.format == output.Markdown) {
+func (o *outputOptions) encoder(s *spec, table tableLayout) *render.Encoder {
+	e := &render.Encoder{Format: string(o.format), Text: textview.Options{Info: o.screen, NoHeader: o.noHeader}}
+	if !o.filter.applies() && len(o.view.Fields) == 0 && o.transform == nil { // or the caller has said what to show
+		e.Text.Fit = textview.Fit{ByOrder: table.isChosen, Advice: o.advice}
+	}
+	switch {
+	case o.count || o.format != output.CSV && o.format != output.Markdown:
+	case table.isReshaped:
+		e.Schema = table.schema
+	default:
 		e.Schema, _ = s.output()
 	}
 	if e.Schema != "" && o.filter.applies() {

@@ -36,7 +36,7 @@ type request struct {
 
 // receiver is how a front end takes what a command sends while it runs.
 type receiver struct {
-	onItem        func(item any) error
+	onItem        func(piece) error
 	wantsProgress bool
 	onProgress    func(ProgressUpdate)
 }

@@ -3,6 +3,7 @@ package incur
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/incurgo/incur-go/internal/input"
@@ -17,6 +18,7 @@ import (
 type response struct {
 	result any
 	data   jsonx.Value // empty for a failure, a stream and raw bytes
+	table  tableLayout
 	meta   output.Meta
 	err    *Error
 	// rows says which rows a page holds, for formats with no envelope.
@@ -27,6 +29,14 @@ type response struct {
 // failedWith returns r as a failure, with its next commands.
 func (r response) failedWith(err *Error) response {
 	r.result, r.data, r.err = nil, "", err
+	return r
+}
+
+// withTotal says how many rows matched, unless that is nil, of which r has kept some.
+func (r response) withTotal(matched *int, kept int) response {
+	if r.meta.Total = matched; matched != nil && kept < *matched {
+		r.rows = fmt.Sprintf("%d of %d matching rows.", kept, *matched)
+	}
 	return r
 }
 
@@ -70,10 +80,16 @@ func (b responseBuilder) build(result any, err error, meta output.Meta) response
 	return r
 }
 
-func (b responseBuilder) withData(r response) (_ response, err error) {
+func (b responseBuilder) withData(r response) (response, error) {
 	opts := &b.request.output
-	if r.data, err = opts.encode(r.result); err != nil {
+	shaped, table, err := opts.shapeResult(b.ctx, b.request.spec, r.result)
+	if err != nil {
 		return r, err
+	}
+	r.data, r.table, r.meta.Notice = shaped.Data, table, shaped.Notice
+	r = r.withTotal(shaped.Matched, shaped.Kept)
+	if r.meta.More && (opts.view.Query.IsSet() || opts.transform != nil) {
+		r.meta.Notice = strings.TrimSpace(r.meta.Notice + " This covers only one page of a longer list.")
 	}
 	if opts.paged {
 		r = b.page(r)

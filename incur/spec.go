@@ -9,6 +9,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/render"
 	"github.com/incurgo/incur-go/internal/schema"
 	"github.com/incurgo/incur-go/output"
@@ -19,6 +20,7 @@ import (
 type spec struct {
 	traits
 	*signature
+	columns []view.Column
 }
 
 // signature is a command's input and output. It is read on the command's first
@@ -49,8 +51,10 @@ func (n *node) spec() (*spec, error) {
 		n.signature.CompareAndSwap(known, readSignature(n.handler(), globals))
 		known = n.signature.Load()
 	}
-	s := &spec{n.inherited(), known}
-	faults := []error{s.fault, globalsFault}
+	s := &spec{traits: n.inherited(), signature: known}
+	var columnsFault error
+	s.columns, columnsFault = view.ReadColumns(s.declaredColumns)
+	faults := []error{s.fault, globalsFault, columnsFault}
 	if positionals := s.args.Positionals(); n.name == "" && n.parent.hasSubcommands() && len(positionals) > 0 {
 		faults = append(faults, fmt.Errorf("%s: a command beside subcommands takes no positional arguments, or a typo would run it; make this a flag", positionals[0].GoName))
 	}

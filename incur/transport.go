@@ -8,10 +8,12 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -20,7 +22,8 @@ type Request struct {
 	// Path names the command, as [CommandInfo.Path] does.
 	Path []string
 	// Input is the arguments as one JSON object, of at most 16 MiB and 128
-	// levels. Its keys "yes" and "dryRun" stand for those flags. It may be empty.
+	// levels. Its keys "yes" and "dryRun" stand for those flags, and "_view" for
+	// --fields, --where and their like. It may be empty.
 	Input json.RawMessage
 	// Query holds further arguments as text, under their JSON names, as a URL gives them.
 	Query map[string][]string
@@ -75,12 +78,8 @@ func (r Request) request(c *console) *request {
 		target: c.app.root, spec: noCommand(), values: input.Values{}, output: r.outputOptions(),
 	}
 	maps.Copy(req.values, r.Process.launch)
-	req.receiver = receiver{wantsProgress: r.OnProgress != nil, onProgress: r.OnProgress, onItem: func(item any) error {
-		data, err := req.output.encode(item)
-		if err != nil {
-			return err
-		}
-		return r.OnItem(json.RawMessage(data))
+	req.receiver = receiver{wantsProgress: r.OnProgress != nil, onProgress: r.OnProgress, onItem: func(item piece) error {
+		return r.OnItem(json.RawMessage(item.data))
 	}}
 
 	tree := treeReader{console: c, mode: loadForGood}
@@ -121,9 +120,10 @@ func (r Request) readInput(a *App, req *request) (err error) {
 		if object, err = jsonx.Parse(r.Input); err != nil {
 			return a.refusal(req.target, append(req.problems, unreadableInput(err)), "")
 		}
-		req.problems = append(req.problems, req.values.OfferJSON(fields.all, object)...)
+		req.problems = append(req.problems, a.offerJSON(req.values, fields.all, object)...)
 	}
-	req.problems = append(req.problems, req.values.OfferText(fields.all, r.Query)...)
+	req.problems = append(req.problems, a.offerQuery(req.values, fields.all, r.Query)...)
+	req.output.readView(a, req.values, req.remote)
 	if refused := fields.refuseClosed(req.values); len(refused) > 0 {
 		return a.refusal(req.target, append(req.problems, refused...), "")
 	}
@@ -149,6 +149,9 @@ func (r Request) shellWords(a *App, req *request, object jsonx.Value, bound inpu
 		if len(r.Query[f.Key]) > 0 && f.InJSON() {
 			all.Set(f.Key, f.JSON(req.values[f]))
 		}
+	}
+	if asked, err := jsonx.Parse([]byte(strings.Join(r.Query[view.Key], ""))); err == nil && !hasViewKey(req.spec.fields) {
+		all.Set(view.Key, asked)
 	}
 	shown := req.shownToCaller(bound)
 	inherited := slices.DeleteFunc(a.sharedFlags(req.target), func(f *input.Field) bool { return shown[f].Source > input.FromLaunch })

@@ -40,6 +40,8 @@ type Meta struct {
 	Duration string `json:"duration,omitempty"`
 	// NextOffset is the --token-offset of the next page, or 0 on the last.
 	NextOffset int `json:"nextOffset,omitempty"`
+	// Total counts the rows that matched, before any limit. It is set by --where, --sort and --limit.
+	Total *int `json:"total,omitempty"`
 	// More says that the data is one page of a longer list.
 	More bool `json:"more,omitempty"`
 	// Notice explains a result that could not be paged.

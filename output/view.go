@@ -23,19 +23,22 @@ const (
 )
 
 // Paint gives text the tone t, for use as an argument of [View.Line] or of a call's Say.
-func (t Tone) Paint(text string) Styled { return Styled{text, t} }
+func (t Tone) Paint(text string) Styled { return Styled{textview.NewStyled(text, term.Tone(t))} }
 
-// Styled is text with a tone. It is plain text wherever colour is off.
-type Styled struct {
-	text string
-	tone Tone
-}
+// Styled is text with a tone, which it keeps as a field of a result too. It is
+// plain text wherever colour is off.
+type Styled struct{ styled }
+
+type styled = textview.Styled
 
 // String returns the text without colour.
-func (s Styled) String() string { return s.text }
+func (s Styled) String() string {
+	text, _ := textview.Parts(s.styled)
+	return text
+}
 
 // MarshalText returns the text without colour.
-func (s Styled) MarshalText() ([]byte, error) { return []byte(s.text), nil }
+func (s Styled) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // View gathers text for a person. It spells out control characters in
 // whatever it is given, so that data cannot drive the terminal. The zero value
@@ -76,7 +79,7 @@ func (v *View) Data(data any) {
 		v.err = err
 		return
 	}
-	v.text = textview.Append(v.text, value, term.Info{Width: v.Width, Color: v.Color})
+	v.text = textview.Append(v.text, value, textview.Options{Info: term.Info{Width: v.Width, Color: v.Color}})
 }
 
 // Bytes returns the text so far, and the error if some data could not be encoded.
@@ -90,7 +93,8 @@ type marker struct {
 }
 
 func (m marker) Format(f fmt.State, verb rune) {
-	text := term.Safe(fmt.Sprintf(fmt.FormatString(f, verb), m.text))
-	*m.painted = append(*m.painted, term.Info{Color: true}.Paint(term.Tone(m.tone), text))
+	text, tone := textview.Parts(m.styled)
+	text = term.Safe(fmt.Sprintf(fmt.FormatString(f, verb), text))
+	*m.painted = append(*m.painted, term.Info{Color: true}.Paint(tone, text))
 	fmt.Fprint(f, markerText)
 }

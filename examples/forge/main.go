@@ -7,10 +7,12 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/httpapi"
+	"github.com/incurgo/incur-go/incur/jq"
 	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/incur/openapi"
 	"github.com/incurgo/incur-go/incur/skills"
 	"github.com/incurgo/incur-go/middleware"
+	"github.com/incurgo/incur-go/output"
 )
 
 func main() { newApp().Main() }
@@ -21,6 +23,14 @@ type account struct {
 
 var globals incur.Globals[account]
 
+var issueColumns = []output.Column{
+	{Path: "number", Tone: output.Accent},
+	{Path: "title"},
+	{Path: "state", Tones: map[string]output.Tone{"open": output.Good, "closed": output.Muted}},
+	{Path: "labels.name", Title: "labels"},
+	{Path: "updated_at", Title: "updated", As: output.AsAge},
+}
+
 func newApp() *incur.App {
 	app := incur.New("forge", incur.Options{
 		Summary:     "Work with a Gitea server",
@@ -29,6 +39,7 @@ func newApp() *incur.App {
 	app.Use(middleware.Retry(middleware.RetryOptions{}))
 	app.Add(globals, incur.Lazy{Load: mountGitea})
 	httpapi.Install(app, httpapi.Options{MCP: mcp.Install(app, mcp.Options{Progressive: true}).Handler})
+	jq.Install(app, jq.Options{})
 	skills.Install(app, skills.Options{})
 	return app
 }
@@ -47,6 +58,9 @@ func mountGitea(_ context.Context, env incur.Env) ([]incur.Definition, error) {
 		Exclude: []string{"activitypub"},
 		Groups:  map[string]string{"repository": "repo", "organization": "org", "miscellaneous": "misc"},
 		Operations: map[string]openapi.Operation{
+			"issueListIssues":       {Columns: issueColumns},
+			"issueSearchIssues":     {Columns: issueColumns},
+			"repoListPullRequests":  {Columns: issueColumns},
 			"createCurrentUserRepo": {Name: "repo create"},
 			"userCurrentListRepos":  {Name: "repo list"},
 			"userGetCurrent":        {Name: "user me"},

@@ -68,7 +68,7 @@ func build(c *incur.Context[buildArgs]) (built, error) {
 	}
 	others := slices.DeleteFunc(st.Releases, func(other release) bool { return other.ID == r.ID })
 	st.Releases = append([]release{r}, others...)
-	if err := s.commit(c.Call, st, event{Action: "build", Release: r.ID}); err != nil {
+	if err := s.commit(c.Call, st, event{Action: "build", Release: r.ID, Size: output.Bytes(r.Size)}); err != nil {
 		return built{}, err
 	}
 	c.Suggest("Try it on staging", "deploy", "staging", "--release", r.ID)

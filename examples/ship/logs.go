@@ -17,10 +17,11 @@ import (
 const followInterval = 100 * time.Millisecond
 
 type event struct {
-	Time    time.Time `json:"time"`
-	Action  string    `json:"action" help:"build, deploy, rollback or prune."`
-	Release string    `json:"release"`
-	Target  string    `json:"target,omitempty"`
+	Time    time.Time    `json:"time"`
+	Action  string       `json:"action" help:"build, deploy, rollback or prune."`
+	Release string       `json:"release"`
+	Target  string       `json:"target,omitempty"`
+	Size    output.Bytes `json:"size,omitempty" help:"Of a release that was built, in bytes."`
 }
 
 var errNoPlainLog = errors.New("events.jsonl is not a plain file")
@@ -65,6 +66,7 @@ type logsArgs struct {
 func logsCommand() incur.Definition {
 	return incur.Command[logsArgs, event]{
 		Name: "logs", Summary: "Show what was built and deployed", Effect: incur.ReadOnly, Stream: logs,
+		Examples: []incur.Example{{Summary: "See the last three deploys", Args: []string{"--where", "action=deploy", "--limit", "-3"}}},
 		Text: func(v *output.View, e event) {
 			target := e.Target
 			if target != "" {

@@ -4,6 +4,7 @@ package main
 import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/httpapi"
+	"github.com/incurgo/incur-go/incur/jq"
 	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/incur/skills"
 	"github.com/incurgo/incur-go/middleware"
@@ -27,6 +28,7 @@ func newApp() *incur.App {
 	app.Add(globals, buildCommand(), deployCommand(), statusCommand(), rollbackCommand(), logsCommand())
 	app.Group("releases", incur.GroupOptions{Summary: "List and remove releases"}).Add(listCommand(), pruneCommand())
 	httpapi.Install(app, httpapi.Options{MCP: mcp.Install(app, mcp.Options{}).Handler})
+	jq.Install(app, jq.Options{})
 	skills.Install(app, skills.Options{})
 	return app
 }

@@ -21,6 +21,8 @@ type listed struct {
 func listCommand() incur.Definition {
 	return incur.Command[incur.None, []listed]{
 		Name: "list", Aliases: []string{"ls"}, Summary: "List the releases, newest first", Effect: incur.ReadOnly, Run: list,
+		Columns:  []output.Column{{Path: "id", Tone: output.Accent}, {Path: "builtAt", As: output.AsAge}, {Path: "files"}, {Path: "size"}, {Path: "live", Tone: output.Good}},
+		Examples: []incur.Example{{Summary: "Find the largest", Args: []string{"--sort", "-size", "--limit", "1"}}},
 	}
 }
 

@@ -84,7 +84,7 @@ func (h *handler) describe(ctx context.Context) document {
 	if h.guard.needsToken {
 		doc.Security, schemes = `[{"bearer":[]}]`, `{"bearer":{"type":"http","scheme":"bearer"}}`
 	}
-	doc.Components = object(member{"schemas", envelope.Components(offsetKey)}, member{"parameters", sharedParameters}, member{"securitySchemes", schemes})
+	doc.Components = object(member{"schemas", envelope.Components(offsetKey)}, member{"parameters", jsonx.Value(sharedParameters).With("view", viewParameter(h.app))}, member{"securitySchemes", schemes})
 	if listing.Err() == nil {
 		h.document.Store(&doc)
 	}

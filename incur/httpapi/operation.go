@@ -6,6 +6,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/view"
 )
 
 // endpoint is a command and its schemas, to be described as OpenAPI operations.
@@ -43,6 +44,10 @@ func (e endpoint) queryParameters() []jsonx.Value {
 	var parameters []jsonx.Value
 	for key, schema := range e.input.Get("properties").Members() {
 		if isReserved(key) {
+			continue
+		}
+		if key == view.Key && schema.Get("description").Text() == view.KeyHelp {
+			parameters = append(parameters, `{"$ref":"#/components/parameters/view"}`)
 			continue
 		}
 		value := member{"content", object(media(jsonType, schema))}

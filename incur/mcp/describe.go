@@ -18,22 +18,31 @@ const anyObject = `{"type":"object"}`
 
 // describe reflects on t. After a fault in its definition the schemas are open,
 // so that the tool can still be listed and a call of it reports the fault.
-func (s *Server) describe(t tool) (*sdk.Tool, error) {
+func (v *service) describe(t tool) (*sdk.Tool, error) {
 	input, data := jsonx.Value(anyObject), jsonx.Value(`{}`)
 	schema, err := t.command.Schema()
 	if err == nil {
 		input, data = jsonx.Value(schema.Input), jsonx.Value(schema.Output)
 	}
-	if t.command.Dynamic { // a client would reject a result that strays from the schema, after the command has run
-		data = `{"description":` + jsonx.Quote(outputschema.ShortSummary(data)) + `}`
-	}
-	if t.command.Streams {
-		data = `{"type":"array","items":` + data + `}`
-	}
 	return &sdk.Tool{
-		Name: t.name, Description: s.description(t.command), Annotations: annotations(t.command),
-		InputSchema: json.RawMessage(input), OutputSchema: json.RawMessage(envelope.BriefSchema(data)),
+		Name: t.name, Description: v.description(t.command), Annotations: annotations(t.command),
+		InputSchema: json.RawMessage(input), OutputSchema: json.RawMessage(envelope.BriefSchema(v.dataSchema(t.command, data))),
 	}, err
+}
+
+// dataSchema admits whatever a call can return, because a client rejects a result
+// that strays from it, after the command has run.
+func (v *service) dataSchema(command incur.CommandInfo, declared jsonx.Value) jsonx.Value {
+	data := outputschema.ShapeOnly(declared)
+	if command.Dynamic {
+		data = `{"description":` + jsonx.Quote(outputschema.ShortSummary(declared)) + `}`
+	} else if len(v.transforms) > 0 {
+		data = `{"anyOf":[` + data + `,{"description":"What an expression makes of that."}]}`
+	}
+	if command.Streams {
+		return `{"type":"array","items":` + data + `}`
+	}
+	return data
 }
 
 func summary(command incur.CommandInfo) string {

@@ -8,6 +8,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -88,8 +90,12 @@ func (v *service) addDiscovery() error {
 		described.Annotations.DestructiveHint = new(command.Name == writeTool)
 		v.add(described, func(ctx context.Context, req *sdk.CallToolRequest) output.Envelope {
 			outer := &outerCall{req: req}
+			own := arguments(req.Params.Arguments)
+			if sent, err := jsonx.Parse(own); err == nil && sent.Get(view.Key) != "" && (command.Name == readTool || command.Name == writeTool) {
+				own = json.RawMessage(sent.Without(view.Key)) // it is for the named tool
+			}
 			envelope, _ := app.Invoke(context.WithValue(ctx, outerCallKey{}, outer), incur.Request{
-				Path: command.Path, Input: arguments(req.Params.Arguments), Process: incur.Process{Stderr: v.process.Stderr},
+				Path: command.Path, Input: own, Process: incur.Process{Stderr: v.process.Stderr},
 			})
 			if outer.inner != nil {
 				return *outer.inner
@@ -154,8 +160,13 @@ func (v *service) forward(c *incur.Call, args readArgs) error {
 	if sent["yes"] != nil { // the binder takes it for any command, but here it would confirm nothing
 		return &incur.Error{Code: incur.CodeValidation, Message: `"yes" is in the wrong place, so nothing was run`, Hint: nestingHint}
 	}
+	inner := arguments(sent["arguments"])
+	if asked, err := jsonx.Parse(sent[view.Key]); err == nil && asked.Kind() != jsonx.Null {
+		object, _ := jsonx.Parse(inner) // the binder has checked it, unless it is absent
+		inner = json.RawMessage(object.With(view.Key, asked))
+	}
 	outer.inner = new(v.invoke(c.Context(), outer.req, t, incur.Request{
-		Input: arguments(sent["arguments"]), FilterOutput: args.Call.FilterOutput, TokenLimit: args.TokenLimit, TokenOffset: args.TokenOffset,
+		Input: inner, FilterOutput: args.Call.FilterOutput, TokenLimit: args.TokenLimit, TokenOffset: args.TokenOffset,
 	}))
 	return nil
 }

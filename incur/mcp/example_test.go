@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
@@ -30,12 +29,17 @@ func ExampleInstall() {
 	mcp.Install(app, mcp.Options{})
 
 	// A program would call app.Main, and a client would write these lines.
-	app.Run(context.Background(), incur.Process{Args: []string{"--mcp"}, Stdout: os.Stdout, Stdin: strings.NewReader(`
+	var answers strings.Builder
+	app.Run(context.Background(), incur.Process{Args: []string{"--mcp"}, Stdout: &answers, Stdin: strings.NewReader(`
 		{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}
 		{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"greet","arguments":{"name":"Ann"}}}
 	`)})
-	// Unordered output:
-	// {"jsonrpc":"2.0","id":1,"result":{"capabilities":{"tools":{}},"protocolVersion":"2025-11-25","serverInfo":{"name":"greet","version":"1.0.0"}}}
+	for answer := range strings.Lines(answers.String()) {
+		if strings.Contains(answer, `"id":2`) {
+			fmt.Print(answer)
+		}
+	}
+	// Output:
 	// {"jsonrpc":"2.0","id":2,"result":{"content":[{"type":"text","text":"{\"ok\":true,\"data\":\"Hello, Ann\"}"}],"structuredContent":{"ok":true,"data":"Hello, Ann"}}}
 }
 

@@ -30,7 +30,7 @@ func (s *Server) Handler(p incur.Process) http.Handler {
 	guard, _ := webguard.New(webguard.Lenient, s.opts.Hosts, s.opts.Origins) // newProtocol reports the faults
 	announce := sync.OnceFunc(func() { s.nameOpenGlobals(context.Background(), p, "set mcp.Options.LockGlobals") })
 	return &handler{guard: guard, announce: announce, streamable: sync.OnceValues(func() (http.Handler, error) {
-		server, err := s.newProtocol(context.Background(), p)
+		server, err := s.newProtocol(context.Background(), p, true)
 		if err != nil {
 			return nil, err
 		}

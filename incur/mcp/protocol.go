@@ -16,6 +16,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/selection"
 	"github.com/incurgo/incur-go/internal/term/warning"
 	"github.com/incurgo/incur-go/output"
@@ -32,6 +33,8 @@ type service struct {
 	*Server
 	process incur.Process
 	server  *sdk.Server
+	// transforms are those that its callers are offered.
+	transforms map[string]string
 
 	// mu guards offered, and keeps it in step with the SDK's server.
 	mu      sync.Mutex
@@ -41,8 +44,8 @@ type service struct {
 }
 
 // newProtocol returns the SDK's server. The tools of a Lazy are added when a client first asks for them.
-func (s *Server) newProtocol(ctx context.Context, p incur.Process) (*sdk.Server, error) {
-	v := &service{Server: s, offered: newCatalog(s.opts.Rename), process: s.narrow(p)}
+func (s *Server) newProtocol(ctx context.Context, p incur.Process, remote bool) (*sdk.Server, error) {
+	v := &service{Server: s, offered: newCatalog(s.opts.Rename), process: s.narrow(p), transforms: s.app.Transforms(remote)}
 	all := s.app.List(ctx, incur.Process{Env: p.Env, Dir: p.Dir, Stderr: p.Stderr})
 	faults := s.opts.faults(all.Declared(), func(name string) bool { return selection.MayExist(all, name) })
 	declared, misnamed := v.offered.add(s.app.List(ctx, v.process).Declared())
@@ -57,7 +60,7 @@ func (s *Server) newProtocol(ctx context.Context, p incur.Process) (*sdk.Server,
 		instructions = strings.TrimSpace(instructions + "\n\n" + discoveryInstructions)
 	}
 	v.server = sdk.NewServer(&sdk.Implementation{Name: s.app.Name(), Version: s.app.Version()}, &sdk.ServerOptions{
-		Instructions: instructions,
+		Instructions: strings.TrimSpace(instructions + "\n\n" + view.Guide(v.transforms)),
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 		PageSize:     math.MaxInt32, // some clients read only the first page
 	})

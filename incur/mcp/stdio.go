@@ -35,7 +35,7 @@ func (s *Server) serveCommand() incur.Definition {
 func (s *Server) serve(c *incur.Context[serveArgs], send func(output.Raw) error) error {
 	p := c.Process()
 	p.LockGlobals = p.LockGlobals || c.Args.LockGlobals
-	server, err := s.newProtocol(c.Context(), p)
+	server, err := s.newProtocol(c.Context(), p, false)
 	if err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ func TestClosedInput(t *testing.T) {
 			requestLine(3, "tools/call", callParams("echo", `{"id":77}`)),
 		}, "\n")
 		r := shell.Agent("--mcp")
-		contains(t, r.Stdout, `"version":"1.2.3"`, `"instructions":"Test things"`, `"id":77`)
+		contains(t, r.Stdout, `"version":"1.2.3"`, `"instructions":"Test things\n`, `"id":77`)
 		equal(t, r.ExitCode, 0)
 		equal(t, receive(t, f.stopped), context.Canceled)
 	})

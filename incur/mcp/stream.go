@@ -46,9 +46,13 @@ func (c *collector) add(item json.RawMessage) error {
 }
 
 func (c *collector) stop(limit string) error {
+	less := "Ask for less"
+	if c.command.Effect == incur.ReadOnly {
+		less = `Ask for less, as with "_view":{"where":["FIELD=VALUE"],"limit":-20} for the last matches or "limit":0 for their number`
+	}
 	return &incur.Error{
 		Code: CodeStreamLimit, Message: c.command.Name + " was stopped before its end, at the limit of " + limit + " for one MCP call",
-		Hint: "Ask for less, or run it on the command line, which has no limit.",
+		Hint: less + ", or run it on the command line, which has no limit.",
 	}
 }
 

@@ -47,7 +47,7 @@ func newCommand(m *mount, e spec.Entry, change Operation) (_ *command, err error
 func (c *command) definition() incur.Dynamic {
 	d := incur.Dynamic{
 		Description: c.description(), Effect: c.effect(), DryRun: true, Idempotent: c.isIdempotent(),
-		Input: json.RawMessage(c.inputs.schema()), OutputFunc: c.outputSchema, Secrets: c.secretVariables(),
+		Input: json.RawMessage(c.inputs.schema()), OutputFunc: c.outputSchema, Secrets: c.secretVariables(), Columns: c.change.Columns,
 	}
 	for _, in := range c.inputs.list {
 		if in.place == spec.InPath {

@@ -7,6 +7,7 @@ import (
 	"net/url"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/output"
 )
 
 // Options configures a mounted API. Only the document is needed.
@@ -59,6 +60,8 @@ type Operation struct {
 	Summary string
 	// Effect replaces that of the method, as for a POST that only searches.
 	Effect *incur.Effect
+	// Columns are as in an [incur.Command].
+	Columns []output.Column
 	// Download writes the answer to stdout as it is, where the document does not say that it is a file.
 	Download bool
 	// NextPage replaces that of [Options]. It needs a GET.

@@ -2,6 +2,8 @@ package skills
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
@@ -26,14 +28,29 @@ func fits(part string) bool {
 	return strings.Count(part, "\n") < partLines && tokens.Estimate([]byte(part)) <= partTokens
 }
 
-const guide = "## Calling it\n\n" +
-	"- `--json` prints `{\"ok\":true,\"data\":…}`, or `{\"ok\":false,\"error\":{\"code\",\"message\",\"hint\"}}` with a non-zero exit. " +
-	"`meta.cta` suggests next commands. A stream prints a record a line; the last is `done` or `error`.\n" +
-	"- `--format toon` prints the data alone, in fewer tokens. `--filter-output 'a,b.c,items[0,3].name'` keeps only those paths. " +
-	"`--token-limit N` pages a read-only command; continue with `--token-offset`.\n" +
-	"- A destructive command runs only with `--yes`: pass it only when the user wants that change. " +
-	"`--dry-run` changes nothing, and is refused where unsupported.\n" +
-	"- `--input-json '{…}'` takes the arguments as one object. After a command, `--help` lists its flags and `--schema` gives JSON Schemas.\n"
+// guide teaches how to call the tool, and the cheapest way to ask it something.
+func (s *skill) guide() string {
+	lines := []string{
+		"`--json` prints `{\"ok\":true,\"data\":…}`, or `{\"ok\":false,\"error\":{\"code\",\"message\",\"hint\"}}` with a non-zero exit. " +
+			"`meta.cta` suggests next commands, and `meta.more` says that a list has further pages. A stream prints a record a line; the last is `done` or `error`.",
+		"Ask for only what you need: `--brief` for a few telling fields, or `--fields a,b.c` of each row. " +
+			"`--filter-output 'a,items[0,3].name'` keeps paths of the whole result. `--format toon` prints the data alone, in fewer tokens.",
+		"On a read-only list: `--where 'size>9'` (`=` `!=` `<` `<=` `>` `>=`, `~` for contains; repeatable), `--sort -size,name`, " +
+			"`--limit 3` (negative for the last; `0` only counts, in `meta.total`). Where a command has its own flag of such a name, use `--view-NAME`. " +
+			"`--token-limit N` pages it; continue with `--token-offset`.",
+	}
+	transforms := s.app.Transforms(false)
+	for _, name := range slices.Sorted(maps.Keys(transforms)) {
+		lines = append(lines, "`--"+name+" EXPR`: "+transforms[name])
+	}
+	lines = append(lines,
+		"A destructive command runs only with `--yes`: pass it only when the user wants that change. `--dry-run` changes nothing, and is refused where unsupported.",
+		"`--input-json '{…}'` takes the arguments as one object. After a command, `--help` lists its flags and `--schema` gives JSON Schemas.")
+	if paths := s.app.ConfigPaths(); len(paths) > 0 {
+		lines = append(lines, "Flags may be preset in the first of `"+strings.Join(paths, "`, `")+"`; `--no-config` ignores it.")
+	}
+	return "## Calling it\n\n- " + strings.Join(lines, "\n- ") + "\n"
+}
 
 // content maps the slash-separated paths of a skill's files to their text.
 type content map[string]string
@@ -54,7 +71,7 @@ func (s *skill) generate(listing *incur.Listing) (content, error) {
 		commands = s.split(listing, topics, reference, files)
 	}
 	parts := []string{s.frontMatter(topics), title}
-	for _, part := range []string{s.opts.Instructions, guide, "## Commands", strings.ReplaceAll(commands, "\n## `", "\n### `")} {
+	for _, part := range []string{s.opts.Instructions, s.guide(), "## Commands", strings.ReplaceAll(commands, "\n## `", "\n### `")} {
 		if part = strings.TrimSpace(part); part != "" {
 			parts = append(parts, "\n"+part)
 		}

@@ -71,7 +71,7 @@ func TestWhatIsOffered(t *testing.T) {
 		"deploy --d":                         "", // --debug is hidden, and there is no dry run
 		"deploy --bu":                        "--build",
 		"deploy -r":                          "-r",
-		"deploy --no":                        "--no-wait",
+		"deploy --no-w":                      "--no-wait",
 		"deploy --wait --wa":                 "",
 		"deploy --wait=":                     "--wait=true --wait=false",
 		"deploy --zones a --zo":              "--zones",

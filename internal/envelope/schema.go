@@ -85,6 +85,7 @@ func Components(offsetKey string) jsonx.Value {
 	))
 	all.Set("Meta", object(
 		member{"nextOffset?", integer, "The " + offsetKey + " of the next page."},
+		member{"total?", integer, "How many rows matched, before any limit."},
 		member{"more?", boolean, "The data is one page of a longer list."},
 		member{key: "notice?", schema: text},
 		member{key: "cta?", schema: object(member{key: "commands", schema: listOf(Ref("Suggestion"))})},

@@ -1,6 +1,10 @@
 package input
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+)
 
 // NewFlag completes a flag that is written by hand, for a [Reader]. It reads no
 // tags, a cost that the built-in flags would otherwise add to every start.
@@ -13,6 +17,9 @@ func NewFlag(kind Kind, f Field) *Field {
 		goType = reflect.TypeFor[int]()
 	}
 	f.Type, f.Key = &Type{Kind: kind, Go: goType}, Camel(f.Name)
+	if kind == List {
+		f.Type = &Type{Kind: List, Go: reflect.TypeFor[[]string](), Elem: &Type{Kind: String, Go: goType}}
+	}
 	for _, value := range f.Enum {
 		f.enumValues = append(f.enumValues, value)
 	}
@@ -30,6 +37,16 @@ func (r *Reader) Bool(f *Field) bool { return r.read(f).Bool() }
 
 // String returns the value of a flag of the kind [String].
 func (r *Reader) String(f *Field) string { return r.read(f).String() }
+
+// Strings returns the value of a flag of the kind [List]. In JSON one string stands for a list of it.
+func (r *Reader) Strings(f *Field) []string {
+	if raw := r.Values[f]; raw.JSON.Kind() == jsonx.String {
+		return []string{raw.JSON.Text()}
+	} else if raw.JSON == "" && !raw.Broken {
+		return raw.Words
+	}
+	return r.read(f).Interface().([]string)
+}
 
 // Int returns the value of a flag of the kind [Int].
 func (r *Reader) Int(f *Field) int { return int(r.read(f).Int()) }

@@ -40,6 +40,13 @@ type Field struct {
 	Hidden      bool
 	Local       bool // no caller of a server may set it
 
+	// Yields marks a built-in flag that came after authors could have used its name.
+	// Fallback is another name for it, which help shows only if an author has.
+	Yields   bool
+	Fallback string
+	// TakesDash lets a value begin with one dash.
+	TakesDash bool
+
 	Help, Placeholder, Group string
 	Deprecated               bool
 	Advice                   string // what to use instead of a deprecated field

@@ -67,3 +67,14 @@ func (v Value) With(key string, member Value) Value {
 	}
 	return b.Object()
 }
+
+// Without returns the object v less the member key.
+func (v Value) Without(key string) Value {
+	var b Builder
+	for name, member := range v.Members() {
+		if name != key {
+			b.Set(name, member)
+		}
+	}
+	return b.Object()
+}

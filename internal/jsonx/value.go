@@ -105,10 +105,17 @@ func (v Value) Members() iter.Seq2[string, Value] {
 
 // Get returns the member named key, or the empty Value.
 func (v Value) Get(key string) Value {
-	for name, member := range v.Members() {
-		if name == key {
-			return member
+	if v.Kind() != Object {
+		return ""
+	}
+	for i := 1; i < len(v)-1; {
+		colon := v.skipString(i)
+		end := v.skip(colon + 1)
+		// An escape only makes a name longer, so few need decoding.
+		if name := v[i:colon]; len(name)-2 >= len(key) && (key == "" || name[1] == key[0] || name[1] == '\\') && name.Text() == key {
+			return v[colon+1 : end]
 		}
+		i = end + 1
 	}
 	return ""
 }

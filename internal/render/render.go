@@ -32,8 +32,8 @@ type Encoder struct {
 	Format string
 	// Schema, if known, gives a table its columns before it has rows.
 	Schema jsonx.Value
-	// Screen is how text is drawn.
-	Screen term.Info
+	// Text is how text is drawn. Its NoHeader applies to CSV too.
+	Text textview.Options
 
 	stream interface {
 		Append(dst []byte, item jsonx.Value) []byte
@@ -61,9 +61,9 @@ func (e *Encoder) Append(dst []byte, v jsonx.Value) ([]byte, error) {
 	case Markdown:
 		return tabular.Markdown(dst, v, e.Schema), nil
 	case CSV:
-		return tabular.CSV(dst, v, e.Schema), nil
+		return tabular.CSV(dst, v, e.Schema, !e.Text.NoHeader), nil
 	case Text:
-		return textview.Append(dst, v, e.Screen), nil
+		return textview.Append(dst, v, e.Text), nil
 	}
 	return dst, fmt.Errorf("unknown format %q", e.Format)
 }
@@ -76,9 +76,9 @@ func (e *Encoder) AppendItem(dst []byte, item jsonx.Value) ([]byte, error) {
 		case Markdown:
 			e.stream = tabular.NewMarkdownStream(e.Schema)
 		case CSV:
-			e.stream = tabular.NewCSVStream(e.Schema)
+			e.stream = tabular.NewCSVStream(e.Schema, !e.Text.NoHeader)
 		case Text:
-			e.stream = &textview.Stream{Info: e.Screen}
+			e.stream = &textview.Stream{Options: e.Text}
 		}
 	}
 	switch {

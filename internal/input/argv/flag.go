@@ -67,7 +67,8 @@ func (l *Line) readValue(f *input.Field, spelling, value string, attached bool, 
 		})
 	case f.IsSwitch():
 		value = "true"
-	case len(words) > 1 && !scope.IsFlag(words[1]) && words[1] != "--":
+	case len(words) > 1 && !scope.IsFlag(words[1]) && words[1] != "--",
+		len(words) > 1 && f.TakesDash && !strings.HasPrefix(words[1], "--") && scope.Owner(words[1]) == nil:
 		value, used = words[1], 2
 	default:
 		raw.Broken = true

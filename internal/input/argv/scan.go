@@ -45,12 +45,20 @@ func Scan(words []string, g Grammar) *Line {
 	if len(g.Names) > 0 {
 		start = g.Names[len(g.Names)-1] + 1
 	}
+	// The command's own flag is no built-in one for standing too early, nor is a word that it passes through.
+	early, beforePassthrough := g.Shared, full
+	if len(g.Names) > 0 && start > len(g.Names) {
+		early = g.Shared.withoutYielding(func(f *input.Field) bool { return Scope(g.Own).Owner(f.Label()) != nil })
+	}
+	if slices.ContainsFunc(positionals, func(f *input.Field) bool { return f.Passthrough != input.NoPassthrough }) {
+		beforePassthrough = full.withoutYielding(func(*input.Field) bool { return true })
+	}
 	plain := make([]string, 0, len(words))
 	var doubtful []int // plain words that may be an unknown flag's value
 	for i := 0; i < len(words) && !l.Literal; {
 		scope, word, next := full, words[i], positionalAt(positionals, len(plain))
 		if i < start {
-			scope, next = g.Shared, nil
+			scope, next = early, nil
 		}
 		passesThrough := next != nil && next.Passthrough != input.NoPassthrough
 		switch {
@@ -58,7 +66,7 @@ func Scan(words []string, g Grammar) *Line {
 			i++
 		case word == "--":
 			l.Literal, l.flagsEnd, plain = true, i, append(plain, words[i+1:]...)
-		case passesThrough && (!scope.IsFlag(word) || next.Passthrough == input.FromFirstUnknown && scope.Span(words[i:]) == 0):
+		case passesThrough && (!scope.IsFlag(word) || next.Passthrough == input.FromFirstUnknown && beforePassthrough.Span(words[i:]) == 0):
 			l.Literal, l.flagsEnd, plain = true, i, append(plain, words[i:]...)
 		case !scope.IsFlag(word):
 			plain = append(plain, word)

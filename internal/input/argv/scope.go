@@ -17,7 +17,7 @@ type Scope []*input.Field
 
 func (s Scope) long(name string) (f *input.Field, negated bool) {
 	for _, f := range s {
-		if f.IsFlag() && (f.Name == name || slices.Contains(f.Aliases, name) || f.Negated == name && name != "") {
+		if f.IsFlag() && (f.Name == name || slices.Contains(f.Aliases, name) || name != "" && (f.Negated == name || f.Fallback == name)) {
 			return f, f.Negated == name
 		}
 	}
@@ -63,6 +63,11 @@ func (s Scope) Span(words []string) int {
 		return 0
 	}
 	return used
+}
+
+// withoutYielding returns s less the flags that yield, where yields says so.
+func (s Scope) withoutYielding(yields func(*input.Field) bool) Scope {
+	return slices.DeleteFunc(slices.Clone(s), func(f *input.Field) bool { return f.Yields && yields(f) })
 }
 
 // longNames returns the long spellings worth suggesting.

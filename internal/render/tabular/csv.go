@@ -19,7 +19,7 @@ const maxRepeated = 1024
 //
 // A list gives a row for each item, and so does an object that wraps one list
 // of objects, with its other fields beside them. Anything else is one row.
-func CSV(dst []byte, v, schema jsonx.Value) []byte {
+func CSV(dst []byte, v, schema jsonx.Value, withHeader bool) []byte {
 	rows := slices.Values([]jsonx.Value{v})
 	var root *columns.Place
 	if v.Kind() == jsonx.Array {
@@ -35,7 +35,7 @@ func CSV(dst []byte, v, schema jsonx.Value) []byte {
 	if v.IsEmpty() && !root.HasChildren() && schema.Get("items") == "" {
 		return append(dst, '\n')
 	}
-	return csvFormat().table(slices.Grow(dst, len(v)), root, rows)
+	return csvFormat(withHeader).table(slices.Grow(dst, len(v)), root, rows)
 }
 
 // wrappedList finds the key of v's only list of objects, or of a list that is all v holds.
@@ -84,7 +84,12 @@ func unwrap(wrapper jsonx.Value, key string) iter.Seq[jsonx.Value] {
 	}
 }
 
-func csvFormat() format { return format{header: csvRow, row: csvRow} }
+func csvFormat(withHeader bool) format {
+	if !withHeader {
+		return format{header: func(dst []byte, _ []jsonx.Value) []byte { return dst }, row: csvRow}
+	}
+	return format{header: csvRow, row: csvRow}
+}
 
 func csvRow(dst []byte, cells []jsonx.Value) []byte {
 	start := len(dst)

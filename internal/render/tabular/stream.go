@@ -23,8 +23,8 @@ type Stream struct {
 }
 
 // NewCSVStream returns a stream of CSV rows. itemSchema may be empty.
-func NewCSVStream(itemSchema jsonx.Value) *Stream {
-	return &Stream{format: csvFormat(), schema: itemSchema}
+func NewCSVStream(itemSchema jsonx.Value, withHeader bool) *Stream {
+	return &Stream{format: csvFormat(withHeader), schema: itemSchema}
 }
 
 // NewMarkdownStream returns a stream of Markdown rows, or of bullets if the

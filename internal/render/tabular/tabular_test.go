@@ -58,7 +58,7 @@ func TestForms(t *testing.T) {
 			"a,b\n\"[{\"\"x\"\":1}]\",\"[{\"\"y\"\":2}]\"\n", "## a\n\n| x |\n| --- |\n| 1 |\n\n## b\n\n| y |\n| --- |\n| 2 |\n",
 		},
 	} {
-		if got := string(CSV(nil, c.in, c.schema)); got != c.csv {
+		if got := string(CSV(nil, c.in, c.schema, true)); got != c.csv {
 			t.Errorf("%s as CSV:\ngot  %q\nwant %q", c.name, got, c.csv)
 		}
 		if got := string(Markdown(nil, c.in, c.schema)); got != c.markdown {
@@ -73,7 +73,7 @@ func TestCSVCellsStayText(t *testing.T) {
 		"-1.5": "-1.5", "a=b": "a=b", "a,\"b\"\nc": "a,\"b\"\nc", "\x1b[0m": "\x1b[0m",
 	} {
 		text := jsonx.Quote(in)
-		records, err := csv.NewReader(strings.NewReader(string(CSV(nil, `{"=k":`+text+`}`, "")))).ReadAll()
+		records, err := csv.NewReader(strings.NewReader(string(CSV(nil, `{"=k":`+text+`}`, "", true)))).ReadAll()
 		if err != nil || fmt.Sprint(records) != fmt.Sprint([][]string{{"'=k"}, {want}}) {
 			t.Errorf("%q: got %q, %v", in, records, err)
 		}
@@ -106,7 +106,7 @@ func TestOutputStaysLinear(t *testing.T) {
 		plain.Add(`{"id":1}`)
 	}
 	for _, v := range []jsonx.Value{ownKeys.Array(), `{"l":` + plain.Array() + `,"k499":` + jsonx.Quote(strings.Repeat("x", 5000)) + `}`} {
-		out := string(CSV(nil, v, ""))
+		out := string(CSV(nil, v, "", true))
 		if len(out) > 2*len(v) || !strings.Contains(out, "k499") || strings.Count(out, "\n") != 501 {
 			t.Errorf("%d bytes became %d: %.80q", len(v), len(out), out)
 		}
@@ -131,7 +131,7 @@ func TestStreams(t *testing.T) {
 		},
 		{"scalars first", `["a",{"b":1}]`, ``, "value\na\n\"{\"\"b\"\":1}\"\n", "- a\n- {\"b\":1}\n"},
 	} {
-		for want, s := range map[string]*Stream{c.csv: NewCSVStream(c.schema), c.markdown: NewMarkdownStream(c.schema)} {
+		for want, s := range map[string]*Stream{c.csv: NewCSVStream(c.schema, true), c.markdown: NewMarkdownStream(c.schema)} {
 			var got []byte
 			for item := range c.items.Items() {
 				got = s.Append(got, item)
@@ -158,7 +158,7 @@ func TestAMapIsOneCellOnlyIfItsKeysAreManyAndRare(t *testing.T) {
 				}
 				rows.Add(`{"labels":` + labels.Object() + `}`)
 			}
-			header, _, _ := strings.Cut(string(CSV(nil, rows.Array(), "")), "\n")
+			header, _, _ := strings.Cut(string(CSV(nil, rows.Array(), "", true)), "\n")
 			if got := strings.Count(header, ",") + 1; got != tc.columns {
 				t.Errorf("%d columns, want %d", got, tc.columns)
 			}

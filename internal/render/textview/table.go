@@ -1,6 +1,7 @@
 package textview
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -22,13 +23,15 @@ type column struct {
 	name         string
 	width, least int
 	widest       int  // of its cells, even one that overflows
+	hasBreak     bool // some cell has several lines
 	text         bool // some cell is not a quantity, so the column is aligned left
 }
 
 type grid struct {
-	places  columns.Place
-	columns []column
-	index   map[string]int // by label
+	onTerminal bool
+	places     columns.Place
+	columns    []column
+	index      map[string]int // by label
 }
 
 // row adds an object's cells by column, with nested objects under dotted
@@ -39,7 +42,7 @@ func (g *grid) row(v jsonx.Value) ([]cell, bool) {
 	}
 	cells := make([]cell, 0, len(g.columns))
 	fits := g.places.Flatten(v, func(at *columns.Place, leaf jsonx.Value) bool {
-		value, ok := inline(leaf)
+		value, ok := inline(leaf, g.onTerminal)
 		if !ok {
 			return false
 		}
@@ -69,7 +72,8 @@ func (g *grid) column(name string) int {
 }
 
 func (c *column) measure(value cell) {
-	c.text = c.text || value.tone == term.Plain && !isQuantity(value.text)
+	c.text = c.text || !value.isBlank && !isQuantity(value.text)
+	c.hasBreak = c.hasBreak || strings.Contains(value.text, "\n")
 	for _, line := range term.Wrap(value.text, 0) {
 		width := term.Width(line)
 		c.width, c.widest = max(c.width, padded(width)), max(c.widest, width)
@@ -91,10 +95,22 @@ func padded(width int) int {
 	return width
 }
 
-// isQuantity matches 42, -1.5, 3.2s and 12 kB.
+// isQuantity matches 42, -1.5, 3.2s and 12 kB, but no address or version such as 1.2.3.
 func isQuantity(text string) bool {
-	unit := strings.TrimLeft(strings.TrimPrefix(text, "-"), "0123456789.")
-	return len(unit) < len(strings.TrimPrefix(text, "-")) && len(unit) <= 3 && !strings.ContainsAny(unit, "0123456789")
+	unsigned := strings.TrimPrefix(text, "-")
+	unit := strings.TrimLeft(unsigned, "0123456789.")
+	return len(unit) < len(unsigned) && len(unit) <= 3 && !strings.ContainsAny(unit, "0123456789") && strings.Count(unsigned, ".") <= 1
+}
+
+// fitsWhole reports whether every row fits in room on one line.
+func (g *grid) fitsWhole(room int) bool {
+	total := gap * (len(g.columns) - 1)
+	for _, c := range g.columns {
+		if total += max(c.width, c.widest); c.hasBreak {
+			return false
+		}
+	}
+	return total <= room
 }
 
 // fit narrows the widest columns until all fit in room, and reports whether they do.
@@ -125,16 +141,17 @@ func (g *grid) fit(room int) bool {
 
 // table writes a list of objects as a table, if they make one that fits.
 func (p *page) table(list jsonx.Value, indent int) bool {
-	var g grid
-	var rows [][]cell
-	for item := range list.Items() {
-		cells, ok := g.row(item)
-		if !ok {
-			return false
-		}
-		rows = append(rows, cells)
+	g := grid{onTerminal: p.onTerminal()}
+	items, isFlat := slices.Collect(list.Items()), true
+	rows := make([][]cell, len(items))
+	for i := 0; i < len(items) && isFlat; i++ {
+		rows[i], isFlat = g.row(items[i])
 	}
-	if !g.fit(p.room(indent)) {
+	allObjects := !slices.ContainsFunc(items, func(item jsonx.Value) bool { return item.Kind() != jsonx.Object })
+	if p.fits() && allObjects && (!isFlat || !g.fitsWhole(p.room(indent))) && p.fittedTable(items, indent) {
+		return true
+	}
+	if !isFlat || !g.fit(p.room(indent)) {
 		return false
 	}
 	p.header(g.columns, indent)
@@ -145,9 +162,12 @@ func (p *page) table(list jsonx.Value, indent int) bool {
 }
 
 func (p *page) header(columns []column, indent int) {
+	if p.NoHeader {
+		return
+	}
 	names, rules := make([]cell, len(columns)), make([]cell, len(columns))
 	for i, c := range columns {
-		names[i], rules[i] = cell{c.name, term.Strong}, cell{strings.Repeat("─", c.width), term.Muted}
+		names[i], rules[i] = cell{text: c.name, tone: term.Strong}, cell{text: strings.Repeat("─", c.width), tone: term.Muted}
 	}
 	p.row(columns, names, indent)
 	p.row(columns, rules, indent)
@@ -157,7 +177,7 @@ func (p *page) row(columns []column, cells []cell, indent int) {
 	wrapped, height := make([][]string, len(cells)), 1
 	for i, value := range cells {
 		room := columns[i].width
-		if p.info.Width == 0 {
+		if p.Width == 0 {
 			room = 0
 		}
 		wrapped[i] = term.Wrap(value.text, room)
@@ -171,7 +191,7 @@ func (p *page) row(columns []column, cells []cell, indent int) {
 				text = lines[n]
 			}
 			padding := term.Spaces(columns[i].width - term.Width(text))
-			if text = p.info.Paint(cells[i].tone, text); columns[i].text {
+			if text = p.Paint(cells[i].tone, text); columns[i].text {
 				line.WriteString(text + padding + term.Spaces(gap))
 			} else {
 				line.WriteString(padding + text + term.Spaces(gap))

@@ -1,17 +1,10 @@
 // Package textview lays out a JSON value for a person: aligned fields, nested
-// sections and tables, wrapped to the terminal and never cut.
+// sections and tables, wrapped to the terminal, and cut only on request.
 package textview
 
 import (
-	"errors"
-	"reflect"
 	"slices"
 	"strings"
-	"sync"
-	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/term"
@@ -23,44 +16,24 @@ const (
 	minRoom = 10
 )
 
-var presenters = sync.OnceValue(func() *json.Marshalers {
-	return json.JoinMarshalers(
-		json.MarshalToFunc(func(enc *jsontext.Encoder, v humanizer) error {
-			if embedsHumanizer(reflect.TypeOf(v).Elem()) {
-				return errors.ErrUnsupported // the method speaks for one field, and would hide the others
-			}
-			return enc.WriteToken(jsontext.String(v.Humanize()))
-		}),
-		json.MarshalToFunc(func(enc *jsontext.Encoder, t time.Time) error {
-			return enc.WriteToken(jsontext.String(t.Format("2006-01-02 15:04:05 MST")))
-		}),
-	)
-})
-
-type humanizer interface{ Humanize() string }
-
-func embedsHumanizer(t reflect.Type) bool {
-	if t.Kind() != reflect.Struct || t.NumField() < 2 {
-		return false
-	}
-	for field := range t.Fields() {
-		if field.Anonymous && field.Type.Implements(reflect.TypeFor[humanizer]()) {
-			return true
-		}
-	}
-	return false
+// Options says how text is drawn.
+type Options struct {
+	term.Info
+	Fit      Fit
+	NoHeader bool
 }
 
-// Marshal returns v's JSON with times and Humanize types as a person reads them.
-func Marshal(v any) (jsonx.Value, error) { return jsonx.MarshalWith(v, presenters()) }
+func (o Options) onTerminal() bool { return o.Width > 0 }
+
+func (o Options) fits() bool { return o.onTerminal() && o.Fit.Advice != "" }
 
 // Append adds the text of v to dst. An empty object has no text.
-func Append(dst []byte, v jsonx.Value, info term.Info) []byte {
+func Append(dst []byte, v jsonx.Value, opts Options) []byte {
 	if v == "{}" {
 		return dst
 	}
-	p := page{out: dst, info: info}
-	if v.Kind() == jsonx.String { // a whole document; the terminal wraps it best
+	p := page{Options: opts, out: dst}
+	if kind, _ := unmark(v); kind == 0 && v.Kind() == jsonx.String { // a whole document; the terminal wraps it best
 		p.line(0, strings.TrimSuffix(term.Safe(v.Text()), "\n"))
 	} else {
 		p.value(v, 0)
@@ -69,8 +42,8 @@ func Append(dst []byte, v jsonx.Value, info term.Info) []byte {
 }
 
 type page struct {
-	out  []byte
-	info term.Info
+	Options
+	out []byte
 }
 
 func (p *page) line(indent int, text string) {
@@ -82,17 +55,17 @@ func (p *page) line(indent int, text string) {
 
 // room returns the columns left after indent, or 0 for no limit.
 func (p *page) room(indent int) int {
-	if p.info.Width == 0 {
+	if p.Width == 0 {
 		return 0
 	}
-	return max(p.info.Width-indent, minRoom)
+	return max(p.Width-indent, minRoom)
 }
 
 // hanging writes lead, then a wrapped value whose further lines stand under its first.
 func (p *page) hanging(indent int, lead string, value cell) {
 	hang := indent + term.Width(lead)
 	for i, text := range term.Wrap(value.text, p.room(hang)) {
-		if text = p.info.Paint(value.tone, text); i == 0 {
+		if text = p.Paint(value.tone, text); i == 0 {
 			p.line(indent, lead+text)
 		} else {
 			p.line(hang, text)
@@ -103,7 +76,7 @@ func (p *page) hanging(indent int, lead string, value cell) {
 func (p *page) value(v jsonx.Value, indent int) {
 	switch {
 	case v.IsScalar() || v.IsEmpty():
-		value, _ := inline(v)
+		value, _ := inline(v, p.onTerminal())
 		p.hanging(indent, "", value)
 	case v.Kind() == jsonx.Object:
 		p.object(v, indent)
@@ -124,7 +97,7 @@ func (p *page) object(v jsonx.Value, indent int) {
 	var short, sections []field
 	widest, room := 0, p.room(indent)
 	for key, member := range v.Members() {
-		value, ok := inline(member)
+		value, ok := inline(member, p.onTerminal())
 		f := field{term.SafeLine(key) + ":", member, value}
 		width := term.Width(f.label)
 		crowded := room > 0 && (width > room*2/3 || member.Kind() == jsonx.Array && term.Width(value.text) > 2*room)
@@ -135,7 +108,7 @@ func (p *page) object(v jsonx.Value, indent int) {
 		}
 	}
 	for _, f := range short {
-		p.hanging(indent, term.Spaces(widest-term.Width(f.label))+p.info.Paint(term.Accent, f.label)+" ", f.cell)
+		p.hanging(indent, term.Spaces(widest-term.Width(f.label))+p.Paint(term.Accent, f.label)+" ", f.cell)
 	}
 	for i, f := range sections {
 		if i > 0 || len(short) > 0 {
@@ -150,7 +123,7 @@ func (p *page) list(v jsonx.Value, indent int) {
 	items := slices.Collect(v.Items())
 	allScalar := !slices.ContainsFunc(items, func(item jsonx.Value) bool { return !item.IsScalar() })
 	for i, item := range items {
-		value, ok := inline(item)
+		value, ok := inline(item, p.onTerminal())
 		switch {
 		case allScalar && indent == 0:
 			p.hanging(0, "", value)
@@ -167,35 +140,4 @@ func (p *page) list(v jsonx.Value, indent int) {
 			}
 		}
 	}
-}
-
-// cell is a value as safe, unstyled text.
-type cell struct {
-	text string
-	tone term.Tone
-}
-
-// inline returns the text of a value that needs no section of its own.
-func inline(v jsonx.Value) (cell, bool) {
-	switch {
-	case v == "[]":
-		return cell{"(none)", term.Muted}, true
-	case v == "{}":
-		return cell{"(empty)", term.Muted}, true
-	case v == "null" || v == `""`:
-		return cell{string(v), term.Muted}, true
-	case v.IsScalar():
-		return cell{text: term.Safe(v.Text())}, true
-	case v.Kind() == jsonx.Object:
-		return cell{}, false
-	}
-	var items []string
-	for item := range v.Items() {
-		value, _ := inline(item)
-		if !item.IsScalar() || strings.ContainsAny(value.text, ",\n") {
-			return cell{}, false
-		}
-		items = append(items, value.text)
-	}
-	return cell{text: strings.Join(items, ", ")}, true
 }

@@ -1,0 +1,145 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/rows"
+)
+
+// Shaper applies a view to the results of one call.
+type Shaper struct {
+	View    View
+	Columns []Column
+	// Schema describes the result, or a stream's item. It is empty if that is not known.
+	Schema jsonx.Value
+	// AsTable gives each row as its cells under their titles, for text. The columns then apply unasked.
+	AsTable    bool
+	OnTerminal bool
+}
+
+// Shaped is a result as its caller asked for it.
+type Shaped struct {
+	Data jsonx.Value
+	// Schema gives a table of Data its columns. It is empty if they are not known.
+	Schema jsonx.Value
+	// Matched counts the rows that met the conditions, and is nil if the view had no say in the rows.
+	Matched *int
+	Kept    int
+	Notice  string
+	// HasColumns is set if the fields of Data were chosen, so that their order ranks them.
+	HasColumns bool
+}
+
+// Result shapes a whole result. plain is its data, and shown the same as the caller's format has it.
+func (s *Shaper) Result(plain, shown jsonx.Value) Shaped {
+	v, whole := &s.View, Shaped{Data: shown, Schema: s.Schema}
+	asked := slices.Concat(v.Fields, v.Paths())
+	wanted := asked
+	if len(asked) == 0 {
+		wanted = pathsOf(s.Columns)
+	}
+	target := rows.Locate(plain, s.Schema, wanted, v.Query.IsSet())
+	if v.Query.IsSet() && !target.IsList {
+		whole.Notice = "The result has no list to choose rows from, so it is whole."
+		return whole
+	}
+	all, _ := target.Rows(plain)
+	shownRows := all
+	if shown != plain {
+		var found bool
+		if shownRows, found = target.Rows(shown); !found || len(shownRows) != len(all) { // a Humanize method has spoken for the list
+			shown, shownRows = plain, all
+		}
+	}
+
+	kept, matched := v.Select(all)
+	p := s.projector(all)
+	var value jsonx.Value
+	if target.IsList {
+		value = p.list(kept, all, shownRows)
+	} else {
+		value = jsonx.Value(p.append(nil, plain, shown))
+	}
+	shaped := Shaped{Data: target.Replace(shown, value), Schema: s.Schema, Kept: len(kept), HasColumns: p.columns != nil}
+	if p.projection != nil {
+		shaped.Schema = target.ReplaceSchema(s.Schema, p.projection.Schema(target.Row))
+	}
+	if v.Query.IsSet() {
+		shaped.Matched = &matched
+	}
+	if unknown := rows.Unknown(asked, all, target.Row); len(unknown) > 0 {
+		shaped.Notice = fmt.Sprintf("No row has the field %.200s.", unknown[0])
+	}
+	return shaped
+}
+
+// projector writes the chosen fields of a row. The zero value writes them all.
+type projector struct {
+	projection *rows.Projection
+	// columns is set for a table.
+	columns    []Column
+	onTerminal bool
+}
+
+// projector chooses the fields from all rows, so that a condition or a limit does not change them.
+func (s *Shaper) projector(all []jsonx.Value) projector {
+	declared := pathsOf(s.Columns)
+	hasAny := len(all) == 0 || len(rows.Unknown(declared, all, "")) < len(declared) // as a dry run may not
+	paths, columns := s.View.Fields, columnsFor(s.View.Fields, s.Columns)
+	switch {
+	case len(paths) > 0:
+	case len(declared) > 0 && hasAny && (s.View.Brief || s.AsTable):
+		paths, columns = declared, s.Columns
+	case s.View.Brief:
+		paths = rows.Brief(all)
+		columns = columnsFor(paths, nil)
+	}
+	switch {
+	case len(paths) == 0:
+		return projector{}
+	case s.AsTable:
+		return projector{columns: columns, onTerminal: s.OnTerminal}
+	}
+	return projector{projection: rows.NewProjection(paths)}
+}
+
+// list writes the rows at the indexes kept.
+func (p projector) list(kept []int, plain, shown []jsonx.Value) jsonx.Value {
+	var list strings.Builder
+	if p.projection == nil {
+		size := len("[]")
+		for _, i := range kept {
+			size += len(shown[i]) + len(",")
+		}
+		list.Grow(size)
+	}
+	list.WriteByte('[')
+	var row []byte
+	for n, i := range kept {
+		if row = row[:0]; n > 0 {
+			row = append(row, ',')
+		}
+		row = p.append(row, plain[i], shown[i])
+		list.Grow(len(row) + len("]")) // which doubles, where a write alone would add a quarter
+		list.Write(row)
+	}
+	list.WriteByte(']')
+	return jsonx.Value(list.String())
+}
+
+func (p projector) append(dst []byte, plain, shown jsonx.Value) []byte {
+	switch {
+	case p.projection != nil:
+		return p.projection.Append(dst, shown)
+	case p.columns == nil || plain.IsScalar():
+		return append(dst, shown...)
+	}
+	var cells jsonx.Builder
+	for _, c := range p.columns {
+		cells.Set(c.Title, c.cell(plain, shown, p.onTerminal))
+	}
+	return append(dst, cells.Object()...)
+}
