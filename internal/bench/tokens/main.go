@@ -21,11 +21,12 @@ func main() {
 	log.SetFlags(0)
 	work := flag.String("work", "", "keep the tools, and every counted text under texts/, in this `directory`")
 	only := flag.String("only", "", "run one `part`: compare or estimate")
+	document := flag.String("openapi", "", "count the example lists of GitHub's OpenAPI document, in this `file`, instead")
 	flag.Parse()
 	if flag.NArg() > 0 || *only != "" && *only != "compare" && *only != "estimate" {
 		log.Fatal("tokens takes only flags, and -only is compare or estimate; see -help")
 	}
-	if err := run(*work, *only); err != nil {
+	if err := run(*work, *only, *document); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -37,7 +38,7 @@ type bench struct {
 	tokenizer *linePeer
 }
 
-func run(work, only string) error {
+func run(work, only, document string) error {
 	w, err := rig.Open(work)
 	if err != nil {
 		return err
@@ -57,6 +58,9 @@ func run(work, only string) error {
 	}
 	defer b.tokenizer.stop()
 	fmt.Println("# Tokens (o200k)")
+	if document != "" {
+		return b.brief(document)
+	}
 	if only != "estimate" {
 		if err := b.compare(); err != nil {
 			return err
