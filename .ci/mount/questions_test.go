@@ -32,7 +32,7 @@ func ask(t *testing.T, questions []question, byFlags func([]string) string, byVi
 	for _, q := range questions {
 		for transport, answer := range map[string]string{"cli": byFlags(q.flags), "mcp": byView(q.view)} {
 			tokens := must(o200k.Count(answer))
-			bare := strings.NewReplacer(`{"type":"chunk","data":`, "", "}\n{", ",{", "}\n", "").Replace(answer)
+			bare := strings.ReplaceAll(answer, "}\n"+`{"type":"chunk","data":`, ",") // a stream's items, as in a list
 			if t.Logf("%s, %s: %d tokens", q.name, transport, tokens); tokens >= mostTokens || !strings.Contains(bare, q.want) || strings.Contains(answer, `"ok":false`) {
 				t.Errorf("%s, %s: want %s in %.1000s", q.name, transport, q.want, answer)
 			}
