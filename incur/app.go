@@ -17,6 +17,8 @@ type Options struct {
 	Summary, Description string
 	// Version is what --version prints. It defaults to the build info's.
 	Version string
+	// Docs is the address of the tool's documentation, for its help.
+	Docs string
 	// Policy says who is shown results, unless a group or command says otherwise.
 	Policy output.Policy
 	// PipeFormat is an agent's format when it asks for none. It defaults to JSON.
@@ -82,7 +84,7 @@ func (a *App) Version() string {
 }
 
 // Definition is something that can be added to an app or group: a [Command],
-// a [Dynamic], a [Lazy], [Globals] or [Shortcuts].
+// a [Dynamic], a [Lazy], [Globals], an [Example] or [Shortcuts].
 type Definition interface {
 	traits() traits
 	erase() any

@@ -62,7 +62,7 @@ func TestFlags(t *testing.T) {
 		"--dry-run=maybe":         "VALIDATION_ERROR dryRun",
 		"--dry-run":               "VALIDATION_ERROR dryRun",
 		"--bogus 1 --n x --nme y": "VALIDATION_ERROR bogus nme n",
-		"--force true":            "VALIDATION_ERROR",
+		"--force true":            "VALIDATION_ERROR force",
 		"--format xml":            "VALIDATION_ERROR format",
 	})
 	e := sh.Agent("--small", "300", "--ratio", "x").Err
@@ -166,7 +166,7 @@ func TestFlagNames(t *testing.T) {
 		*Database                                             `prefix:"db-" envprefix:"DB_"`
 	}
 	sh := shellOf(t, echo[names](""))
-	e2e.Contains(t, sh.Agent("--help").Stdout, "--s3-bucket ", "--urls ", "--ipv6 ", "--http-server ", "--user-ids ",
+	e2e.Contains(t, unaligned(sh.Agent("--help").Stdout), "--s3-bucket ", "--urls ", "--ipv6 ", "--http-server ", "--user-ids ",
 		"--oauth-token ", "--other TEXT Uses ${HOME}.", "--db-host TEXT ($DB_HOST)")
 	got := incurtest.Value[names](t, sh.Agent("--input-json", `{"s3Bucket":"b","userIds":"u","dbHost":"h"}`))
 	alike(t, []string{got.S3Bucket, got.UserIDs, got.Host}, []string{"b", "u", "h"})

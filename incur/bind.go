@@ -1,17 +1,13 @@
 package incur
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/output"
+	"github.com/incurgo/incur-go/internal/term"
 )
 
 // binding is a call's input after conversion.
@@ -23,6 +19,7 @@ type binding struct {
 	// env knows the kind of machine, if the input names one.
 	env         Env
 	yes, dryRun bool
+	warnings    []string
 }
 
 // bindAll reads the config file and binds r. Its error refuses a call that is wrong in any way.
@@ -33,14 +30,27 @@ func bindAll(c *console, r *request) (binding, error) {
 	}
 	b, problems := bind(c, r, config.values, input.Host{Served: r.served})
 	if len(problems) > 0 {
-		return b, c.app.refusal(r.target, problems, config.path)
+		b.warnings = nil
+		return b, c.app.refusal(r, problems, config.path)
+	}
+	for i, warning := range b.warnings {
+		if b.warnings[i] = c.redactor.Text(warning); !r.output.carriesMeta(r.spec) || term.IsTerminal(c.process.Stderr) {
+			c.warn(warning)
+		}
 	}
 	for _, f := range r.spec.fields {
 		if _, used := b.values[f]; used && f.Deprecated {
-			c.warn(strings.TrimSpace(f.Label() + " is deprecated. " + f.Advice))
+			b.deprecate(c, f.LabelFor(r.served), f.Advice)
 		}
 	}
 	return b, nil
+}
+
+// deprecate warns on stderr as well as in meta, whoever is calling, so that it reaches the logs of scripts.
+func (b *binding) deprecate(c *console, what, advice string) {
+	warning := strings.TrimSpace(what + " is deprecated. " + advice)
+	b.warnings = append(b.warnings, warning)
+	c.warn(warning)
 }
 
 // bind converts the values of r, which beat those of the config file. It
@@ -51,6 +61,12 @@ func bind(c *console, r *request, config input.Values, host input.Host) (binding
 	maps.Copy(b.values, r.values)
 	host.Getenv, host.Path = c.env.Get, c.env.Path
 
+	host.Warn = func(message string) {
+		const most = 10
+		if len(b.warnings) < most && !slices.Contains(b.warnings, message) {
+			b.warnings = append(b.warnings, message)
+		}
+	}
 	problems, kind := slices.Clone(r.problems), ""
 	for _, m := range append([]*input.Model{r.spec.args}, r.spec.globals...) {
 		bound, found := m.Bind(b.values, host)
@@ -67,13 +83,17 @@ func bind(c *console, r *request, config input.Values, host input.Host) (binding
 	env, found := c.env.withKind(kind)
 	b.env, problems = env, append(problems, found...)
 
-	flags, reader := c.app.flags(), input.Reader{Values: b.values}
+	flags, reader := c.app.flags(), input.Reader{Values: b.values, Served: r.served}
 	b.yes, b.dryRun = reader.Bool(flags.yes), reader.Bool(flags.dryRun)
 	problems = append(problems, reader.Problems...)
+	var ofBuiltins []input.Problem
 	if b.dryRun && !r.spec.dryRun {
-		problems = append(problems, noDryRun())
+		ofBuiltins = append(ofBuiltins, noDryRun())
 	}
-	return b, append(problems, r.output.check(r.spec)...)
+	if ofBuiltins = append(ofBuiltins, r.output.check(r.spec)...); r.served {
+		ofBuiltins = c.app.inJSONTerms(ofBuiltins)
+	}
+	return b, append(problems, ofBuiltins...)
 }
 
 func noDryRun() input.Problem {
@@ -91,63 +111,4 @@ func unreadableInput(err error) input.Problem {
 		Message: "the JSON input cannot be read: " + err.Error(), Expected: "one JSON object",
 		Hint: "Give one strict JSON object, with no comments or trailing commas.",
 	}
-}
-
-// refusal turns the problems of a call of n into one error. If the config file
-// has any, they are reported alone.
-func (a *App) refusal(n *node, problems []input.Problem, configPath string) error {
-	inConfig := slices.DeleteFunc(slices.Clone(problems), func(p input.Problem) bool { return p.Source != input.FromConfig })
-	if len(inConfig) > 0 {
-		listed := listProblems(inConfig)
-		e := configError(configPath, listed.Message, listed.Hint)
-		e.FieldErrors = listed.FieldErrors
-		return e
-	}
-	if own, ok := errors.AsType[*Error](problems[0].Err); ok && own != nil && len(problems) == 1 {
-		return problems[0].Err
-	}
-	e := listProblems(problems)
-	if !n.isCommand() {
-		n = a.root
-	}
-	e.Hint = cmp.Or(e.Hint, a.helpHint(n))
-	return e
-}
-
-// maxProblemText bounds a message or hint, in case it quotes input that has not been shortened.
-const maxProblemText = 2000
-
-func shortened(p input.Problem) input.Problem {
-	p.Path, p.Received, p.Hint = excerpt.UpTo(maxProblemText, p.Path), excerpt.Of(p.Received), excerpt.UpTo(maxProblemText, p.Hint)
-	if p.Err == nil { // or it is the author's
-		p.Message = excerpt.UpTo(maxProblemText+len(p.Expected)*2, p.Message)
-	}
-	return p
-}
-
-func listProblems(problems []input.Problem) *Error {
-	const maxInMessage = 5
-	e := &Error{Code: CodeValidation}
-	var messages, hints []string
-	for i, p := range problems[:min(len(problems), input.MaxProblems)] {
-		p = shortened(p)
-		e.FieldErrors = append(e.FieldErrors, output.FieldError{Path: p.Path, Message: p.Message, Expected: p.Expected, Received: p.Received})
-		e.Cause = errors.Join(e.Cause, p.Err)
-		if i >= maxInMessage {
-			continue
-		}
-		messages = append(messages, p.Message)
-		switch {
-		case p.Hint == "":
-		case len(problems) > 1 && p.Received != "":
-			hints = append(hints, fmt.Sprintf("For %q: %s", p.Received, p.Hint))
-		default:
-			hints = append(hints, p.Hint)
-		}
-	}
-	if more := len(e.FieldErrors) - len(messages); more > 0 {
-		messages = append(messages, fmt.Sprintf("and %d more", more))
-	}
-	e.Message, e.Hint = strings.Join(messages, "; "), strings.Join(hints, " ")
-	return e
 }

@@ -29,7 +29,7 @@ func newBuiltinFlags() *builtinFlags {
 	}
 	text := func(f input.Field) *input.Field { return input.NewFlag(input.String, f) }
 	return &builtinFlags{
-		yes:          newSwitch("yes", "Confirm a destructive command."),
+		yes:          input.NewFlag(input.Bool, input.Field{Name: "yes", Exact: true, Help: "Confirm a destructive command."}),
 		dryRun:       newSwitch("dry-run", "Show what a command would do, and change nothing."),
 		help:         input.NewFlag(input.Bool, input.Field{Name: "help", Shorts: []rune{'h'}, Help: "Show help."}),
 		version:      newSwitch("version", "Show the version."),

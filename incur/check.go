@@ -51,8 +51,13 @@ func (a *App) Check() error {
 			}
 		}
 	}
-	for _, n := range a.root.emptyGroups() {
-		add(a.commandLine(n), errors.New("there are no commands; use Add"))
+	for _, n := range a.root.declaredGroups() {
+		if _, found := n.command(); !found && !n.hasSubcommands() {
+			add(a.commandLine(n), errors.New("there are no commands; use Add"))
+		}
+		for _, example := range n.examples {
+			add("the example "+a.commandLine(n, example.Args...), a.checkExample(n, example))
+		}
 	}
 	for _, check := range a.checks {
 		add(a.name, check())
@@ -60,27 +65,28 @@ func (a *App) Check() error {
 	return errors.Join(faults...)
 }
 
-func (n *node) emptyGroups() []*node {
-	if _, found := n.command(); n.kind == groupNode && !found && !n.hasSubcommands() {
-		return []*node{n}
+// declaredGroups returns n and the groups below it, outside any Lazy.
+func (n *node) declaredGroups() []*node {
+	if n.kind != groupNode {
+		return nil
 	}
-	var empty []*node
+	groups := []*node{n}
 	for _, child := range n.declared() {
-		empty = append(empty, child.emptyGroups()...)
+		groups = append(groups, child.declaredGroups()...)
 	}
-	return empty
+	return groups
 }
 
 // checkExample binds an example as a call would be, except that it reads no
 // file, calls no Validate method, and trusts variables to be set.
 func (a *App) checkExample(n *node, example Example) error {
 	con := a.newListingConsole(context.Background(), Process{})
-	c := &cli{console: con, tree: &treeReader{console: con, mode: loadOnTrial}}
+	c := &cli{console: con, tree: &treeReader{console: con, mode: loadOnTrial, onCommandLine: true}}
 	line := c.parse(slices.Concat(n.path(), example.Args))
 	if line.err != nil {
 		return line.err
 	}
-	if !line.target.isCommand() || line.target.fullName() != n.fullName() {
+	if n.isCommand() && line.target.fullName() != n.fullName() {
 		return errors.New("it calls another command")
 	}
 	unread := line.flags.inputJSON == "-" || strings.HasPrefix(line.flags.inputJSON, "@")
@@ -97,7 +103,7 @@ func (a *App) checkExample(n *node, example Example) error {
 			return p.Missing != nil && (unread || line.asksAbout() || len(p.Missing.Env) > 0)
 		})
 		if len(problems) > 0 {
-			return a.refusal(n, problems, "")
+			return a.refusal(r, problems, "")
 		}
 		return nil
 	})

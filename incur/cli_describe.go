@@ -35,7 +35,7 @@ func (c *cli) describe(line *parsedLine) response {
 	}
 	shapes := viewProblems(line.output.view.Check(view.Command{ReadOnly: true}))
 	if problems := slices.Concat(line.output.viewProblems, shapes, line.output.filter.check("")); err == nil && len(problems) > 0 {
-		err = c.app.refusal(line.target, problems, "")
+		err = c.app.refusal(line.request(), problems, "")
 	}
 	return out.present(responseBuilder{console: c.console, request: req}.build(d.data, err, output.Meta{}))
 }
@@ -43,11 +43,14 @@ func (c *cli) describe(line *parsedLine) response {
 func (c *cli) description(line *parsedLine) (description, error) {
 	n, f := line.route.node, line.flags
 	switch {
+	case line.asksForFlags:
+		page := c.app.flagsPage()
+		return description{page, true, func() string { return manual.Help(page, line.output.screen) }}, nil
 	case f.help || !f.version && !f.llms && !f.llmsFull && !f.schema:
 		page, err := c.tree.helpPage(n)
 		return description{page, true, func() string { return manual.Help(page, line.output.screen) }}, err
 	case len(line.problems) > 0:
-		return description{}, c.app.refusal(line.target, line.problems, "")
+		return description{}, c.app.refusal(line.request(), line.problems, "")
 	case f.version:
 		version := versionInfo{c.app.name, c.app.Version()}
 		return description{version, true, func() string { return version.Version + "\n" }}, nil

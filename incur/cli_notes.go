@@ -3,7 +3,6 @@ package incur
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/incurgo/incur-go/internal/term"
 )
@@ -17,6 +16,10 @@ type notes struct {
 
 func (n *notes) addFailure(e *Error) {
 	info := n.info()
+	if info.Width > 0 {
+		n.WriteString(failureOnTerminal(e, info))
+		return
+	}
 	n.WriteString(info.Paint(term.Bad, "Error ("+term.SafeLine(e.Code)+"):") + " " + term.Safe(strings.TrimRight(e.Message, "\n")) + "\n")
 	for _, field := range e.FieldErrors {
 		if strings.Contains(e.Message, field.Message) {
@@ -24,11 +27,10 @@ func (n *notes) addFailure(e *Error) {
 		}
 		n.WriteString("  " + term.SafeLine(strings.TrimPrefix(field.Path+": "+field.Message, ": ")) + "\n")
 	}
-	if seconds := e.Failure().RetryAfter; seconds > 0 {
-		n.WriteString("Try again in " + (time.Duration(seconds) * time.Second).String() + ".\n")
-	}
-	if e.Hint != "" {
-		n.WriteString(term.Safe(e.Hint) + "\n")
+	for _, advice := range []string{retryAdvice(e), e.Hint} {
+		if advice != "" {
+			n.WriteString(term.Safe(advice) + "\n")
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package incur
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/incurgo/incur-go/internal/compat"
@@ -27,6 +28,8 @@ type parsedLine struct {
 	agent  bool
 	// namesFormat is set if the line has --json or --format.
 	namesFormat bool
+	// asksForFlags is set for the help topic on built-in flags.
+	asksForFlags bool
 }
 
 // cliFlags holds the values of the built-in flags that are not output options.
@@ -45,6 +48,12 @@ func (c *cli) parse(words []string) *parsedLine {
 	if len(line.flags.servers) > 0 {
 		line = c.redirectToServer(words, line)
 	}
+	if r := line.route; line.flags.help && r.node == c.app.root {
+		topic := cmp.Or(r.unknown, line.WordAfter(c.app.flags().help))
+		if line.asksForFlags = topic == c.app.flagsTopic(); line.asksForFlags {
+			line.err = nil
+		}
+	}
 	c.detectCaller(line)
 	return line
 }
@@ -56,7 +65,7 @@ func (c *cli) scan(words []string, r route) *parsedLine {
 	case r.err != nil:
 		line.err = r.err
 	case r.lost:
-		line.err = c.tree.notFound(r.node, r.unknown, everyNode)
+		line.err = c.notFound(words, r)
 	case found:
 		line.target = command
 		line.spec, line.err = c.specToCall(command)
@@ -65,7 +74,7 @@ func (c *cli) scan(words []string, r route) *parsedLine {
 			line.err = definitionError(faults)
 		}
 	}
-	line.Line = argv.Scan(words, argv.Grammar{Names: r.names, Own: line.spec.args.Fields, Shared: c.app.sharedFlags(r.node)})
+	line.Line = argv.Scan(words, argv.Grammar{Names: r.names, Own: line.spec.args.Fields, Shared: c.app.sharedFlags(r.node), Instead: c.ourWayToSay(line)})
 	c.readBuiltinFlags(line)
 	return line
 }

@@ -64,7 +64,7 @@ func (p *presenter) present(r response) response {
 	if r.err != nil && (!failureOnStdout || term.IsTerminal(p.process.Stderr) && !term.IsTerminal(p.process.Stdout)) {
 		notes.addFailure(r.err)
 	}
-	if !failureOnStdout && (r.err != nil || !p.writesMeta()) {
+	if !failureOnStdout && (r.err != nil || !p.output.carriesMeta(p.spec)) {
 		notes.addMeta(r)
 	}
 	_, _ = p.screen.Write([]byte(notes.String())) // there is nowhere left to report to
@@ -76,11 +76,6 @@ func (p *presenter) isStream() bool { return p.spec.streams && !p.spec.raw }
 // failsOnStdout keeps an envelope out of a file or a shell that expects raw bytes.
 func (p *presenter) failsOnStdout() bool {
 	return p.output.isStructured() && (p.namesFormat || !p.spec.raw)
-}
-
-// writesMeta reports whether stdout carries a success's next commands and notices.
-func (p *presenter) writesMeta() bool {
-	return !p.spec.raw && (p.output.hasEnvelope() || p.isStream() && p.writesRecords())
 }
 
 func (p *presenter) hidesData() bool { return !p.agent && p.spec.Policy == output.AgentOnly }

@@ -10,6 +10,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
+	"github.com/incurgo/incur-go/internal/shellword"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/textfile"
 	"github.com/incurgo/incur-go/output"
@@ -31,11 +32,11 @@ func (c *cli) newRequest(line *parsedLine, out *presenter) *request {
 	switch {
 	case r.refusal != nil:
 	case !line.target.isCommand() && len(r.problems) > 0:
-		r.refusal = c.app.refusal(line.target, r.problems, "")
+		r.refusal = c.app.refusal(r, r.problems, "")
 	case !line.target.isCommand(): // printing help here would look like a result
 		r.refusal = c.tree.needsCommand(line.target, everyNode)
 	default:
-		r.problems = append(r.problems, c.checkCombinations(line)...)
+		r.problems, r.advice = append(r.problems, c.checkCombinations(line)...), c.adviceOnJSON(line)
 		r.refusal = c.addInputJSON(r, line)
 		out.output = r.output
 		if line.target.isBuiltin() {
@@ -88,7 +89,7 @@ func (c *cli) addInputJSON(r *request, line *parsedLine) error {
 	if source == "" {
 		return nil
 	}
-	refuse := func(p input.Problem) error { return c.app.refusal(r.target, append(r.problems, p), "") }
+	refuse := func(p input.Problem) error { return c.app.refusal(r, append(r.problems, p), "") }
 	text, err := c.readInputJSON(source)
 	if why := interruption(c.ctx); why != nil {
 		return why
@@ -99,12 +100,16 @@ func (c *cli) addInputJSON(r *request, line *parsedLine) error {
 	if string(text) == source && !strings.ContainsAny(source, "{[\"") {
 		return refuse(input.Problem{
 			Message: "--input-json needs a JSON object, @file or -", Expected: "one JSON object", Received: source,
-			Hint: "To read a file, write @" + excerpt.Of(source) + ".",
+			Hint: "To read a file, write " + shellword.Join([]string{"@" + excerpt.Of(source)}),
 		})
 	}
 	object, err := jsonx.Parse(text)
 	if err != nil {
-		return refuse(unreadableInput(err))
+		p := unreadableInput(err)
+		if lost := input.LostQuotesHint(source); lost != "" {
+			p.Hint = lost + " Send the JSON on stdin, with --input-json -"
+		}
+		return refuse(p)
 	}
 	r.problems = append(r.problems, c.app.offerJSON(r.values, c.app.jsonFields(r.spec), object)...)
 	if object.Get(view.Key) != "" {

@@ -16,6 +16,7 @@ type route struct {
 	// unknown is the word that named nothing in the group node, if lost is set.
 	unknown string
 	lost    bool
+	lostAt  int // the index of that word
 	// err says why a Lazy on the way could not be loaded.
 	err  error
 	help bool // the line has the word "help" before a name
@@ -45,7 +46,7 @@ func (t *treeReader) route(words []string) route {
 		case word == "help" && !r.help:
 			r.help = true
 		default:
-			r.unknown, r.lost, r.err = word, err == nil, err
+			r.unknown, r.lost, r.lostAt, r.err = word, err == nil, i, err
 			return r
 		}
 		r.names = append(r.names, i)

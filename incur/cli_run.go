@@ -12,7 +12,7 @@ func (a *App) Run(ctx context.Context, p Process) (exitCode int) {
 	ctx, testTap := tap.Take(ctx)
 	con := a.newConsole(ctx, p)
 	defer con.close()
-	c := &cli{console: con, tree: &treeReader{console: con, mode: loadForGood}, tap: testTap}
+	c := &cli{console: con, tree: &treeReader{console: con, mode: loadForGood, onCommandLine: true}, tap: testTap}
 	if len(p.Args) > 0 && p.Args[0] == completeWord && a.hasCompletions() {
 		return c.complete(p.Args[1:])
 	}

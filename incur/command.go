@@ -53,11 +53,16 @@ type Command[A, O any] struct {
 }
 
 // Example is a use of a command, shown in help and verified by [App.Check].
+// One that is added to an app or group is shown in the help of that.
 type Example struct {
 	Summary string
-	// Args are the words after the command's name.
+	// Args are the words after the name of the command, app or group.
 	Args []string
 }
+
+func (e Example) traits() traits { return traits{kind: exampleDefinition, examples: []Example{e}} }
+
+func (Example) erase() any { return nil }
 
 // Context is what a command's Run or Stream gets.
 type Context[A any] struct {
@@ -93,6 +98,7 @@ const (
 	globalsDefinition
 	lazyDefinition
 	shortcutsDefinition
+	exampleDefinition
 )
 
 func (c Command[A, O]) traits() (t traits) {

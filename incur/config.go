@@ -13,7 +13,6 @@ import (
 	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/config"
-	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/textfile"
 )
 
@@ -43,7 +42,10 @@ func (a *App) ConfigPaths() []string {
 	return slices.Clone(a.opts.Config.Paths)
 }
 
-func configError(path, message, hint string) *Error {
+func configError(r *request, path, message, hint string) *Error {
+	if r.served {
+		hint = cmp.Or(hint, "Whoever runs the server must fix the file.")
+	}
 	const longestPath = 4096
 	path = excerpt.UpTo(longestPath, path)
 	return &Error{
@@ -72,20 +74,20 @@ func readConfig(c *console, r *request) (configFile, error) {
 	if why := interruption(c.ctx); why != nil {
 		return configFile{}, why
 	}
-	var root jsonx.Value
+	var root input.Given
 	if err == nil {
 		root, err = config.Parse(path, text, c.app.opts.Config.Decoders)
 	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	if err != nil {
-		return configFile{}, configError(path, excerpt.UpTo(maxProblemText, err.Error()), "")
+		return configFile{}, configError(r, path, excerpt.UpTo(maxProblemText, err.Error()), "")
 	}
 	reader := configReader{lineage: r.target.lineage(), values: input.Values{}}
 	reader.section(c.app.root, root, "")
 	file := configFile{path, reader.values}
 	if len(reader.problems) > 0 {
-		return file, c.app.refusal(r.target, reader.problems, path)
+		return file, c.app.refusal(r, reader.problems, path)
 	}
 	return file, nil
 }

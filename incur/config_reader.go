@@ -44,23 +44,34 @@ func (r *configReader) isObject(v jsonx.Value, key string) bool {
 	return v.Kind() == jsonx.Object
 }
 
+// isIgnoredKey reports a key at the top that is for an editor, or holds YAML's anchors.
+func isIgnoredKey(key string) bool {
+	return key == "$schema" || strings.HasPrefix(key, "x-") || strings.HasPrefix(key, ".")
+}
+
 // section reads the part of the file for n. prefix is its key, with a trailing dot.
-func (r *configReader) section(n *node, v jsonx.Value, prefix string) {
-	if !r.isObject(v, strings.TrimSuffix(prefix, ".")) {
+func (r *configReader) section(n *node, v input.Given, prefix string) {
+	if !r.isObject(v.JSON, strings.TrimSuffix(prefix, ".")) {
 		return
 	}
-	for key := range v.Members() {
-		if key != "options" && key != "commands" && (key != "$schema" || prefix != "") {
+	var options, commands input.Given
+	for key, member := range v.Members() {
+		switch {
+		case key == "options":
+			options = member
+		case key == "commands":
+			commands = member
+		case prefix != "" || !isIgnoredKey(key):
 			r.unknown(prefix, key, "key", []string{"options", "commands"}, "Flags go under options.")
 		}
 	}
-	if options := v.Get("options"); r.isObject(options, prefix+"options") {
+	if r.isObject(options.JSON, prefix+"options") {
 		r.options(n, options, prefix+"options.")
 	}
-	if !r.isObject(v.Get("commands"), prefix+"commands") {
+	if !r.isObject(commands.JSON, prefix+"commands") {
 		return
 	}
-	for name, section := range v.Get("commands").Members() {
+	for name, section := range commands.Members() {
 		if child := r.child(n, name); child != nil {
 			r.section(child, section, prefix+"commands."+name+".")
 			continue
@@ -98,8 +109,8 @@ func (r *configReader) child(n *node, name string) *node {
 	return nil
 }
 
-func (r *configReader) options(n *node, options jsonx.Value, prefix string) {
-	if options.Get("yes") != "" {
+func (r *configReader) options(n *node, options input.Given, prefix string) {
+	if options.JSON.Get("yes") != "" {
 		r.report(prefix+"yes", prefix+"yes is not allowed: a file cannot confirm a destructive command", "Remove it, and pass --yes when you mean it.")
 		return
 	}
@@ -109,9 +120,8 @@ func (r *configReader) options(n *node, options jsonx.Value, prefix string) {
 	fields := n.configurable()
 	spelled := map[*input.Field]string{}
 	for key, value := range options.Members() {
-		i := slices.IndexFunc(fields, func(f *input.Field) bool { return f.Name == key || f.HasKey(key) || slices.Contains(f.Aliases, key) })
-		switch {
-		case i < 0:
+		switch f := optionNamed(fields, key); {
+		case f == nil:
 			var names []string
 			for _, f := range fields {
 				if !f.Hidden {
@@ -119,13 +129,22 @@ func (r *configReader) options(n *node, options jsonx.Value, prefix string) {
 				}
 			}
 			r.unknown(prefix, key, "option", names, "A subcommand's flags go under commands.NAME.options; built-in flags cannot be set.")
-		case spelled[fields[i]] != "":
-			r.report(prefix+key, fmt.Sprintf("%s%s repeats %s", prefix, key, spelled[fields[i]]), "Keep one of the two.")
-		case value.Kind() != jsonx.Null:
-			spelled[fields[i]] = key
-			r.values.Offer(fields[i], input.Raw{Source: input.FromConfig, Origin: prefix + key, JSON: value})
+		case spelled[f] != "":
+			r.report(prefix+key, fmt.Sprintf("%s%s repeats %s", prefix, key, spelled[f]), "Keep one of the two.")
+		case value.JSON.Kind() != jsonx.Null:
+			spelled[f] = key
+			r.values.OfferGiven(f, input.Raw{Source: input.FromConfig, Origin: prefix + key}, value)
 		}
 	}
+}
+
+func optionNamed(fields []*input.Field, key string) *input.Field {
+	for _, f := range fields {
+		if f.Name == key || f.HasKey(key) || slices.Contains(f.Aliases, key) {
+			return f
+		}
+	}
+	return input.Respelled(fields, key, func(f *input.Field) []string { return append([]string{f.Name, f.Key}, f.Aliases...) })
 }
 
 // configurable returns the flags that the options of n may set: those of its

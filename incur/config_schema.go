@@ -29,6 +29,7 @@ func (t *treeReader) configSchema() ([]byte, error) {
 	}
 	root.Version, root.Title = jsonschema.Version, t.app.name+" config file"
 	root.Properties.Set("$schema", &jsonschema.Schema{Type: "string"})
+	root.PatternProperties = map[string]*jsonschema.Schema{`^(x-|\.)`: jsonschema.TrueSchema}
 	text, err := jsonx.Marshal(root)
 	if err != nil {
 		return nil, err

@@ -111,14 +111,14 @@ func TestConfigErrors(t *testing.T) {
 		"options:\n  a: b\n c: d":       "3",
 		"options:\n\tprofile: a":        "line 2 is indented with a tab",
 		"options:\n  a:\u00a0b\n  c: d": "line 2 has a no-break space",
-		"options:\n  profile: 1.10":     "Put it in quotes.",
+		`{"options":{"profile":1.10}}`:  "Put it in quotes.",
 		"a: 1\na: 2":                    `line 2: the key "a" is repeated`,
 		"options:\n---\noptions:":       "a second document",
 		"options: &a {x: *a}":           "",
 		"options: caf\xe9":              "line 1",
 
 		`{"commands":{"other":{"options":{"yes":true}}}}`:                                    "cannot confirm",
-		`{"commands":{"db":{"commands":{"list":{"options":{"pageSize":"9"}}}}}}`:             "commands.db.commands.list.options.pageSize must be an integer, not a string Write it without quotes.",
+		`{"commands":{"db":{"commands":{"list":{"options":{"pageSize":"x"}}}}}}`:             `commands.db.commands.list.options.pageSize must be an integer, not "x"`,
 		`{"commands":{"db":{"commands":{"list":{"options":{"pageSize":1,"page-size":2}}}}}}`: "repeats pageSize",
 		`{"options":` + strings.Repeat("[", 1<<20):                                           "limit",
 	}, func(t *testing.T, content string, want string) {

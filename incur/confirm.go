@@ -29,8 +29,9 @@ func confirm(c *Call) error {
 		suggestWith("See what it would do", inv.app.flags().dryRun)
 	}
 	_, advice := inv.asker.personPresent(c)
-	return &Error{
-		Code: CodeConfirmationRequired, Message: c.Command + " is destructive and was not confirmed, so nothing was run",
-		Hint: `Run it again with --yes, or with "yes": true in JSON input.` + advice,
+	hint := `Run it again with --yes, or with "yes": true in JSON input.` + advice
+	if inv.request.served {
+		hint = `Call it again with "yes": true.`
 	}
+	return &Error{Code: CodeConfirmationRequired, Message: c.Command + " is destructive and was not confirmed, so nothing was run", Hint: hint}
 }

@@ -68,7 +68,7 @@ func TestDynamicArgsAreExactlyWhatWasGiven(t *testing.T) {
 		`--input-json {"id":null}`:              "VALIDATION_ERROR id",
 		"0 --state opne --weight x --sizes a=b": "VALIDATION_ERROR id state weight sizes.a",
 		`7 --owner {} --tags {broken --extra bare`:                    "VALIDATION_ERROR owner.name tags[0] extra",
-		`7 --input-json {"ref":true,"labels":[null],"dry-run":false}`: "VALIDATION_ERROR dry-run labels[0] ref",
+		`7 --input-json {"ref":true,"labels":[null],"dry-run":false}`: "VALIDATION_ERROR labels[0] ref",
 		"7 --title caf\xe9": "VALIDATION_ERROR title",
 	})
 }
@@ -85,7 +85,7 @@ func TestDynamicSchemaShapes(t *testing.T) {
 		{"a reference to elsewhere", `{"properties":{"a":{"$ref":"other.json#/a"}}}`, "--a [1]", `{"a":[1]}`},
 		{"other keys", `{"additionalProperties":{"type":"integer"}}`, `--input-json {"x":1}`, `{"x":1}`},
 		{"other keys of another type", `{"additionalProperties":{"type":"integer"}}`, `--input-json {"x":"y"}`, "VALIDATION_ERROR x"},
-		{"other keys are no slip for dryRun", `{"additionalProperties":true}`, `--input-json {"dry_run":true}`, "VALIDATION_ERROR dry_run"},
+		{"other keys are no slip for dryRun", `{"additionalProperties":true}`, `--input-json {"dry_run":true}`, "VALIDATION_ERROR dryRun"},
 		{"repeated objects", `{"properties":{"a":{"items":{"type":"object"},"uniqueItems":true}}}`, `--a [{"n":1},{"n":1}]`, "VALIDATION_ERROR a"},
 		{"different objects", `{"properties":{"a":{"items":{"type":"object"},"uniqueItems":true}}}`, `--a [{"n":1},{"n":2}]`, `{"a":[{"n":1},{"n":2}]}`},
 		{"OpenAPI's nullable", `{"properties":{"a":{"type":"integer","nullable":true}},"required":["a"]}`, "--a null", `{"a":null}`},
@@ -162,7 +162,7 @@ func TestADynamicIsDescribedAndConfiguredLikeAnyCommand(t *testing.T) {
 		"__complete fish edit 1 --title=": {`{"id":1}`},
 		"edit 1 --filter-output nope":     {"its keys are id"},
 	} {
-		t.Run(line, func(t *testing.T) { e2e.Contains(t, sh.Agent(words(line)...).Stdout, wants...) })
+		t.Run(line, func(t *testing.T) { e2e.Contains(t, unaligned(sh.Agent(words(line)...).Stdout), wants...) })
 	}
 	t.Run("the schema", func(t *testing.T) {
 		info, _ := app.Find("edit")

@@ -53,6 +53,8 @@ type Error struct {
 	Details map[string]any
 	// Cause is for Unwrap. Callers see its text only if Message is empty.
 	Cause error
+
+	parts refusalParts
 }
 
 // Error returns the message.
@@ -151,7 +153,7 @@ func merge(parts []error) Error {
 	if len(parts) == 1 {
 		return merged
 	}
-	merged.Message, merged.Cause = strings.Join(messages, "\n"), errors.Join(parts...)
+	merged.Message, merged.Cause, merged.parts = strings.Join(messages, "\n"), errors.Join(parts...), refusalParts{}
 	for _, other := range own[1:] {
 		if !strings.Contains(merged.Hint, other.Hint) {
 			merged.Hint = strings.TrimSpace(merged.Hint + " " + other.Hint)

@@ -42,7 +42,8 @@ type migrated struct {
 func documentedApp() *incur.App {
 	secret := named("secret")
 	secret.Hidden = true
-	app := incur.New("tool", incur.Options{Summary: "Manage the service"})
+	app := incur.New("tool", incur.Options{Summary: "Manage the service", Docs: "https://example.com/docs"})
+	app.Add(incur.Example{Summary: "See who is there", Args: []string{"users"}})
 	app.Add(incur.Globals[profileFlags]{}, usersStream("users"), secret)
 	app.Group("db", incur.GroupOptions{Summary: "Work with the database"}).Add(incur.Command[migrateArgs, migrated]{
 		Name: "migrate", Aliases: []string{"m"}, Summary: "Apply migrations", Description: "Each runs in its own transaction.",
@@ -68,20 +69,24 @@ func TestGolden(t *testing.T) {
 			}
 		}
 	}
-	for _, line := range []string{"--help", "db m --help", "db m -h --json", "--llms", "db --llms --json", "--llms-full", "db migrate --schema --format yaml"} {
+	for _, line := range []string{"--help", "help flags", "db m --help", "db m -h --json", "--llms", "db --llms --json", "--llms-full", "db migrate --schema --format yaml"} {
 		fmt.Fprintf(&transcript, "=== tool %s, in a pipe\n%s", line, sh.Agent(words(line)...).Stdout)
 	}
 	delete(sh.Env, "NO_COLOR")
 	fmt.Fprintf(&transcript, "=== tool db, in colour\n%s", strings.ReplaceAll(sh.Person("db").Stdout, "\x1b", "␛"))
 
-	golden := filepath.Join("testdata", "manual.golden")
+	compareGolden(t, "manual.golden", transcript.String())
+}
+
+func compareGolden(t *testing.T, name, text string) {
+	golden := filepath.Join("testdata", name)
 	if *update {
-		if err := os.WriteFile(golden, []byte(transcript.String()), 0o644); err != nil {
+		if err := os.WriteFile(golden, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if want, err := os.ReadFile(golden); err != nil || string(want) != transcript.String() {
-		t.Errorf("the manual differs from %s (%v); run with -update and read the diff", golden, err)
+	if want, err := os.ReadFile(golden); err != nil || string(want) != text {
+		t.Errorf("the text differs from %s (%v); run with -update and read the diff", golden, err)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +34,9 @@ func appOf(defs ...incur.Definition) *incur.App {
 func shellOf(t testing.TB, defs ...incur.Definition) *incurtest.Shell {
 	return incurtest.New(t, appOf(defs...))
 }
+
+// unaligned returns help without the padding between its columns.
+func unaligned(help string) string { return regexp.MustCompile(`  +`).ReplaceAllString(help, " ") }
 
 func words(line string) []string { return strings.Fields(line) }
 

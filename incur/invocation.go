@@ -62,7 +62,9 @@ func (inv *invocation) conclude(result any, err error) response {
 	inv.stderr.Flush()
 	inv.screen.Close()
 	builder := responseBuilder{console: inv.console, request: inv.request, bound: inv.input.values}
-	r := builder.build(result, err, inv.suggestions.meta())
+	meta := inv.suggestions.meta()
+	meta.Warnings = inv.input.warnings
+	r := builder.build(result, err, meta)
 	if r.dryRun = inv.call.DryRun; r.err == nil && inv.request.spec.streams {
 		r = r.withTotal(inv.delivery.counts())
 	}
@@ -128,7 +130,7 @@ func (inv *invocation) runCommand(c *Call) (any, error) {
 		return nil, err
 	}
 	if c.DryRun && !s.dryRun { // middleware has set it
-		return nil, &Error{Code: CodeValidation, Message: noDryRun().Message}
+		return nil, &Error{Code: CodeValidation, Message: "this command supports no dry run, so nothing was run"}
 	}
 	if s.effect == Destructive && !c.DryRun && !inv.input.yes {
 		if err := confirm(c); err != nil {

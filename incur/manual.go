@@ -3,11 +3,7 @@ package incur
 import (
 	"cmp"
 	"reflect"
-	"slices"
-	"strings"
 
-	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/manual"
 	"github.com/incurgo/incur-go/internal/schema"
 )
@@ -62,9 +58,7 @@ func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
 		Effect: s.effect.String(), DryRun: s.dryRun, Streams: s.streams && !s.raw,
 	}
 	page.SetInput(a.commandLine(n), s.args, s.globals)
-	for _, example := range s.examples {
-		page.Examples = append(page.Examples, manual.Example{Command: a.commandLine(n, example.Args...), Description: example.Summary})
-	}
+	page.Examples = a.examplesOf(n, s.examples)
 	switch {
 	case !withOutput || s.result == reflect.TypeFor[None]():
 	case s.raw:
@@ -83,41 +77,10 @@ func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
 	return page, nil
 }
 
-func (t *treeReader) helpPage(n *node) (manual.Page, error) {
-	a, about := t.app, n.traits()
-	page := manual.Page{Name: cmp.Or(n.fullName(), a.name), Summary: about.Summary, Description: about.Description, Aliases: about.Aliases}
-	subject, authors := n, argv.Scope(n.globalFields())
-	if own, found := n.command(); found {
-		var err error
-		if page, err = a.commandPage(own, false); err != nil {
-			return page, err
-		}
-		s, _ := own.spec()
-		subject, authors = own, s.fields
-	} else {
-		globals, _ := n.globalModels() // parse has reported their faults
-		page.SetInput("", &input.Model{}, globals)
+func (a *App) examplesOf(n *node, examples []Example) []manual.Example {
+	var lines []manual.Example
+	for _, example := range examples {
+		lines = append(lines, manual.Example{Command: a.commandLine(n, example.Args...), Description: example.Summary})
 	}
-	for _, child := range t.menu(n) {
-		about := child.traits()
-		page.Commands = append(page.Commands, manual.Entry{
-			Name: child.name, Aliases: about.Aliases, Summary: about.Summary, Builtin: child.parent.builtin,
-		})
-	}
-	if len(page.Commands) > 0 {
-		page.GroupUsage = a.commandLine(n) + " <command> [flags]"
-	}
-	page.Usage = cmp.Or(page.Usage, page.GroupUsage)
-	for _, f := range a.usefulFlags(subject, authors) {
-		param := manual.NewParam(&input.Model{}, f)
-		if paths := a.ConfigPaths(); f == a.flags().config && len(paths) > 0 {
-			param.Help = "Read this config file, not the first of " + strings.Join(paths, ", ") + "."
-		}
-		param.Short = slices.DeleteFunc(param.Short, func(short string) bool { return authors.Owner(short) != nil })
-		page.Builtins = append(page.Builtins, param)
-	}
-	if len(n.path()) > 0 {
-		page.TopHelp = a.commandLine(a.root, "--help")
-	}
-	return page, nil
+	return lines
 }

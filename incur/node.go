@@ -36,6 +36,7 @@ type group struct {
 	opts       GroupOptions
 	middleware []Middleware
 	globals    []*globalSet
+	examples   []Example
 	members    members
 	loader     loader // of a Lazy
 	builtin    bool   // set on a root of built-in commands

@@ -45,7 +45,7 @@ func (o *outputOptions) check(s *spec) []input.Problem {
 		// A type with no schema fails when it is encoded, as it would unfiltered.
 		schema, _ := s.output()
 		faults := o.view.Check(view.Command{Schema: schema, ReadOnly: s.effect == ReadOnly, Streams: s.streams})
-		problems = slices.Concat(problems, viewProblems(faults), o.filter.check(schema))
+		problems = slices.Concat(problems, viewProblems(faults), o.checkFilter(s, schema))
 	}
 	if !o.paged && !o.count {
 		return problems
@@ -69,6 +69,17 @@ func (o *outputOptions) check(s *spec) []input.Problem {
 		p.Hint = "Use --fields or --filter-output to shorten the result."
 	}
 	return append(problems, p)
+}
+
+func (o *outputOptions) checkFilter(s *spec, schema jsonx.Value) []input.Problem {
+	problems := o.filter.check(schema)
+	if len(problems) > 0 && s.streams && strings.HasPrefix(o.filter.text, "[") {
+		problems[0].Hint = "On a stream the filter applies to each item. Keep fewer of their fields with --fields."
+		if s.effect == ReadOnly {
+			problems[0].Hint = "On a stream the filter applies to each item. For the first items use --limit 3, and for the last --limit -3."
+		}
+	}
+	return problems
 }
 
 // outputFilter is the value of --filter-output. The zero value keeps everything.
@@ -120,6 +131,11 @@ func (o *outputOptions) keepsValues(s *spec) bool {
 // hasEnvelope reports whether a success is written inside the envelope.
 func (o *outputOptions) hasEnvelope() bool {
 	return o.format == output.JSON || o.wrapped && (o.format == output.TOON || o.format == output.YAML)
+}
+
+// carriesMeta reports whether stdout has a success's next commands, warnings and notices.
+func (o *outputOptions) carriesMeta(s *spec) bool {
+	return !s.raw && (o.hasEnvelope() || s.streams && o.format == output.JSONL)
 }
 
 // isStructured reports whether a failure is written to stdout, as an envelope.

@@ -116,3 +116,54 @@ func TestArgvAndJSONAgree(t *testing.T) {
 		t.Errorf("%d of 1000 inputs were invalid, which leaves one side hardly tested", refused)
 	}
 }
+
+// loosen returns v as a careless client would send it: values as strings, and keys in another spelling.
+func loosen(r *rand.Rand, v any, respell bool) any {
+	text, _ := json.Marshal(v)
+	var list []json.RawMessage
+	var object map[string]json.RawMessage
+	switch {
+	case text[0] == '"':
+		return v
+	case json.Unmarshal(text, &list) == nil:
+		items := []any{}
+		for _, item := range list {
+			items = append(items, loosen(r, item, true))
+		}
+		v = items
+	case json.Unmarshal(text, &object) == nil:
+		members := map[string]any{}
+		for _, key := range slices.Sorted(maps.Keys(object)) {
+			spelled := key
+			if respell {
+				spelled = []string{key, strings.ToUpper(key), key[:1] + "_" + key[1:], key[:1] + "-" + key[1:]}[r.IntN(4)]
+			}
+			members[spelled] = loosen(r, object[key], key != "labels")
+		}
+		v = members
+	}
+	if text, _ = json.Marshal(v); r.IntN(3) > 0 {
+		return string(text)
+	}
+	return v
+}
+
+func TestLoosenedInputBindsAlike(t *testing.T) {
+	sh, r := shellOf(t, echo[everything]("")), rand.New(rand.NewPCG(3, 4))
+	for range 1000 {
+		object := map[string]any{}
+		for key, d := range drawInput(r, func() bool { return false }) {
+			object[key] = d.json
+		}
+		strict, _ := json.Marshal(object)
+		loosened := loosen(r, object, true)
+		loose, _ := json.Marshal(loosened)
+		if text, isText := loosened.(string); isText {
+			loose = []byte(text)
+		}
+		want, got := sh.Agent("--input-json", string(strict)), sh.Agent("--input-json", string(loose))
+		if got.Err != nil || !reflect.DeepEqual(incurtest.Value[everything](t, got), incurtest.Value[everything](t, want)) {
+			t.Fatalf("%s\n got: %s\nwant: %s", loose, got.Stdout, want.Stdout)
+		}
+	}
+}

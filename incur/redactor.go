@@ -40,7 +40,11 @@ func (r *redactor) redactError(err error) error {
 		}
 	}
 	e := AsError(err)
-	clean(&e.Message, &e.Hint)
+	clean(&e.Message, &e.Hint, &e.parts.subject, &e.parts.closing)
+	e.parts.fixes = slices.Clone(e.parts.fixes)
+	for i := range e.parts.fixes {
+		clean(&e.parts.fixes[i])
+	}
 	e.FieldErrors = slices.Clone(e.FieldErrors)
 	for i := range e.FieldErrors {
 		field := &e.FieldErrors[i]

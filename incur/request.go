@@ -26,7 +26,9 @@ type request struct {
 	// values is the input, not yet converted, and problems what was wrong in reading it.
 	values   input.Values
 	problems []input.Problem
-	output   outputOptions
+	// advice is added to a refusal, for a slip that is no problem in itself.
+	advice string
+	output outputOptions
 
 	receiver receiver
 	// repeat returns the arguments that make this call again with some flags

@@ -67,13 +67,21 @@ func (t *treeReader) notFound(n *node, word string, want nodeFilter) *Error {
 	e := &Error{
 		Code:    CodeCommandNotFound,
 		Message: fmt.Sprintf("%s has no command %q", t.app.commandLine(n), excerpt.Of(word)),
-		Hint:    t.app.helpHint(n),
+		Hint:    t.whereToLook(n),
 		Details: map[string]any{"suggestions": suggestions},
 	}
 	if len(suggestions) > 0 {
-		e.Hint = "Did you mean '" + t.app.name + " " + suggestions[0] + "'?"
+		e.Hint = fmt.Sprintf("Did you mean %q?", suggestions[0])
 	}
 	return e
+}
+
+// whereToLook is the hint for a name that is near none in the group n.
+func (t *treeReader) whereToLook(n *node) string {
+	if !t.onCommandLine {
+		return "See the server's list of commands."
+	}
+	return t.app.helpHint(n)
 }
 
 // namedFurtherDown finds the commands that a caller who left out a group may have meant.
@@ -100,11 +108,13 @@ func (t *treeReader) needsCommand(n *node, want nodeFilter) *Error {
 	}
 	return &Error{
 		Code: CodeCommandNotFound, Message: t.app.commandLine(n) + " needs the name of a command",
-		Hint: t.app.helpHint(n), Details: map[string]any{"suggestions": names},
+		Hint: t.whereToLook(n), Details: map[string]any{"suggestions": names},
 	}
 }
 
-func (a *App) helpHint(n *node) string { return "See '" + a.commandLine(n, "--help") + "'." }
+func (a *App) helpHint(n *node) string {
+	return "See " + shellword.InProse(a.commandLine(n, "--help")) + "."
+}
 
 // commandLine writes a call of n for a shell.
 func (a *App) commandLine(n *node, args ...string) string {

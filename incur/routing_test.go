@@ -34,7 +34,7 @@ func TestRouting(t *testing.T) {
 		"--bogus":                  "VALIDATION_ERROR bogus",
 	})
 	equal(t, sh.Person("deplyo", "--json").Stdout,
-		`{"ok":false,"error":{"code":"COMMAND_NOT_FOUND","message":"tool has no command \"deplyo\"","hint":"Did you mean 'tool deploy'?","details":{"suggestions":["deploy"]}}}`+"\n")
+		`{"ok":false,"error":{"code":"COMMAND_NOT_FOUND","message":"tool has no command \"deplyo\"","hint":"Did you mean 'tool deploy --json'?","details":{"suggestions":["deploy"]}}}`+"\n")
 	alike(t, sh.Agent("db", "migrat").Err.Details, map[string]any{"suggestions": []string{"db migrate"}})
 	for _, word := range []string{"secre", ""} {
 		alike(t, sh.Agent(word).Err.Details, map[string]any{"suggestions": []string{}})
@@ -87,7 +87,7 @@ func TestAnExtensionsFlagRunsItsServer(t *testing.T) {
 			app.Extend(extension)
 			sh := incurtest.New(t, app)
 			expect(t, sh, map[string]string{flag: `"` + extension.Name + ` serve"`, "other " + flag: "VALIDATION_ERROR " + extension.Name})
-			e2e.Contains(t, sh.Agent("--help").Stdout, flag+": Serve ")
+			e2e.Contains(t, unaligned(sh.Agent("--help").Stdout), flag+" Serve ")
 		})
 	}
 	t.Run("a built-in flag's name", func(t *testing.T) {

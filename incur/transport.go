@@ -118,14 +118,14 @@ func (r Request) readInput(a *App, req *request) (err error) {
 	var object jsonx.Value
 	if len(bytes.TrimSpace(r.Input)) > 0 {
 		if object, err = jsonx.Parse(r.Input); err != nil {
-			return a.refusal(req.target, append(req.problems, unreadableInput(err)), "")
+			return a.refusal(req, append(req.problems, unreadableInput(err)), "")
 		}
 		req.problems = append(req.problems, a.offerJSON(req.values, fields.all, object)...)
 	}
 	req.problems = append(req.problems, a.offerQuery(req.values, fields.all, r.Query)...)
 	req.output.readView(a, req.values, req.remote)
 	if refused := fields.refuseClosed(req.values); len(refused) > 0 {
-		return a.refusal(req.target, append(req.problems, refused...), "")
+		return a.refusal(req, append(req.problems, refused...), "")
 	}
 	req.repeat = func(bound input.Values, changes ...argv.Replacement) []string {
 		words := r.shellWords(a, req, object, bound)
@@ -140,13 +140,19 @@ func (r Request) readInput(a *App, req *request) (err error) {
 // shellWords returns the arguments that make the call r from a shell. object is r.Input.
 func (r Request) shellWords(a *App, req *request, object jsonx.Value, bound input.Values) []string {
 	var all jsonx.Builder
+	fields, inQuery := a.jsonFields(req.spec), map[*input.Field]bool{}
+	for key, words := range r.Query {
+		if f := input.ByKey(fields, key); f != nil && len(words) > 0 && req.values[f].Source == input.FromJSON {
+			inQuery[f] = true
+		}
+	}
 	for key, member := range object.Members() {
-		if _, replaced := r.Query[key]; !replaced {
+		if _, replaced := r.Query[key]; !replaced && !inQuery[input.ByKey(fields, key)] {
 			all.Set(key, member)
 		}
 	}
-	for _, f := range a.jsonFields(req.spec) {
-		if len(r.Query[f.Key]) > 0 && f.InJSON() {
+	for _, f := range fields {
+		if inQuery[f] {
 			all.Set(f.Key, f.JSON(req.values[f]))
 		}
 	}

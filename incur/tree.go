@@ -30,6 +30,8 @@ func (n *node) add(defs []Definition) error {
 			err = n.addLazy(def, &t)
 		case shortcutsDefinition:
 			n.members.shortcuts = append(n.members.shortcuts, def.erase().(Shortcuts))
+		case exampleDefinition:
+			n.examples = append(n.examples, t.examples...)
 		default:
 			_, err = n.addCommand(def, &t)
 		}
@@ -136,8 +138,10 @@ func (n *node) declaredAs(word string) *node {
 // context. It tries each Lazy at most once. It is not safe for concurrent use.
 type treeReader struct {
 	*console
-	mode   loadMode
-	failed map[*node]error
+	mode loadMode
+	// onCommandLine has hints speak of flags.
+	onCommandLine bool
+	failed        map[*node]error
 	// leftOut holds why each part of a listing is missing.
 	leftOut []error
 }

@@ -17,10 +17,10 @@ type viewFlags struct{ fields, brief, where, sort, limit *input.Field }
 
 func newViewFlags() viewFlags {
 	return viewFlags{
-		fields: newViewFlag(input.List, input.Field{Name: view.Fields, Placeholder: "a,b.c", Help: "Keep only these fields of each row."}),
+		fields: newViewFlag(input.List, input.Field{Name: view.Fields, Placeholder: "path", Help: "Keep only these fields of each row, as in a,b.c."}),
 		brief:  newViewFlag(input.Bool, input.Field{Name: view.Brief, Help: "Keep only a few telling fields."}),
-		where:  newViewFlag(input.List, input.Field{Name: view.Where, Placeholder: "field=value", Help: "Keep the rows that match; also != < <= > >=, and ~ for contains."}),
-		sort:   newViewFlag(input.List, input.Field{Name: view.Sort, Placeholder: "a,-b", Help: "Order the rows; - reverses."}),
+		where:  newViewFlag(input.List, input.Field{Name: view.Where, Placeholder: "path=value", Help: "Keep the rows that match; also != < <= > >=, and ~ for contains."}),
+		sort:   newViewFlag(input.List, input.Field{Name: view.Sort, Placeholder: "path", Help: "Order the rows, as in -size,name; - reverses."}),
 		limit:  newViewFlag(input.Int, input.Field{Name: view.Limit, Placeholder: "n", Help: "Keep the first n rows, or the last if negative; 0 only counts."}),
 	}
 }
@@ -58,11 +58,7 @@ func (a *App) offerQuery(values input.Values, fields []*input.Field, query map[s
 	}
 	rest := maps.Clone(query)
 	delete(rest, view.Key)
-	asked, err := jsonx.Parse([]byte(strings.Join(texts, " ")))
-	if err != nil {
-		asked = jsonx.Quote(strings.Join(texts, " "))
-	}
-	return append(values.OfferText(fields, rest), a.offerView(values, asked)...)
+	return append(values.OfferText(fields, rest), a.offerView(values, jsonx.Quote(strings.Join(texts, " ")))...)
 }
 
 func hasViewKey(fields []*input.Field) bool {
@@ -70,7 +66,10 @@ func hasViewKey(fields []*input.Field) bool {
 }
 
 func (a *App) offerView(values input.Values, asked jsonx.Value) []input.Problem {
-	if asked.Kind() == jsonx.Null {
+	if inner, err := jsonx.Parse([]byte(asked.Text())); err == nil {
+		asked = inner
+	}
+	if asked.Kind() == jsonx.Null || asked == `""` {
 		return nil
 	}
 	if asked.Kind() != jsonx.Object {

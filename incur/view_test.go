@@ -131,7 +131,7 @@ func TestWhatAViewGives(t *testing.T) {
 		"bundle --fields name":                                `{"name":"all"}}`,
 		"bundle --fields size":                                `{"name":"all","parts":[{"size":900},{"size":1200},{"size":900}]}}`,
 		"bundle --fields name --limit 1":                      `{"name":"all","parts":[{"name":"a"}]},"meta":{"total":3}}`,
-		"open --where nmae=a":                                 `[],"meta":{"total":0,"notice":"No row has the field nmae."}}`,
+		"open --where naem=a":                                 `[],"meta":{"total":0,"notice":"No row has the field naem."}}`,
 	}, func(t *testing.T, line, want string) {
 		equal(t, sh.Agent(words(line)...).Stdout, `{"ok":true,"data":`+want+"\n")
 	})
@@ -150,7 +150,7 @@ func TestAViewIsCheckedBeforeTheCommandRuns(t *testing.T) {
 		"delete --where name=a":                     "--where: this command is not read-only",
 		"delete --sort name":                        "--sort: this command is not read-only",
 		`delete --input-json {"_view":{"limit":1}}`: "--limit: this command is not read-only",
-		"list --fields nmae":                        `a row has no field "nmae" (did you mean name?)`,
+		"list --fields naem":                        `a row has no field "naem" (did you mean name?)`,
 		"shelf --sort maker.nam":                    `maker has no field "nam"`,
 		"stream --where sise=1":                     "did you mean size?",
 		"list --where size>big":                     `size is a number, not "big"`,

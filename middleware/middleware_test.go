@@ -129,7 +129,7 @@ func TestRetryStopsWaitingWhenTheCallEnds(t *testing.T) {
 func TestOnlyOn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		sh := shell(t, deploy, middleware.OnlyOn(incur.Server))
-		expect(t, sh.Person("deploy").Stderr, "Error (WRONG_MACHINE): deploy runs only on a server machine, and this is a local machine\nIf that is wrong, set INCUR_ENV=server.\n")
+		expect(t, sh.Person("deploy").Stderr, "Error (WRONG_MACHINE): deploy runs only on a server machine, and this is a local\n  machine\n\n  If that is wrong, set INCUR_ENV=server.\n")
 		sh.Env["INCUR_ENV"] = "server"
 		expect(t, sh.Agent("deploy").Data, "1")
 	})

@@ -46,7 +46,9 @@ type Meta struct {
 	More bool `json:"more,omitempty"`
 	// Notice explains a result that could not be paged.
 	Notice string `json:"notice,omitempty"`
-	CTA    CTA    `json:"cta,omitzero"`
+	// Warnings name input that was accepted, but is deprecated or likely a slip.
+	Warnings []string `json:"warnings,omitempty"`
+	CTA      CTA      `json:"cta,omitzero"`
 }
 
 // CTA is the call to action: the commands that make sense next.

@@ -26,6 +26,7 @@ func newApp() *incur.App {
 	})
 	app.Use(logOnRequest)
 	app.Add(globals, buildCommand(), deployCommand(), statusCommand(), rollbackCommand(), logsCommand())
+	app.Add(incur.Example{Summary: "Make a release, and try it", Args: []string{"build", "dist"}}, incur.Example{Args: []string{"deploy", "staging"}})
 	app.Group("releases", incur.GroupOptions{Summary: "List and remove releases"}).Add(listCommand(), pruneCommand())
 	httpapi.Install(app, httpapi.Options{MCP: mcp.Install(app, mcp.Options{}).Handler})
 	jq.Install(app, jq.Options{})

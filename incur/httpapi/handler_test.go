@@ -80,7 +80,7 @@ func TestRefusalsAreEnvelopesAndRunNothing(t *testing.T) {
 		{"POST /db/migrate", "{}" + strings.Repeat(" ", 99), "", 413, "REQUEST_TOO_LARGE", ""},
 		{"POST /db/migrate", "", "X-Big: " + strings.Repeat("x", maxHeaderBytes), 431, "REQUEST_TOO_LARGE", ""},
 		{"POST /db/drop", `{"yes":true,"dryRun":true,}`, "", 400, "VALIDATION_ERROR", ""},
-		{"POST /db/drop", `{"yes":true,"dry-run":true}`, "", 400, "VALIDATION_ERROR", ""},
+		{"POST /db/drop", `{"yes":true,"dryRnu":true}`, "", 400, "VALIDATION_ERROR", ""},
 		{"POST /db/migrate", "@args.json", "", 400, "VALIDATION_ERROR", ""},
 		{"POST /db/drop?yes=true&x;dryRun=true", "", "", 400, "VALIDATION_ERROR", ""},
 		{"POST /db/migrate?_tokenLimit=5", "", "", 400, "VALIDATION_ERROR", ""},
@@ -144,7 +144,7 @@ func TestAliasesAndMistakesAreTheApps(t *testing.T) {
 	f, seen := newFixture(), make(chan *incur.Error, 9)
 	f.Observe(func(o incur.Outcome) { seen <- o.Err })
 	url := start(t, f.App, Options{})
-	fetch(t, url, "POST /db/migrat", "").expect(t, 404, `"hint":"Did you mean 'tool db migrate'?"`)
+	fetch(t, url, "POST /db/migrat", "").expect(t, 404, `"hint":"Did you mean \"db migrate\"?"`)
 	if e := await(t, seen); e == nil || e.Code != incur.CodeCommandNotFound {
 		t.Errorf("the observer saw %#v", e)
 	}

@@ -65,8 +65,8 @@ func (l *load) call(client *http.Client, id int64) error {
 		want += `{"type":"done","ok":true}` + "\n"
 	case 3:
 		path, status = fmt.Sprintf("/echo?name=a&id=x%d", id), http.StatusBadRequest
-		message := fmt.Sprintf(`--id must be an integer, not \"x%d\"`, id)
-		want = failed("VALIDATION_ERROR") + fmt.Sprintf(`%s","hint":"See 'tool echo --help'.","fieldErrors":[{"path":"id","message":"%[1]s","expected":"integer","received":"x%d"}]}}`+"\n", message, id)
+		message := fmt.Sprintf(`id must be an integer, not \"x%d\"`, id)
+		want = failed("VALIDATION_ERROR") + fmt.Sprintf(`%s","hint":"See the command's input schema.","fieldErrors":[{"path":"id","message":"%[1]s","expected":"integer","received":"x%d"}]}}`+"\n", message, id)
 	}
 	r, err := http.NewRequest(method, l.url+path, strings.NewReader(body))
 	if err != nil {

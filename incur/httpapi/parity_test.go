@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -101,7 +102,7 @@ func TestEveryTransportGivesTheSameEnvelope(t *testing.T) {
 		{"order", "1 --note plain", `{"id":1,"note":"plain"}`, 500, "bad key [redacted]"},
 		{"order", "1 --note panic", `{"id":1,"note":"panic"}`, 500, `{"code":"INTERNAL","message":"panic: boom"}`},
 		{"order", "1 --note ask", `{"id":1,"note":"ask"}`, 400, "INPUT_REQUIRED"},
-		{"order", `--input-json {"id":"1","dry-run":true}`, `{"id":"1","dry-run":true}`, 400, "Did you mean dryRun?"},
+		{"order", `--input-json {"id":"1","dryRnu":true}`, `{"id":"1","dryRnu":true}`, 400, "Did you mean dryRun?"},
 		{"cancel", `--input-json {"id":1}`, `{"id":1}`, 400, "CONFIRMATION_REQUIRED"},
 		{"cancel", "1 --yes", `{"id":1,"yes":true}`, 200, "true,false]"},
 		{"cancel", "1 --dry-run", `{"id":1,"dryRun":true}`, 200, "true,true]"},
@@ -111,10 +112,18 @@ func TestEveryTransportGivesTheSameEnvelope(t *testing.T) {
 		app.Run(t.Context(), incur.Process{Args: strings.Fields(tc.command + " " + tc.flags), Env: p.Env, Dir: p.Dir, Stdout: &byArgv})
 		byMCP := overStdio(t, app, p, strings.ReplaceAll(tc.command, " ", "_"), tc.input)
 		byHTTP := post(handler, "/"+strings.ReplaceAll(tc.command, " ", "/"), tc.input)
-		if want := byArgv.String(); !strings.Contains(want, tc.holds) || byMCP != want || byHTTP.Body.String() != want || byHTTP.Code != tc.status {
+		if want := byArgv.String(); !strings.Contains(byMCP, tc.holds) || unworded(byMCP) != unworded(want) || byHTTP.Body.String() != byMCP || byHTTP.Code != tc.status {
 			t.Errorf("%s %s\nargv: %sMCP:  %sHTTP: %d %s", tc.command, tc.flags, want, byMCP, byHTTP.Code, byHTTP.Body)
 		}
 	}
+}
+
+// unworded drops the texts of a refusal, which name flags on the command line and keys elsewhere.
+func unworded(envelope string) string {
+	if !strings.Contains(envelope, "VALIDATION_ERROR") && !strings.Contains(envelope, "CONFIRMATION_REQUIRED") {
+		return envelope
+	}
+	return regexp.MustCompile(`"(message|hint|expected)":"(\\.|[^"])*"`).ReplaceAllString(envelope, "")
 }
 
 func TestOnlyANetworkCallIsRemote(t *testing.T) {

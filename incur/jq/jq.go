@@ -96,7 +96,7 @@ func (p program) apply(ctx context.Context, data json.RawMessage) ([]json.RawMes
 		err = fmt.Errorf("it ran for longer than the limit of %s", p.timeout)
 	}
 	return nil, &incur.Error{
-		Code: CodeFailed, Message: "--jq: " + excerpt.UpTo(1000, err.Error()), HTTPStatus: 400,
+		Code: CodeFailed, Message: "jq: " + excerpt.UpTo(1000, err.Error()), HTTPStatus: 400,
 		Hint: "The command itself has run. The expression starts at the envelope's data.",
 	}
 }

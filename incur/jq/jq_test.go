@@ -81,7 +81,7 @@ func TestCallersOnTheNetworkNeedTheAuthorsLeave(t *testing.T) {
 	for _, tc := range []struct {
 		local, allowed bool
 		want           string
-	}{{true, false, "2 <nil>"}, {false, true, "2 <nil>"}, {false, false, " --jq: this server does not offer it to callers on the network"}} {
+	}{{true, false, "2 <nil>"}, {false, true, "2 <nil>"}, {false, false, " _view.jq: this server does not offer it to callers on the network"}} {
 		app, _ := newApp(jq.Options{AllowRemote: tc.allowed})
 		envelope, err := app.Invoke(t.Context(), incur.Request{Path: []string{"list"}, Input: []byte(`{"_view":{"jq":"length"}}`), Local: tc.local})
 		if got := fmt.Sprintf("%s %v", envelope.Data, err); got != tc.want || (len(app.Transforms(!tc.local)) == 1) != (err == nil) {

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -100,7 +101,7 @@ func (v *service) addDiscovery() error {
 			if outer.inner != nil {
 				return *outer.inner
 			}
-			if !envelope.OK && len(envelope.Error.FieldErrors) > 0 { // the usual hint names --help
+			if !envelope.OK && len(envelope.Error.FieldErrors) > 0 {
 				envelope.Error.Hint = "See the input schema of " + command.Name + "."
 				if command.Name == readTool || command.Name == writeTool {
 					envelope.Error.Hint += " " + nestingHint
@@ -160,9 +161,13 @@ func (v *service) forward(c *incur.Call, args readArgs) error {
 	if sent["yes"] != nil { // the binder takes it for any command, but here it would confirm nothing
 		return &incur.Error{Code: incur.CodeValidation, Message: `"yes" is in the wrong place, so nothing was run`, Hint: nestingHint}
 	}
-	inner := arguments(sent["arguments"])
+	inner := sent["arguments"]
+	if !bytes.HasPrefix(inner, []byte("{")) { // the binder has read it from a string, or another spelling
+		text, _ := jsonx.Marshal(args.Call.Arguments)
+		inner = json.RawMessage(text)
+	}
 	if asked, err := jsonx.Parse(sent[view.Key]); err == nil && asked.Kind() != jsonx.Null {
-		object, _ := jsonx.Parse(inner) // the binder has checked it, unless it is absent
+		object, _ := jsonx.Parse(inner) // the binder has checked it
 		inner = json.RawMessage(object.With(view.Key, asked))
 	}
 	outer.inner = new(v.invoke(c.Context(), outer.req, t, incur.Request{

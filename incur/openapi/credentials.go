@@ -36,10 +36,10 @@ func variableName(name string) string {
 // namesOf returns the credentials that can serve a scheme, each with its help.
 func (m *mount) namesOf(s spec.Scheme) map[string]string {
 	const token = "The bearer token."
-	switch {
-	case s.Kind == spec.Bearer:
+	switch s.Kind {
+	case spec.Bearer:
 		return map[string]string{tokenName: token}
-	case s.Kind == spec.Basic:
+	case spec.Basic:
 		return map[string]string{usernameName: "The user name.", passwordName: "The password."}
 	}
 	names := map[string]string{m.keyNameOf(s): "The key for " + s.Key + " in the " + s.In + "."}

@@ -88,6 +88,7 @@ func Components(offsetKey string) jsonx.Value {
 		member{"total?", integer, "How many rows matched, before any limit."},
 		member{"more?", boolean, "The data is one page of a longer list."},
 		member{key: "notice?", schema: text},
+		member{key: "warnings?", schema: listOf(text)},
 		member{key: "cta?", schema: object(member{key: "commands", schema: listOf(Ref("Suggestion"))})},
 	))
 	all.Set("Suggestion", described("A command line that makes sense next.", object(

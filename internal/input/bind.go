@@ -3,6 +3,7 @@ package input
 import (
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Host is what binding needs to know of the call.
@@ -15,6 +16,8 @@ type Host struct {
 	SkipValidate bool
 	// Served is set if JSON input comes from a server's caller.
 	Served bool
+	// Warn, if set, is told of input that is read as documented, but is likely a slip.
+	Warn func(message string)
 }
 
 // binder gathers problems while it fills one struct.
@@ -45,11 +48,11 @@ func (m *Model) Bind(values Values, host Host) (reflect.Value, []Problem) {
 		case raw.Broken:
 			b.host.SkipValidate = true // Validate must not see a struct that lacks this value
 		case given && (raw.JSON != "[]" || !f.Positional || !f.Required): // argv cannot give such an argument no words
-			b.assign(dst, f, raw, f.place(raw))
+			b.assign(dst, f, raw, b.place(f, raw))
 		case f.HasDefault && !m.hasChosenRival(f, values):
-			b.assign(dst, f, f.defaultRaw(), f.place(raw))
+			b.assign(dst, f, f.defaultRaw(), b.place(f, raw))
 		case f.Required && len(f.Xor) == 0:
-			b.missing(f, f.place(raw))
+			b.missing(f, b.place(f, raw))
 		}
 	}
 	b.checkGroups(m, values)
@@ -65,20 +68,29 @@ func (m *Model) Secrets(getenv func(string) string) []string {
 	for _, f := range m.Fields {
 		if f.IsSecret() {
 			for _, name := range f.Env {
-				secrets = append(secrets, getenv(name))
+				secrets = append(secrets, withoutLineEnd(getenv(name)))
 			}
 		}
 	}
 	return slices.DeleteFunc(secrets, func(s string) bool { return s == "" })
 }
 
-func (f *Field) place(raw Raw) place {
+// withoutLineEnd drops what a file or an echo adds to a secret.
+func withoutLineEnd(secret string) string { return strings.TrimRight(secret, "\r\n") }
+
+func (b *binder) warn(message string) {
+	if b.host.Warn != nil {
+		b.host.Warn(message)
+	}
+}
+
+func (b *binder) place(f *Field, raw Raw) place {
 	at := place{key: f.Key, name: raw.Origin, source: raw.Source}
 	if f.IsSecret() {
 		at.key = f.Env[0]
 	}
 	if at.name == "" && !f.takesOthers {
-		at.name = f.Label()
+		at.name = f.LabelFor(b.host.Served)
 	}
 	return at
 }

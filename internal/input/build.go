@@ -95,7 +95,7 @@ func (r *typeReader) field(s slot, t *Type, value *kong.Value) (*Field, error) {
 	f := &Field{
 		Name: value.Name, Type: t, Positional: tag.Arg, Required: value.Required,
 		Placeholder: tag.PlaceHolder, Group: tag.Group, Env: tag.Envs, Xor: tag.Xor, And: tag.And,
-		Counter: tag.Type == "counter", Path: tag.Type == "path", Local: s.local,
+		Counter: tag.Type == "counter", Path: tag.Type == "path", Local: s.local, Bare: tag.Get("bare"),
 	}
 	if tag.Short != 0 && tag.Short != utf8.RuneError {
 		f.Shorts = []rune{tag.Short}
@@ -178,6 +178,9 @@ func (r *typeReader) describe(f *Field, s slot, lookup func(key string) (string,
 	}
 	if err := f.readSchemaTag(s.Tag.Get("jsonschema")); err != nil {
 		return err
+	}
+	if len(f.Enum) > 0 && f.HasDefault && f.Default == "" && !slices.Contains(f.Enum, "") { // kong's way to make an enum optional
+		f.HasDefault, f.Required = false, false
 	}
 	r.fields = append(r.fields, f)
 	return checkMethods(f.Type.Leaf().Go)

@@ -2,8 +2,6 @@ package input
 
 import (
 	"reflect"
-
-	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
 // NewFlag completes a flag that is written by hand, for a [Reader]. It reads no
@@ -26,10 +24,15 @@ func NewFlag(kind Kind, f Field) *Field {
 	return &f
 }
 
+// IsBuiltin reports whether f was made by [NewFlag].
+func (f *Field) IsBuiltin() bool { return f.GoName == "" }
+
 // Reader converts the flags of [NewFlag] one by one. A flag that is absent gives the zero value.
 type Reader struct {
 	Values   Values
 	Problems []Problem
+	// Served is as in a [Host].
+	Served bool
 }
 
 // Bool returns the value of a flag of the kind [Bool].
@@ -38,11 +41,9 @@ func (r *Reader) Bool(f *Field) bool { return r.read(f).Bool() }
 // String returns the value of a flag of the kind [String].
 func (r *Reader) String(f *Field) string { return r.read(f).String() }
 
-// Strings returns the value of a flag of the kind [List]. In JSON one string stands for a list of it.
+// Strings returns the value of a flag of the kind [List].
 func (r *Reader) Strings(f *Field) []string {
-	if raw := r.Values[f]; raw.JSON.Kind() == jsonx.String {
-		return []string{raw.JSON.Text()}
-	} else if raw.JSON == "" && !raw.Broken {
+	if raw := r.Values[f]; raw.JSON == "" && !raw.Broken {
 		return raw.Words
 	}
 	return r.read(f).Interface().([]string)
@@ -56,9 +57,9 @@ func (r *Reader) read(f *Field) reflect.Value {
 	if !given || raw.Broken {
 		return reflect.Zero(f.Type.Go)
 	}
-	var b binder
+	b := binder{host: Host{Served: r.Served}}
 	value := reflect.New(f.Type.Go).Elem()
-	b.assign(value, f, raw, f.place(raw))
+	b.assign(value, f, raw, b.place(f, raw))
 	r.Problems = append(r.Problems, b.problems...)
 	return value
 }

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -37,12 +38,14 @@ func (b *binder) assign(dst reflect.Value, f *Field, raw Raw, at place) {
 	}
 }
 
-func (b *binder) parseJSON(word string, f *Field, at place) (jsonx.Value, bool) {
+func (b *binder) parseJSON(word string, f *Field, t *Type, at place) (jsonx.Value, bool) {
 	v, err := jsonx.Parse([]byte(word))
 	if err != nil {
 		b.refuse(at, f, item{word: word}, "must be JSON ("+err.Error()+")", "JSON")
+		b.hint(LostQuotesHint(word))
+		return "", false
 	}
-	return v, err == nil
+	return f.read(t, Given{JSON: v}), true
 }
 
 func (b *binder) convert(dst reflect.Value, f *Field, t *Type, in item, at place) {
@@ -54,9 +57,12 @@ func (b *binder) convert(dst reflect.Value, f *Field, t *Type, in item, at place
 	}
 	if in.json == "" && !t.IsScalar() {
 		var ok bool
-		if in.json, ok = b.parseJSON(in.word, f, at); !ok {
+		if in.json, ok = b.parseJSON(in.word, f, t, at); !ok {
 			return
 		}
+	}
+	if in.json.Kind() == jsonx.String && !f.Exact && (t.IsNumber() || t.Kind == Bool) { // to be refused for its text, not its quotes
+		in = item{word: in.json.Text()}
 	}
 	if in.json != "" && t.Kind != Any && in.json.Kind() != t.jsonKind() {
 		if in.json.Kind() != jsonx.Null || dst.Kind() != reflect.Pointer {
@@ -91,11 +97,19 @@ func (b *binder) convert(dst reflect.Value, f *Field, t *Type, in item, at place
 }
 
 func (b *binder) scalar(dst reflect.Value, f *Field, t *Type, in item, at place) {
-	text := in.word
+	text := f.tidy(t, in.word)
 	if in.json != "" {
 		if text = in.json.Text(); t.Kind == Int || t.Kind == Uint {
 			text = wholeNumber(text)
 		}
+	}
+	if t.Kind == Bytes && in.json != "" {
+		decoded, err := base64.StdEncoding.DecodeString(text)
+		if err != nil {
+			b.refuse(at, f, item{word: text}, "must be base64", "base64")
+			return
+		}
+		text = string(decoded)
 	}
 	in = item{word: text} // from here on the words are the same for every source
 	reason := parse(dst, t, f.Layout, text)
@@ -107,6 +121,9 @@ func (b *binder) scalar(dst reflect.Value, f *Field, t *Type, in item, at place)
 	}
 	if reason != "" {
 		b.refuse(at, f, in, reason, f.expected(t))
+		if f.Type.Kind == Map && f.Sep != 0 && holdsFurtherEntry(text) {
+			b.hint(fmt.Sprintf("Entries are separated by %q.", string(f.Sep)))
+		}
 		return
 	}
 	for _, limit := range f.Limits {
@@ -114,6 +131,9 @@ func (b *binder) scalar(dst reflect.Value, f *Field, t *Type, in item, at place)
 			b.refuse(at, f, in, "must be "+limit.String(), limit.String())
 			return
 		}
+	}
+	if t.isFileMode() && at.source != FromDefault && isModeInDecimal(dst, text) {
+		b.warn(fmt.Sprintf("%s is read as the decimal number %s. For the usual octal, write 0%[2]s.", at.label(), text))
 	}
 	if f.Path && b.host.Path != nil && text != "" && text != "-" {
 		dst.SetString(b.host.Path(text))
@@ -162,6 +182,9 @@ func (b *binder) members(t *Type, v jsonx.Value, at place) map[*Field]jsonx.Valu
 		default:
 			p := unknownKey(t.Fields, at.path(), key)
 			p.Message = fmt.Sprintf("%s has the unknown key %q", at.label(), p.Received)
+			if meant := byRespelledKey(t.Fields, key); meant != nil {
+				p.Message, p.Hint = fmt.Sprintf("%s has two spellings of the key %q", at.label(), meant.Key), "Keep one."
+			}
 			b.report(at.member(p.Received), p)
 		}
 	}

@@ -30,9 +30,9 @@ func (m *Model) bindJSON(values Values, host Host) (reflect.Value, []Problem) {
 		case raw.Broken:
 			continue
 		case f.Required && (!given || raw.JSON == "null" && !f.Type.nullable):
-			b.missing(f, f.place(raw))
+			b.missing(f, b.place(f, raw))
 		case given && raw.JSON != "null":
-			b.assign(reflect.New(f.Type.Go).Elem(), f, raw, f.place(raw))
+			b.assign(reflect.New(f.Type.Go).Elem(), f, raw, b.place(f, raw))
 		}
 		switch {
 		case !given || len(b.problems) > before || b.full():

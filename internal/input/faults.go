@@ -20,6 +20,8 @@ func checkField(f *Field, tag *kong.Tag) error {
 		return errors.New("type:\"counter\" needs an integer flag")
 	case f.Path && leaf.Kind != String:
 		return errors.New("type:\"path\" needs a string or a list of strings")
+	case tag.Has("bare") && (f.Bare == "" || f.IsSwitch() || !f.Type.IsScalar()):
+		return errors.New("bare needs a value, and a flag that takes one word")
 	case f.Layout != "" && leaf.Kind != Time:
 		return errors.New("format is the layout of a time.Time")
 	case tag.Has("sep") && f.Type.Kind != List, tag.Has("mapsep") && f.Type.Kind != Map:
@@ -34,7 +36,7 @@ func checkField(f *Field, tag *kong.Tag) error {
 		return errors.New("a secret cannot be positional, or have a default or an enum")
 	}
 	if !f.IsFlag() {
-		for _, key := range []string{"short", "aliases", "negatable", "placeholder", "group"} {
+		for _, key := range []string{"short", "aliases", "negatable", "placeholder", "group", "bare"} {
 			if tag.Has(key) {
 				return fmt.Errorf("the tag %q needs a flag", key)
 			}
@@ -106,12 +108,15 @@ func (f *Field) checkLiterals() error {
 		}
 		f.enumValues = append(f.enumValues, value.Interface())
 	}
+	b := binder{host: Host{SkipValidate: true}} // Validate may look at the world, which is the call's business
 	if f.HasDefault {
-		b := binder{host: Host{SkipValidate: true}} // Validate may look at the world, which is the call's business
 		b.assign(reflect.New(f.Type.Go).Elem(), f, f.defaultRaw(), place{name: "the default"})
-		if len(b.problems) > 0 {
-			return errors.New(b.problems[0].Message)
-		}
+	}
+	if f.Bare != "" {
+		b.assign(reflect.New(f.Type.Go).Elem(), f, Raw{Words: []string{f.Bare}}, place{name: "the bare value"})
+	}
+	if len(b.problems) > 0 {
+		return errors.New(b.problems[0].Message)
 	}
 	return nil
 }

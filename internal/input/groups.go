@@ -72,12 +72,12 @@ func (b *binder) checkGroups(m *Model, values Values) {
 	for _, group := range xor {
 		switch set := chosen(group, values); {
 		case len(set) > 1:
-			b.report(set[1].place(values[set[1]]), Problem{
-				Message: labels(set, " and ") + " cannot be used together", Expected: "only one of " + labels(group, ", "),
+			b.report(b.place(set[1], values[set[1]]), Problem{
+				Message: b.labels(set, " and ") + " cannot be used together", Expected: "only one of " + b.labels(group, ", "),
 			})
 		case len(set) == 0 && slices.ContainsFunc(group, func(f *Field) bool { return f.Required && !f.HasDefault }):
-			b.report(group[0].place(Raw{}), Problem{
-				Message: labels(group, " or ") + " is required", Expected: "one of " + labels(group, ", "), Missing: group[0],
+			b.report(b.place(group[0], Raw{}), Problem{
+				Message: b.labels(group, " or ") + " is required", Expected: "one of " + b.labels(group, ", "), Missing: group[0],
 			})
 		}
 	}
@@ -85,18 +85,18 @@ func (b *binder) checkGroups(m *Model, values Values) {
 		set := chosen(group, values)
 		for _, f := range group {
 			if len(set) > 0 && !slices.Contains(set, f) && !f.HasDefault && !f.Required {
-				b.report(f.place(Raw{}), Problem{
-					Message: f.Label() + " is required with " + labels(set, " and "), Expected: f.Expected(), Missing: f,
+				b.report(b.place(f, Raw{}), Problem{
+					Message: f.LabelFor(b.host.Served) + " is required with " + b.labels(set, " and "), Expected: f.Expected(), Missing: f,
 				})
 			}
 		}
 	}
 }
 
-func labels(fields []*Field, separator string) string {
+func (b *binder) labels(fields []*Field, separator string) string {
 	names := make([]string, len(fields))
 	for i, f := range fields {
-		names[i] = f.Label()
+		names[i] = f.LabelFor(b.host.Served)
 	}
 	return strings.Join(names, separator)
 }

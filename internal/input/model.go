@@ -31,6 +31,7 @@ type Field struct {
 	Shorts  []rune
 	Aliases []string
 	Negated string // the flag that turns a boolean off
+	Bare    string // the value of the flag when it is given none
 
 	Positional  bool
 	Passthrough Passthrough
@@ -46,6 +47,8 @@ type Field struct {
 	Fallback string
 	// TakesDash lets a value begin with one dash.
 	TakesDash bool
+	// Exact marks a switch whose JSON key and value are read in no other spelling.
+	Exact bool
 
 	Help, Placeholder, Group string
 	Deprecated               bool
@@ -111,6 +114,14 @@ func (f *Field) Label() string {
 		return "<" + f.Name + ">"
 	}
 	return "--" + f.Name
+}
+
+// LabelFor is the field's JSON key for a server's caller, who has no flags, and otherwise its Label.
+func (f *Field) LabelFor(served bool) string {
+	if served && f.InJSON() && !f.Local {
+		return f.Key
+	}
+	return f.Label()
 }
 
 // Spellings returns every way to write a flag, with its dashes.

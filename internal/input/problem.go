@@ -70,7 +70,7 @@ func (b *binder) missing(f *Field, at place) {
 
 // hint adds advice to the problem just reported.
 func (b *binder) hint(advice string) {
-	if !b.full() {
+	if !b.full() && advice != "" {
 		b.problems[len(b.problems)-1].Hint = advice
 	}
 }
@@ -99,6 +99,14 @@ func quotingHint(got jsonx.Value, want jsonx.Kind) string {
 		return "Write it without quotes."
 	}
 	return ""
+}
+
+// LostQuotesHint explains JSON such as {name:a}, as old PowerShell and cmd.exe pass it. For any other it returns "".
+func LostQuotesHint(text string) string {
+	if text = strings.TrimLeft(text, "' "); strings.Contains(text, `"`) || !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
+		return ""
+	}
+	return "It has no double quotes, so the shell may have removed them."
 }
 
 // OneOf writes choices as "a|b", or returns none when there are none.

@@ -1,12 +1,12 @@
 package input
 
 import (
-	"encoding"
 	"errors"
 	"fmt"
 	"math"
 	"net/url"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/timetext"
 )
 
 // parse sets dst from one word. It returns "", or why not: "must be an integer".
@@ -30,9 +31,14 @@ func parse(dst reflect.Value, t *Type, layout, text string) (reason string) {
 			return "must be true or false"
 		}
 		dst.SetBool(on)
+	case Bytes:
+		dst.SetBytes([]byte(text))
 	case Int, Uint:
 		if t.isFromSchema() {
 			return parseDigits(dst, text)
+		}
+		if t.isFileMode() {
+			return parseFileMode(dst, text)
 		}
 		return parseInteger(dst, text)
 	case Float:
@@ -45,15 +51,15 @@ func parse(dst reflect.Value, t *Type, layout, text string) (reason string) {
 		}
 		dst.SetFloat(n)
 	case Duration:
-		d, err := time.ParseDuration(text)
-		if err != nil {
-			return "must be a duration such as 30s or 1h15m"
+		d, ok := timetext.Duration(text)
+		if !ok {
+			return "must be a duration such as 30s, 1h15m or 2d"
 		}
 		dst.SetInt(int64(d))
 	case Time:
 		return parseTime(dst, layout, text)
 	default:
-		if err := unmarshalText(dst.Addr().Interface(), text); err != nil {
+		if err := unmarshalText(dst, text); err != nil {
 			if t.Kind == Secret { // the error may quote any part of the value
 				return "must be valid"
 			}
@@ -63,16 +69,27 @@ func parse(dst reflect.Value, t *Type, layout, text string) (reason string) {
 	return ""
 }
 
-func unmarshalText(dst any, text string) error {
-	if u, ok := dst.(*url.URL); ok {
-		return u.UnmarshalBinary([]byte(text))
+// tidy drops the spaces around a word, unless they can be part of a value of t.
+func (f *Field) tidy(t *Type, word string) string {
+	trimmed := strings.TrimSpace(word)
+	switch {
+	case trimmed == word || t.Kind == Bytes || t.Kind == Secret || !t.IsScalar():
+		return word
+	case len(f.Enum) > 0 && !slices.Contains(f.Enum, word) || t.Go == reflect.TypeFor[url.URL]():
+		return trimmed
+	case f.parses(t, word):
+		return word
 	}
-	return dst.(encoding.TextUnmarshaler).UnmarshalText([]byte(text))
+	return trimmed
+}
+
+func (f *Field) parses(t *Type, word string) bool {
+	return parse(reflect.New(t.Go).Elem(), t, f.Layout, word) == ""
 }
 
 // ParseBool reads the usual spellings of a boolean, in any case.
 func ParseBool(text string) (value, ok bool) {
-	switch strings.ToLower(text) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
 	case "true", "1", "yes", "on":
 		return true, true
 	case "false", "0", "no", "off":
@@ -112,17 +129,18 @@ func IntegerRange(t reflect.Type) (low int64, high uint64) {
 }
 
 func parseTime(dst reflect.Value, layout, text string) string {
-	layouts, reason := []string{layout}, "must be a time in the form "+layout
-	if layout == "" {
-		layouts, reason = []string{time.RFC3339, time.DateOnly}, "must be a time such as 2026-01-31T15:04:05Z or 2026-01-31"
+	when, ok := timetext.Time(text)
+	reason := "must be a date, or a time with its zone, such as 2026-01-31T15:04:05Z"
+	if layout != "" {
+		var err error
+		when, err = time.Parse(layout, text)
+		ok, reason = err == nil, "must be a time in the form "+layout
 	}
-	for _, layout := range layouts {
-		if when, err := time.Parse(layout, text); err == nil {
-			dst.Set(reflect.ValueOf(when))
-			return ""
-		}
+	if !ok {
+		return reason
 	}
-	return reason
+	dst.Set(reflect.ValueOf(when))
+	return ""
 }
 
 // wholeNumber rewrites 5.0 and 1e3, which JSON Schema counts as integers,

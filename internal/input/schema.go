@@ -157,6 +157,8 @@ func (f *Field) typeSchema(t *Type, outer []*Type) *jsonschema.Schema {
 		if t.Go.Bits() < 32 {
 			schema.Maximum = json.Number(strconv.FormatUint(high, 10))
 		}
+	case Bytes:
+		schema.ContentEncoding = "base64"
 	case Duration:
 		schema.Examples = []any{"1m30s"}
 	case Time:
@@ -166,7 +168,7 @@ func (f *Field) typeSchema(t *Type, outer []*Type) *jsonschema.Schema {
 	}
 	if t.IsScalar() {
 		for _, value := range f.Enum {
-			schema.Enum = append(schema.Enum, literal(t, value))
+			schema.Enum = append(schema.Enum, f.literal(t, value))
 		}
 	}
 	for _, limit := range f.Limits {

@@ -26,8 +26,9 @@ const (
 	Float
 	Duration
 	Time
-	Text // an encoding.TextUnmarshaler, or a url.URL
+	Text // an encoding.TextUnmarshaler, a url.URL or a net.IPNet
 	Secret
+	Bytes // as typed in a word, and base64 in JSON
 	List
 	Map
 	Object // a nested struct
@@ -76,7 +77,7 @@ func (t *Type) name() string {
 	}
 	return [...]string{
 		String: "string", Bool: "boolean", Int: "integer", Uint: "integer", Float: "number",
-		Duration: "duration", Time: "time", Text: "string", Secret: "secret",
+		Duration: "duration", Time: "time", Text: "string", Secret: "secret", Bytes: "bytes",
 		List: "list", Map: "map", Object: "object", Any: "JSON",
 	}[t.Kind]
 }
@@ -104,7 +105,7 @@ func (r *typeReader) read(t reflect.Type) (*Type, error) {
 	switch t.Kind() {
 	case reflect.Slice:
 		if t.Elem() == reflect.TypeFor[byte]() {
-			return nil, errors.New("[]byte has no one spelling in flags and JSON; use string")
+			return nil, fmt.Errorf("%s has no one spelling; use []byte, or implement encoding.TextUnmarshaler", t)
 		}
 		return r.collection(List, t)
 	case reflect.Map:
@@ -134,6 +135,10 @@ func leafKind(t reflect.Type) (Kind, bool) {
 		return Text, true
 	}
 	switch zero := reflect.Zero(t); {
+	case t == reflect.TypeFor[[]byte]():
+		return Bytes, true
+	case isIPNet(t):
+		return Text, true
 	case t.Kind() == reflect.String:
 		return String, true
 	case t.Kind() == reflect.Bool:

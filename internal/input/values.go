@@ -55,8 +55,8 @@ func (v Values) Offer(f *Field, raw Raw) {
 	}
 }
 
-// OfferJSON takes the members of a JSON object. A null counts as absent, except
-// for a property of a JSON Schema.
+// OfferJSON takes the members of a JSON object, as [Field.Read] reads them. A null
+// counts as absent, except for a property of a JSON Schema.
 func (v Values) OfferJSON(fields []*Field, object jsonx.Value) []Problem {
 	if object.Kind() != jsonx.Object {
 		return []Problem{{Message: "the JSON input must be an object, not " + article(object.Kind().String()), Expected: "object", Received: excerpt.Of(string(object))}}
@@ -65,37 +65,56 @@ func (v Values) OfferJSON(fields []*Field, object jsonx.Value) []Problem {
 	var others jsonx.Builder
 	spelled := map[*Field]string{}
 	for key, member := range object.Members() {
-		switch f := byKey(fields, key); {
+		switch f := ByKey(fields, key); {
 		case len(problems) >= MaxProblems && f == nil:
 		case f == nil && mayBeOther(fields, key):
 			others.Set(key, member)
 		case f == nil:
 			problems = append(problems, unknownKey(fields, "", key))
 		case spelled[f] != "":
-			problems = append(problems, Problem{Path: f.Key, Message: fmt.Sprintf("the key %q repeats %q", key, spelled[f]), Expected: "one of the two"})
-		case member.Kind() != jsonx.Null || f.Type.isFromSchema():
+			problems = append(problems, twoSpellings(f, key, spelled[f]))
+		default:
 			spelled[f] = key
-			v.Offer(f, Raw{Source: FromJSON, JSON: member})
+			v.OfferGiven(f, Raw{Source: FromJSON}, Given{JSON: member})
 		}
 	}
 	if rest := others.Object(); !rest.IsEmpty() {
-		v.Offer(othersField(fields), Raw{Source: FromJSON, JSON: rest})
+		v.OfferGiven(othersField(fields), Raw{Source: FromJSON}, Given{JSON: rest})
 	}
 	return problems
+}
+
+// OfferGiven offers g from the source that raw names, unless it stands for no value.
+func (v Values) OfferGiven(f *Field, raw Raw, g Given) {
+	if raw.JSON = f.Read(g); raw.JSON != "" {
+		v.Offer(f, raw)
+	}
+}
+
+func twoSpellings(f *Field, key, other string) Problem {
+	return Problem{Path: f.Key, Message: fmt.Sprintf("the key %q repeats %q", excerpt.Of(key), excerpt.Of(other)), Expected: "one of the two", Hint: "Keep one."}
 }
 
 // OfferText takes values as a URL's query gives them: text, under JSON names.
 func (v Values) OfferText(fields []*Field, query map[string][]string) []Problem {
 	var problems []Problem
+	spelled := map[*Field]string{}
 	for _, key := range slices.Sorted(maps.Keys(query)) {
 		words := query[key]
-		switch f := byKey(fields, key); {
+		switch f := ByKey(fields, key); {
 		case f == nil:
 			problems = append(problems, unknownKey(fields, "", key))
 		case len(words) > 1 && !f.IsRepeated():
 			v.Offer(f, Raw{Source: FromJSON, Broken: true})
 			problems = append(problems, Problem{Path: key, Message: fmt.Sprintf("the key %q is repeated", key), Expected: "one value"})
-		case len(words) > 0:
+		case spelled[f] != "":
+			problems = append(problems, twoSpellings(f, key, spelled[f]))
+		case len(words) == 0 || words[0] == "" && f.Type.IsScalar() && f.isAbsentWhenEmpty():
+		case f.Type.Kind == Bytes:
+			spelled[f] = key
+			v.Offer(f, Raw{Source: FromJSON, JSON: jsonx.Quote(words[0])})
+		default:
+			spelled[f] = key
 			v.Offer(f, Raw{Source: FromJSON, Words: words, Whole: true})
 		}
 	}
@@ -104,7 +123,11 @@ func (v Values) OfferText(fields []*Field, query map[string][]string) []Problem 
 
 func (v Values) offerEnv(f *Field, getenv func(string) string) {
 	for _, name := range f.Env {
-		if value := getenv(name); value != "" {
+		value := getenv(name)
+		if f.IsSecret() {
+			value = withoutLineEnd(value)
+		}
+		if value != "" {
 			v.Offer(f, Raw{Source: FromEnv, Origin: "$" + name, Words: []string{value}})
 			return
 		}

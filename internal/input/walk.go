@@ -85,7 +85,7 @@ func checkEmbedded(s slot, keys []string) error {
 
 // Tag keys, by where they apply.
 const (
-	fieldTags   = " arg name help short aliases default enum env required optional hidden negatable placeholder sep mapsep xor and passthrough format type group deprecated local "
+	fieldTags   = " arg name help short aliases default enum env required optional hidden negatable placeholder sep mapsep xor and passthrough format type group deprecated local bare "
 	embedTags   = " embed prefix envprefix xorprefix group local "
 	memberTags  = " help default enum required format hidden deprecated "
 	refusedTags = " cmd set lastwins "

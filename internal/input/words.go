@@ -1,6 +1,7 @@
 package input
 
 import (
+	"encoding/base64"
 	"reflect"
 	"strconv"
 	"strings"
@@ -15,7 +16,15 @@ func (f *Field) Words(raw Raw, resolve func(string) string) []string {
 		if f.Path && value != "" && value != "-" {
 			value = resolve(value)
 		}
-		if f.Sep != 0 && f.Type.Kind == List {
+		if f.Type.Leaf().Kind == Bytes {
+			decoded, _ := base64.StdEncoding.DecodeString(value)
+			value = string(decoded)
+		}
+		switch {
+		case f.Sep == 0 || f.Type.Kind != List:
+		case strings.ContainsAny(value, `"[`):
+			value = "[" + string(jsonx.Quote(value)) + "]"
+		default:
 			value = strings.ReplaceAll(value, string(f.Sep), `\`+string(f.Sep))
 		}
 		return f.Label() + "=" + value
@@ -47,7 +56,7 @@ func (f *Field) JSON(raw Raw) jsonx.Value {
 	case raw.JSON != "":
 		return raw.JSON
 	case !f.IsRepeated() || f.isNull(raw):
-		return literal(f.Type, raw.LastWord())
+		return f.literal(f.Type, raw.LastWord())
 	}
 	items, _ := new(binder).gather(f, raw, place{})
 	last := map[string]int{} // of a map's entries with one key, the last counts
@@ -57,7 +66,7 @@ func (f *Field) JSON(raw Raw) jsonx.Value {
 	var all jsonx.Builder
 	for i, in := range items {
 		if in.json == "" {
-			in.json = literal(f.Type.Elem, in.word)
+			in.json = f.literal(f.Type.Elem, in.word)
 		}
 		if f.Type.Kind == List {
 			all.Add(in.json)
@@ -72,7 +81,8 @@ func (f *Field) JSON(raw Raw) jsonx.Value {
 }
 
 // literal is the JSON for a word that is known to be valid.
-func literal(t *Type, word string) jsonx.Value {
+func (f *Field) literal(t *Type, word string) jsonx.Value {
+	word = f.tidy(t, word)
 	switch special := t.wordAsJSON(word); {
 	case special != "":
 		return special
@@ -80,7 +90,9 @@ func literal(t *Type, word string) jsonx.Value {
 		return exactNumber(word)
 	case !t.IsScalar():
 		v, _ := jsonx.Parse([]byte(word))
-		return v
+		return f.read(t, Given{JSON: v})
+	case t.Kind == Bytes:
+		return jsonx.Quote(base64.StdEncoding.EncodeToString([]byte(word)))
 	case t.Kind == Bool:
 		on, _ := ParseBool(word)
 		return jsonx.Value(strconv.FormatBool(on))

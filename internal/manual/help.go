@@ -1,6 +1,8 @@
 package manual
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,32 +12,34 @@ import (
 // A label wider than this has its text on the next line.
 const maxLabel = 30
 
-// A pipe gets neither title, since <name> and --name say the same.
-const argumentsTitle, flagsTitle = "Arguments:", "Flags:"
-
-// Help writes a page: aligned, wrapped and styled for a terminal, and in as
-// few tokens as will hold it for a pipe, which has no width.
+// Help writes a page. A pipe gets the same layout as a terminal, without wrapping.
 func Help(p Page, info term.Info) string {
-	h := help{info: info, roomy: info.Width > 0}
+	h := help{info: info}
 	h.prose(p.Summary)
 	h.prose(p.Description)
-	h.gap()
-	h.hanging(h.info.Paint(term.Strong, "Usage:")+" ", p.Usage, term.Plain)
+	if p.Usage != "" {
+		h.gap()
+		h.hanging(h.info.Paint(term.Strong, "Usage:")+" ", p.Usage, term.Plain)
+	}
 	if p.GroupUsage != "" && p.GroupUsage != p.Usage {
 		h.hanging("       ", p.GroupUsage, term.Plain)
 	}
 	h.fact("Aliases:", p.Aliases)
 	h.fact("Effect:", p.traits())
 	h.commands("Commands:", p.Commands, false)
-	h.params(argumentsTitle, p.Arguments)
+	h.examples(p.Examples)
+	h.params("Arguments:", p.Arguments)
 	for _, group := range flagGroups(p.Flags) {
 		h.params(group.title, group.params)
 	}
 	h.params("Global flags:", p.GlobalFlags)
 	h.params("Secret variables:", p.Secrets)
-	h.examples(p.Examples)
 	h.commands("Built-in commands:", p.Commands, true)
 	h.builtins(p)
+	if p.Docs != "" {
+		h.gap()
+		h.WriteString(h.info.Paint(term.Strong, "Docs:") + " " + safe(p.Docs) + "\n")
+	}
 	return h.String()
 }
 
@@ -44,17 +48,13 @@ func safe(text string) string { return term.Safe(strings.ReplaceAll(text, "\r\n"
 
 type help struct {
 	strings.Builder
-	info  term.Info
-	roomy bool
+	info term.Info
 }
 
-type row struct {
-	label, text, notes string
-	hasValue           bool
-}
+type row struct{ label, text, notes string }
 
 func (h *help) gap() {
-	if h.roomy && h.Len() > 0 {
+	if h.Len() > 0 {
 		h.WriteByte('\n')
 	}
 }
@@ -69,7 +69,7 @@ func (h *help) prose(text string) {
 // hanging writes lead, then text whose further lines stand under its first.
 func (h *help) hanging(lead, text string, tone term.Tone) {
 	indent, room := term.Width(lead), 0
-	if h.roomy {
+	if h.info.Width > 0 {
 		room = max(h.info.Width-indent, 1)
 	}
 	for _, line := range term.Wrap(safe(text), room) {
@@ -92,21 +92,11 @@ func (h *help) section(title string, rows []row) {
 		rows[i].label, rows[i].text, rows[i].notes = safe(r.label), safe(r.text), safe(r.notes)
 	}
 	h.gap()
-	if h.roomy || title != argumentsTitle && title != flagsTitle {
-		h.WriteString(h.info.Paint(term.Strong, title) + "\n")
+	h.WriteString(h.info.Paint(term.Strong, title) + "\n")
+	limit, column := maxLabel, 0
+	if h.info.Width > 0 {
+		limit = min(maxLabel, h.info.Width*2/5)
 	}
-	if !h.roomy {
-		for _, r := range rows {
-			// A colon costs a token, so it stands only where no value ends the label.
-			separator := ": "
-			if r.hasValue {
-				separator = " "
-			}
-			h.WriteString(strings.TrimSuffix(r.label+separator+r.text, separator) + "\n")
-		}
-		return
-	}
-	limit, column := min(maxLabel, h.info.Width*2/5), 0
 	for _, r := range rows {
 		if width := term.Width(r.label); width <= limit {
 			column = max(column, width)
@@ -115,10 +105,10 @@ func (h *help) section(title string, rows []row) {
 	column = max(column, 2)
 	for _, r := range rows {
 		lead := term.Spaces(column + 4)
-		if width := term.Width(r.label); width > column {
+		if width := term.Width(r.label); width > column && h.info.Width > 0 {
 			h.hanging("  ", r.label, term.Accent)
-		} else {
-			lead = "  " + h.info.Paint(term.Accent, r.label) + term.Spaces(column-width+2)
+		} else { // in a pipe a row stays one line, for grep
+			lead = "  " + h.info.Paint(term.Accent, r.label) + term.Spaces(max(column-width, 0)+2)
 		}
 		h.describe(lead, r)
 	}
@@ -132,7 +122,7 @@ func (h *help) describe(lead string, r row) {
 		h.hanging(lead, r.text, term.Plain)
 	case r.text == "":
 		h.hanging(lead, r.notes, term.Muted)
-	case indent+term.Width(r.text+" "+r.notes) <= h.info.Width && !strings.Contains(r.text, "\n"):
+	case (h.info.Width == 0 || indent+term.Width(r.text+" "+r.notes) <= h.info.Width) && !strings.Contains(r.text, "\n"):
 		h.WriteString(lead + r.text + " " + h.info.Paint(term.Muted, r.notes) + "\n")
 	default:
 		h.hanging(lead, r.text, term.Plain)
@@ -153,29 +143,26 @@ func (h *help) commands(title string, entries []Entry, builtin bool) {
 func (h *help) params(title string, params []Param) {
 	rows := make([]row, len(params))
 	for i, p := range params {
-		if !h.roomy {
-			rows[i].label, rows[i].text = p.brief()
-			if rows[i].hasValue = p.field.IsFlag() && !p.field.IsSwitch(); rows[i].hasValue {
-				rows[i].label = bareValue(rows[i].label, len(p.Enum) > 0)
-			}
-			continue
-		}
-		rows[i] = row{label: p.label(), text: p.Help}
-		if notes := p.notes("one of " + strings.Join(p.Enum, ", ")); len(notes) > 0 {
-			rows[i].notes = parenthesised(notes)
+		label, choices := p.withChoices(maxLabel)
+		rows[i] = row{label: bareValue(label, choices == "" && len(p.Enum) > 0), text: p.Help, notes: parenthesised(p.notes(choices))}
+		if h.info.Width == 0 {
+			rows[i].text = strings.Join(strings.Fields(p.Help), " ")
 		}
 	}
 	h.section(title, rows)
 }
 
-// bareValue drops the brackets, which cost tokens: --name <text> becomes --name TEXT.
+// bareValue turns --name <text> into --name TEXT, which is as clear and costs fewer tokens.
 func bareValue(label string, isChoices bool) string {
 	flag, rest, _ := strings.Cut(label, "<")
 	value, more, _ := strings.Cut(rest, ">")
-	if !isChoices {
-		value = strings.ToUpper(value)
+	switch {
+	case flag == "":
+		return label
+	case isChoices:
+		return flag + value + more
 	}
-	return flag + value + more
+	return flag + strings.ToUpper(value) + more
 }
 
 // examples are never wrapped, so that they can be copied.
@@ -186,34 +173,31 @@ func (h *help) examples(examples []Example) {
 	h.gap()
 	h.WriteString(h.info.Paint(term.Strong, "Examples:") + "\n")
 	for _, e := range examples {
-		if !h.roomy {
-			h.WriteString(safe(e.line()) + "\n")
-			continue
-		}
 		if e.Description != "" {
 			h.hanging("  ", "# "+e.Description, term.Muted)
 		}
-		h.WriteString("  " + e.Command + "\n")
+		h.WriteString("  " + safe(e.Command) + "\n")
 	}
 }
 
 func (e Example) line() string { return strings.TrimSuffix(e.Command+" # "+e.Description, " # ") }
 
-// builtins explains the built-in flags at the top, and elsewhere only names them.
+// builtins explains a few built-in flags, names others, and says where they all are.
 func (h *help) builtins(p Page) {
-	switch {
-	case p.TopHelp == "":
-		h.params("Built-in flags:", p.Builtins)
-	case h.roomy:
-		var names []string
-		for _, flag := range p.Builtins {
-			names = append(names, flag.Name)
-		}
+	h.params("Built-in flags:", p.Builtins)
+	if p.FlagsTopic == "" {
+		return
+	}
+	lead := "  "
+	if len(p.Builtins) == 0 {
 		h.gap()
-		h.WriteString(h.info.Paint(term.Strong, "Built-in flags:") + "\n")
-		h.hanging("  ", strings.Join(names, " ")+"\nSee '"+p.TopHelp+"'.", term.Muted)
-	default:
-		h.WriteString("More flags: " + p.TopHelp + "\n")
+		lead = h.info.Paint(term.Strong, "Built-in flags:") + " "
+	}
+	text := strings.TrimSpace(strings.Join(p.BuiltinNames, " ") + " (all: " + p.FlagsTopic + ")")
+	width := cmp.Or(h.info.Width, math.MaxInt)
+	for _, line := range term.WrapProse(text, width-term.Width(lead), width-len("  ")) {
+		h.WriteString(lead + h.info.Paint(term.Muted, line) + "\n")
+		lead = "  "
 	}
 }
 
@@ -224,7 +208,7 @@ type flagGroup struct {
 
 // flagGroups sorts flags by their group tags, the ungrouped ones first.
 func flagGroups(flags []Param) []flagGroup {
-	groups := []flagGroup{{title: flagsTitle}}
+	groups := []flagGroup{{title: "Flags:"}}
 	for _, flag := range flags {
 		i := 0
 		if title := flag.field.Group + ":"; flag.field.Group != "" {

@@ -4,6 +4,7 @@ package manual
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,12 +30,14 @@ type Page struct {
 	Examples    []Example `json:"examples,omitempty"`
 	Commands    []Entry   `json:"commands,omitempty"`
 	Schema      any       `json:"schema,omitempty"`
+	Docs        string    `json:"docs,omitempty"`
 
 	GroupUsage   string   `json:"-"` // how to call a subcommand
 	OutputFields []string `json:"-"` // "path: description"
+	// Builtins are explained, and BuiltinNames only named. FlagsTopic is the command that explains them all.
 	Builtins     []Param  `json:"-"`
-	// TopHelp is the command that explains the built-in flags, unless this page does.
-	TopHelp string `json:"-"`
+	BuiltinNames []string `json:"-"`
+	FlagsTopic   string   `json:"-"`
 }
 
 // Param describes an argument, a flag or a secret.
@@ -160,7 +163,11 @@ func (p Param) label() string {
 		}
 		return "[" + name + "]"
 	}
-	return strings.TrimSpace(strings.Join(slices.Concat(p.Short, []string{p.Name}, p.Aliases), ", ") + " " + p.value())
+	spellings := strings.Join(slices.Concat(p.Short, []string{p.Name}, p.Aliases), ", ")
+	if p.field.Bare != "" {
+		return spellings + "[=" + p.value() + "]"
+	}
+	return strings.TrimSpace(spellings + " " + p.value())
 }
 
 func (p Param) value() string {
@@ -208,6 +215,7 @@ func (p Param) notes(choices string) []string {
 	add(f.Positional && len(p.Enum) == 0 && p.valueName() != "text", p.valueName())
 	add(p.Required && !f.Positional, "required")
 	add(p.Default != "", "default "+p.Default)
+	add(f.Bare != "", "alone it means "+f.Bare)
 	add(f.Counter, "repeat to count")
 	notes = append(notes, p.Rules...)
 	for _, name := range p.Env {
@@ -217,12 +225,18 @@ func (p Param) notes(choices string) []string {
 	return notes
 }
 
+// withChoices returns the label with the enum as its value, if that takes at most width bytes, or else the two apart.
+func (p Param) withChoices(width int) (label, choices string) {
+	label, choices = p.label(), strings.Join(p.Enum, "|")
+	if joined := strings.Replace(label, "<choice>", "<"+choices+">", 1); p.field.IsFlag() && joined != label && len(joined) <= width {
+		return joined, ""
+	}
+	return label, choices
+}
+
 // brief is the parameter in the fewest tokens, with its choices as its value.
 func (p Param) brief() (label, text string) {
-	label, choices := p.label(), strings.Join(p.Enum, "|")
-	if p.field.IsFlag() && strings.Contains(label, "<choice>") {
-		label, choices = strings.Replace(label, "<choice>", "<"+choices+">", 1), ""
-	}
+	label, choices := p.withChoices(math.MaxInt)
 	text = strings.Join(strings.Fields(p.Help), " ")
 	if notes := p.notes(choices); len(notes) > 0 {
 		text = strings.TrimSpace(strings.TrimSuffix(text, ".") + " (" + strings.Join(notes, ", ") + ")")

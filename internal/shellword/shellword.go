@@ -19,6 +19,14 @@ func Join(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
+// InProse marks off a command line inside a sentence, by quotes that it does not use itself.
+func InProse(line string) string {
+	if strings.Contains(line, "'") {
+		return "`" + line + "`"
+	}
+	return "'" + line + "'"
+}
+
 func quote(word string) string {
 	switch {
 	case word != "" && word[0] != '=' && !strings.ContainsFunc(word, isSpecial): // zsh expands a leading =

@@ -62,6 +62,37 @@ func Wrap(text string, width int) []string {
 	return lines
 }
 
+// WrapProse is [Wrap] with a width of its own for the first line. So that they can be
+// copied, it breaks neither a word nor what stands in quotes or backticks.
+func WrapProse(text string, first, width int) []string {
+	var lines []string
+	for paragraph := range strings.SplitSeq(strings.ReplaceAll(text, "\t", "    "), "\n") {
+		line := ""
+		for rest := paragraph; rest != ""; {
+			word := rest[:wordEnd(rest)]
+			if rest = rest[len(word):]; Width(line+word) > first && (line != "" || first < width) {
+				lines, line, first = append(lines, line), "", width
+				word = strings.TrimLeft(word, " ")
+			}
+			line += word
+		}
+		lines, first = append(lines, line), width
+	}
+	return lines
+}
+
+// wordEnd returns the end of the first word of text, which may begin with spaces.
+func wordEnd(text string) int {
+	at := len(text) - len(strings.TrimLeft(text, " "))
+	if at < len(text) && (text[at] == '\'' || text[at] == '`') {
+		at += 1 + strings.IndexByte(text[at+1:], text[at])
+	}
+	if space := strings.IndexByte(text[at:], ' '); space >= 0 {
+		return at + space
+	}
+	return len(text)
+}
+
 // Truncate shortens an unstyled line to width columns, and marks the cut.
 func Truncate(line string, width int) string {
 	if fit(line, width) == len(line) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,36 +18,69 @@ import (
 
 // YAML converts one document, and keeps its keys' order and its numbers' digits.
 func YAML(text []byte, limits Limits) ([]byte, error) {
-	if err := checkTagDirectives(text); err != nil {
-		return nil, err
+	root, _, err := parseYAML(text, limits)
+	return []byte(root), err
+}
+
+// YAMLAsWritten is [YAML], and also gives the same tree with each scalar's text as it was written, such as "0123".
+func YAMLAsWritten(text []byte, limits Limits) (root, written jsonx.Value, err error) {
+	root, from, err := parseYAML(text, limits)
+	if err != nil || from == nil {
+		return root, root, err
 	}
-	meter := &meteredReader{text: bytes.NewReader(text), allowance: uint64(limits.Memory)}
+	c := converter{budget: 2 * limits.Size, keepsText: true}
+	written, err = c.convert(from, 0)
+	return root, written, err
+}
+
+// parseYAML also returns the root's node, if any scalar was respelled.
+func parseYAML(text []byte, limits Limits) (root jsonx.Value, respelled *yaml.Node, err error) {
+	if err := checkTagDirectives(text); err != nil {
+		return "", nil, err
+	}
+	meter := &meteredReader{text: bytes.NewReader(withKnownVersion(text)), allowance: uint64(limits.Memory)}
 	dec := yaml.NewDecoder(meter)
-	root, budget := jsonx.Value("null"), limits.Size
+	root, c := "null", converter{budget: limits.Size}
 	for {
 		var document yaml.Node
 		switch err := dec.Decode(&document); {
 		case meter.exceeded:
-			return nil, fmt.Errorf("too large to read as YAML within the limit of %d MiB of memory; JSON can hold more", limits.Memory>>20)
+			return "", nil, fmt.Errorf("too large to read as YAML within the limit of %d MiB of memory; JSON can hold more", limits.Memory>>20)
 		case errors.Is(err, io.EOF):
-			return []byte(root), nil
+			return root, respelled, nil
 		case err != nil:
-			return nil, explain(text, err)
+			return "", nil, explain(text, err)
 		}
 		for _, node := range document.Content {
-			v, err := convert(node, 0, &budget)
+			v, err := c.convert(node, 0)
 			switch {
 			case errors.Is(err, errExpandsTooFar):
-				return nil, fmt.Errorf("larger than the limit of %d MiB, with its aliases written out", limits.Size>>20)
+				return "", nil, fmt.Errorf("larger than the limit of %d MiB, with its aliases written out", limits.Size>>20)
 			case err != nil:
-				return nil, err
+				return "", nil, err
 			case v != "null" && root != "null":
-				return nil, fmt.Errorf("line %d: a second document; keep one, and remove the ---", node.Line)
+				return "", nil, fmt.Errorf("line %d: a second document; keep one, and remove the ---", node.Line)
 			case v != "null":
-				root = v
+				if root = v; c.hasRespelled {
+					respelled = node
+				}
 			}
 		}
 	}
+}
+
+// withKnownVersion turns a directive %YAML 1.2 into the one that the parser takes. It reads both versions alike.
+func withKnownVersion(text []byte) []byte {
+	at := 0
+	for line := range bytes.Lines(text) {
+		if words := bytes.Fields(line[:min(len(line), 80)]); len(words) > 1 && string(words[0]) == "%YAML" && string(words[1]) == "1.2" {
+			return slices.Concat(text[:at], bytes.Replace(line, words[1], []byte("1.1"), 1), text[at+len(line):])
+		} else if len(words) > 0 && words[0][0] != '#' && words[0][0] != '%' {
+			break
+		}
+		at += len(line)
+	}
+	return text
 }
 
 // explain points at the invisible characters that a parser's error does not name.
@@ -66,10 +100,15 @@ func explain(text []byte, err error) error {
 
 var errExpandsTooFar = errors.New("over the budget")
 
-// convert charges each node to budget, because aliases can multiply a small file.
-func convert(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
+type converter struct {
+	// budget is charged for each node, because aliases can multiply a small file.
+	budget                  int
+	keepsText, hasRespelled bool
+}
+
+func (c *converter) convert(node *yaml.Node, depth int) (jsonx.Value, error) {
 	const nodeCost = 8
-	if *budget -= len(node.Value) + nodeCost; *budget < 0 {
+	if c.budget -= len(node.Value) + nodeCost; c.budget < 0 {
 		return "", errExpandsTooFar
 	}
 	if depth > jsonx.MaxDepth {
@@ -77,13 +116,13 @@ func convert(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
 	}
 	switch node.Kind {
 	case yaml.AliasNode:
-		return convert(node.Alias, depth, budget)
+		return c.convert(node.Alias, depth)
 	case yaml.MappingNode:
-		return mapping(node, depth, budget)
+		return c.mapping(node, depth)
 	case yaml.SequenceNode:
 		var list jsonx.Builder
 		for _, child := range node.Content {
-			item, err := convert(child, depth+1, budget)
+			item, err := c.convert(child, depth+1)
 			if err != nil {
 				return "", err
 			}
@@ -92,18 +131,23 @@ func convert(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
 		return list.Array(), nil
 	}
 	v := scalar(node)
-	*budget -= max(0, len(v)-len(node.Value)-nodeCost) // escapes
+	if v.Kind() != jsonx.Null && v.Kind() != jsonx.String && string(v) != node.Value {
+		if c.hasRespelled = true; c.keepsText {
+			v = jsonx.Quote(node.Value)
+		}
+	}
+	c.budget -= max(0, len(v)-len(node.Value)-nodeCost) // escapes
 	return v, nil
 }
 
-func mapping(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
+func (c *converter) mapping(node *yaml.Node, depth int) (jsonx.Value, error) {
 	var object jsonx.Builder
 	var merged []jsonx.Value
 	seen := map[string]bool{}
 	for i := 0; i+1 < len(node.Content); i += 2 {
 		key := node.Content[i]
-		*budget -= len(jsonx.Quote(key.Value))
-		value, err := convert(node.Content[i+1], depth+1, budget)
+		c.budget -= len(jsonx.Quote(key.Value))
+		value, err := c.convert(node.Content[i+1], depth+1)
 		switch {
 		case err != nil:
 			return "", err
@@ -122,7 +166,7 @@ func mapping(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
 		}
 	}
 	for _, source := range merged {
-		*budget -= len(source) // it is copied again at each level that merges it
+		c.budget -= len(source) // it is copied again at each level that merges it
 		for key, value := range source.Members() {
 			if !seen[key] {
 				seen[key] = true
@@ -130,7 +174,7 @@ func mapping(node *yaml.Node, depth int, budget *int) (jsonx.Value, error) {
 			}
 		}
 	}
-	if *budget < 0 {
+	if c.budget < 0 {
 		return "", errExpandsTooFar
 	}
 	return object.Object(), nil

@@ -1,6 +1,7 @@
 package argv
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/shellword"
 )
 
 // readFlag records the flag, or cluster of short flags, at words[0]. It
@@ -54,7 +56,7 @@ func negate(value string, attached bool) string {
 
 func (l *Line) readValue(f *input.Field, spelling, value string, attached bool, scope Scope, words []string) (used int) {
 	raw := l.Values[f]
-	raw.Source, used, l.lastFlag = input.FromArgv, 1, f
+	raw.Source, used, l.lastFlag, l.lastBare = input.FromArgv, 1, f, ""
 	switch {
 	case attached:
 	case f.Counter:
@@ -65,16 +67,19 @@ func (l *Line) readValue(f *input.Field, spelling, value string, attached bool, 
 			Path: f.Key, Message: "--yes takes no separate value", Expected: "--yes or --yes=false", Received: words[1],
 			Hint: "Leave --yes out. If " + words[1] + " is an argument, put --yes after it.",
 		})
-	case f.IsSwitch():
-		value = "true"
-	case len(words) > 1 && !scope.IsFlag(words[1]) && words[1] != "--",
+	case f.IsSwitch() || f.Bare != "":
+		value, l.lastBare = cmp.Or(f.Bare, "true"), spelling
+	case len(words) > 1 && scope.PastedFlag(words[1]) != "":
+		raw.Broken, used = true, 2
+		l.report(PastedProblem(words[1], scope.PastedFlag(words[1])))
+	case len(words) > 1 && words[1] != "--" && (!scope.IsFlag(words[1]) || scope.cannotBeFlag(words[1])),
 		len(words) > 1 && f.TakesDash && !strings.HasPrefix(words[1], "--") && scope.Owner(words[1]) == nil:
 		value, used = words[1], 2
 	default:
 		raw.Broken = true
 		p := input.Problem{Path: f.Key, Message: spelling + " needs a value", Expected: f.Expected()}
 		if len(words) > 1 {
-			p.Hint = fmt.Sprintf("If %s is the value, write %s=%[1]s.", excerpt.Of(words[1]), spelling)
+			p.Hint = fmt.Sprintf("If the next word is its value, write %s=%s", spelling, shellword.Join([]string{excerpt.Of(words[1])}))
 		} else {
 			l.Pending = f
 		}

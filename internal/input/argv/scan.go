@@ -7,7 +7,6 @@ import (
 
 	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/suggest"
 )
 
 // Grammar says what a command line may hold.
@@ -18,6 +17,9 @@ type Grammar struct {
 	Own []*input.Field
 	// Shared flags apply anywhere.
 	Shared Scope
+	// Instead, if set, returns our words for another tool's flag, such as -o json,
+	// and whether they stand for its value too.
+	Instead func(flag, value string) (words []string, usesValue bool)
 }
 
 // Line is a scanned command line.
@@ -35,6 +37,7 @@ type Line struct {
 	flagOf   []*input.Field // by word
 	flagsEnd int
 	lastFlag *input.Field
+	lastBare string // the spelling of lastFlag, if it was given no value
 }
 
 // Scan reads words, and goes on past a bad one to report them all.
@@ -55,6 +58,7 @@ func Scan(words []string, g Grammar) *Line {
 	}
 	plain := make([]string, 0, len(words))
 	var doubtful []int // plain words that may be an unknown flag's value
+	var strays []strayValue
 	for i := 0; i < len(words) && !l.Literal; {
 		scope, word, next := full, words[i], positionalAt(positionals, len(plain))
 		if i < start {
@@ -68,22 +72,33 @@ func Scan(words []string, g Grammar) *Line {
 			l.Literal, l.flagsEnd, plain = true, i, append(plain, words[i+1:]...)
 		case passesThrough && (!scope.IsFlag(word) || next.Passthrough == input.FromFirstUnknown && beforePassthrough.Span(words[i:]) == 0):
 			l.Literal, l.flagsEnd, plain = true, i, append(plain, words[i:]...)
+		case scope.PastedFlag(word) != "":
+			l.report(PastedProblem(word, scope.PastedFlag(word)))
+			i++
 		case !scope.IsFlag(word):
 			plain = append(plain, word)
 			i++
+		case scope.longWithOneDash(word) != "":
+			i += l.refuseOneDash(scope, words[i:])
 		default:
 			used, unknown := l.readFlag(scope, words[i:])
-			if unknown == "" {
+			isLoose := hasLooseValue(words[i:], scope) && !slices.Contains(g.Names, i+1)
+			switch {
+			case unknown == "":
 				l.flagOf[i], l.flagOf[i+used-1] = l.lastFlag, l.lastFlag
-			} else if meant := l.refuseFlag(word, unknown, full); hasLooseValue(words[i:], scope) && !slices.Contains(g.Names, i+1) {
-				if i < start || meant != nil && !meant.IsSwitch() {
-					used++
-				} else {
-					doubtful = append(doubtful, len(plain))
+				if isLoose && l.lastBare != "" && !passesThrough && couldBeValueOf(l.lastFlag, l.lastBare, words[i+1]) {
+					strays = append(strays, strayValue{l.lastFlag, l.lastBare, len(plain)})
 				}
+			case l.refuseFlag(g, words[i:], unknown, full) && isLoose || isLoose && i < start:
+				used++
+			case isLoose:
+				doubtful = append(doubtful, len(plain))
 			}
 			i += used
 		}
+	}
+	if len(doubtful) == 0 {
+		plain = l.settleStrays(strays, plain, positionals)
 	}
 	for len(doubtful) > 0 && len(plain) > 0 && positionalAt(positionals, len(plain)-1) == nil {
 		last := doubtful[len(doubtful)-1]
@@ -132,41 +147,19 @@ func (l *Line) place(plain []string, positionals []*input.Field) {
 	l.report(p)
 }
 
-// refuseFlag reports an unknown flag, and returns the field it may have meant.
-func (l *Line) refuseFlag(word, unknown string, full Scope) *input.Field {
-	if len(l.Problems) >= input.MaxProblems {
-		return nil
-	}
-	if f := full.Owner(unknown); f != nil {
-		l.Values.Offer(f, input.Raw{Source: input.FromArgv, Broken: true})
-		l.report(input.Problem{Path: f.Key, Message: unknown + " must come after the command's name", Expected: "the command first", Received: unknown})
-		return f
-	}
-	typed, _, _ := strings.Cut(word, "=")
-	typed, unknown = excerpt.Of(typed), excerpt.Of(unknown)
-	p := input.Problem{Path: input.Camel(unknown), Message: "unknown flag " + unknown, Expected: "a known flag", Received: unknown}
-	if typed != unknown {
-		p.Message += " in " + typed
-	}
-	near := suggest.Nearest(typed, full.longNames())
-	if len(typed) == len("-y") { // too short to be near anything
-		near = slices.DeleteFunc(full.longNames(), func(name string) bool { return !strings.HasPrefix(name, "-"+typed) })
-	}
-	var meant *input.Field
-	if advice := input.SecretAdvice(full, p.Path); advice != "" {
-		p.Hint = advice
-	} else if len(near) > 0 {
-		p.Expected, p.Hint, meant = near[0], "Did you mean "+near[0]+"?", full.Owner(near[0])
-	}
-	l.report(p)
-	return meant
-}
-
 func (l *Line) report(p input.Problem) {
 	if len(l.Problems) < input.MaxProblems {
 		p.Source = input.FromArgv
 		l.Problems = append(l.Problems, p)
 	}
+}
+
+// WordAfter returns the word that follows the first use of flag, or "".
+func (l *Line) WordAfter(flag *input.Field) string {
+	if i := slices.Index(l.flagOf, flag); i >= 0 {
+		return wordAfter(l.words[i:])
+	}
+	return ""
 }
 
 // With returns the words of the line with some flags replaced or added.

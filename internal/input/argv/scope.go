@@ -62,6 +62,9 @@ func (s Scope) Span(words []string) int {
 	if unknown != "" {
 		return 0
 	}
+	if f := line.lastFlag; line.lastBare != "" && f.Bare != "" && len(words) > 1 && slices.Contains(f.Enum, words[1]) {
+		used++
+	}
 	return used
 }
 

@@ -25,7 +25,7 @@ func TestCommentsAndCommasAreReadAsHujsonReadsThem(t *testing.T) {
 			want, _ = jsonx.Parse(standard)
 			accepted++
 		}
-		if got, err := config.Parse("a.json", []byte(text), nil); got != want {
+		if got, err := config.Parse("a.json", []byte(text), nil); got.JSON != want {
 			t.Fatalf("%q gave %s (%v), want %s", text, got, err, want)
 		}
 	}

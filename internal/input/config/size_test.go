@@ -38,7 +38,7 @@ func TestAFileThatWouldExhaustMemoryIsRefused(t *testing.T) {
 func TestPunctuationInStringsCountsTowardsNoLimit(t *testing.T) {
 	text := `{"a":"` + strings.Repeat("[{,", maxContainers) + `"}`
 	for _, name := range []string{"a.json", "a.yaml"} {
-		if got, err := Parse(name, []byte(text), nil); err != nil || string(got) != text {
+		if got, err := Parse(name, []byte(text), nil); err != nil || string(got.JSON) != text {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -55,7 +55,7 @@ func FuzzYAML(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := jsonx.Parse([]byte(v)); err != nil || again != v {
+		if again, err := jsonx.Parse([]byte(v.JSON)); err != nil || again != v.JSON {
 			t.Errorf("read as %.200s, which is not compact JSON: %v", v, err)
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/timetext"
 )
 
 // class is what a value is compared as. Values of different classes sort in this order.
@@ -54,6 +55,17 @@ func textOperand(s string) operand {
 		if d, err := time.ParseDuration(s); err == nil {
 			return operand{class: span, fine: int64(d), text: s}
 		}
+	}
+	return operand{class: text, text: s}
+}
+
+// typedOperand also reads the times and durations that only a caller would write, such as 2d.
+func typedOperand(s string) operand {
+	if at, ok := timetext.Time(s); ok {
+		return operand{class: instant, rough: float64(at.Unix()), fine: int64(at.Nanosecond()), text: s}
+	}
+	if d, ok := timetext.Duration(s); ok && s != "0" {
+		return operand{class: span, fine: int64(d), text: s}
 	}
 	return operand{class: text, text: s}
 }

@@ -34,7 +34,7 @@ func ParseCondition(expression string) (Condition, error) {
 		} else if err == nil && v.IsScalar() {
 			c.asJSON = operandOf(v)
 		}
-		if c.asText = textOperand(c.value); c.operator == "~" {
+		if c.asText = typedOperand(c.value); c.operator == "~" {
 			c.value = strings.ToLower(c.value)
 		}
 		return c, nil

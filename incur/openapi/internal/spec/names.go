@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -154,15 +155,15 @@ func nameFromPath(e Entry) string {
 	switch {
 	case e.Method == "":
 		verb = "broken"
-	case e.Method == "GET" && isCollection:
+	case e.Method == http.MethodGet && isCollection:
 		verb = "list"
-	case e.Method == "POST" && !endsInID && !isCollection && len(fixed) > 0: // an action, such as capture
+	case e.Method == http.MethodPost && !endsInID && !isCollection && len(fixed) > 0: // an action, such as capture
 		verb, fixed = fixed[len(fixed)-1], fixed[:len(fixed)-1]
-	case e.Method == "POST" && !endsInID:
+	case e.Method == http.MethodPost && !endsInID:
 		verb = "create"
-	case e.Method == "PUT":
+	case e.Method == http.MethodPut:
 		verb = "replace"
-	case e.Method == "POST" || e.Method == "PATCH":
+	case e.Method == http.MethodPost || e.Method == "PATCH":
 		verb = "update"
 	default:
 		verb = strings.ToLower(e.Method)
