@@ -28,6 +28,9 @@ type Options struct {
 	// Completions gives a single-command app the completions command, which
 	// an app with subcommands always has.
 	Completions bool
+	// Plugins has a line such as "tool foo", where foo is no command, run the
+	// program tool-foo from PATH. No server offers them.
+	Plugins bool
 }
 
 // App is a tool: a tree of commands, and what they share.
@@ -41,6 +44,7 @@ type App struct {
 	transforms   []transformFlag
 	checks       []func() error
 	observers    []func(Outcome)
+	guest        *Guest
 
 	// These are made on first use, and once.
 	machine  func() *detect.Machine
@@ -84,7 +88,7 @@ func (a *App) Version() string {
 }
 
 // Definition is something that can be added to an app or group: a [Command],
-// a [Dynamic], a [Lazy], [Globals], an [Example] or [Shortcuts].
+// a [Dynamic], a [Lazy], [Globals], [Completers], an [Example] or [Shortcuts].
 type Definition interface {
 	traits() traits
 	erase() any
@@ -122,6 +126,8 @@ type Outcome struct {
 type GroupOptions struct {
 	Summary, Description string
 	Aliases              []string
+	// Section and Deprecated are as in a [Command].
+	Section, Deprecated string
 	// Hidden leaves the group out of help, completion and every transport.
 	Hidden bool
 	// LocalOnly keeps the group to the command line.

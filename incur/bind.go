@@ -28,7 +28,7 @@ func bindAll(c *console, r *request) (binding, error) {
 	if err != nil {
 		return binding{values: r.values, env: c.env}, err
 	}
-	b, problems := bind(c, r, config.values, input.Host{Served: r.served})
+	b, problems := bind(c, r, config.values, input.Host{Served: r.served, Remote: r.remote})
 	if len(problems) > 0 {
 		b.warnings = nil
 		return b, c.app.refusal(r, problems, config.path)
@@ -37,6 +37,9 @@ func bindAll(c *console, r *request) (binding, error) {
 		if b.warnings[i] = c.redactor.Text(warning); !r.output.carriesMeta(r.spec) || term.IsTerminal(c.process.Stderr) {
 			c.warn(warning)
 		}
+	}
+	if r.spec.Deprecated != "" {
+		b.deprecate(c, r.info(c.app).Name, r.spec.Deprecated)
 	}
 	for _, f := range r.spec.fields {
 		if _, used := b.values[f]; used && f.Deprecated {

@@ -17,7 +17,7 @@ type builtinFlags struct {
 	json, format, fullOutput, filterOutput *input.Field
 	tokenCount, tokenLimit, tokenOffset    *input.Field
 	inputJSON, config, noConfig            *input.Field
-	noHeader                               *input.Field
+	noHeader, quiet                        *input.Field
 	view                                   viewFlags
 	// absentServer is refused with advice, unless an extension has a flag of its name.
 	absentServer *input.Field
@@ -47,6 +47,7 @@ func newBuiltinFlags() *builtinFlags {
 		config:       text(input.Field{Name: "config", Placeholder: "file", Path: true, Help: "Read this config file."}),
 		noConfig:     newSwitch("no-config", "Read no config file."),
 		noHeader:     input.NewFlag(input.Bool, input.Field{Name: "no-header", Yields: true, Help: "Print a table in text or CSV without its header."}),
+		quiet:        input.NewFlag(input.Bool, input.Field{Name: "quiet", Yields: true, Help: "Show no messages, progress or next commands; only the result and errors."}),
 		view:         newViewFlags(),
 		absentServer: newSwitch(compat.ServerFlag, ""),
 	}
@@ -68,7 +69,7 @@ func (a *App) outputFlags() []*input.Field {
 // builtinFlags returns the built-in flags that the app understands, in the order of its help.
 func (a *App) builtinFlags() argv.Scope {
 	f := a.flags()
-	scope := slices.Concat(argv.Scope{f.help, f.version}, a.outputFlags(), argv.Scope{f.inputJSON, f.schema, f.llms, f.llmsFull})
+	scope := slices.Concat(argv.Scope{f.help, f.version}, a.outputFlags(), argv.Scope{f.quiet, f.inputJSON, f.schema, f.llms, f.llmsFull})
 	if a.opts.Config != nil {
 		scope = append(scope, f.config, f.noConfig)
 	}
@@ -95,7 +96,7 @@ func (a *App) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 	atTop := len(n.path()) == 0
 	isUseful := func(f *input.Field) bool {
 		switch f {
-		case flags.help, flags.inputJSON, flags.schema, flags.config, flags.noConfig:
+		case flags.help, flags.quiet, flags.inputJSON, flags.schema, flags.config, flags.noConfig:
 			return true
 		case flags.yes:
 			return !isLeaf || t.effect == Destructive

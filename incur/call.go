@@ -74,11 +74,11 @@ func (c *Call) Header(name string) string {
 	return ""
 }
 
-// Say shows a person a line on stderr, and an agent nothing. Control
+// Say shows a person a line on stderr, and an agent, or one who gave --quiet, nothing. Control
 // characters are spelled out and secrets are redacted; for colour, pass an
 // [output.Styled] argument.
 func (c *Call) Say(format string, a ...any) {
-	if c.Agent || c.inv.pipeClosed() {
+	if c.Agent || c.inv.request.output.quiet || c.inv.pipeClosed() {
 		return
 	}
 	view := output.View{Color: c.inv.screen.Info().Color}

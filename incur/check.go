@@ -55,6 +55,7 @@ func (a *App) Check() error {
 		if _, found := n.command(); !found && !n.hasSubcommands() {
 			add(a.commandLine(n), errors.New("there are no commands; use Add"))
 		}
+		add(a.commandLine(n), n.checkCompleters())
 		for _, example := range n.examples {
 			add("the example "+a.commandLine(n, example.Args...), a.checkExample(n, example))
 		}

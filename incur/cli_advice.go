@@ -72,6 +72,8 @@ func (c *cli) ourWayToSay(line *parsedLine) func(flag, value string) ([]string, 
 			}
 		case "--columns", "--select":
 			ours, usesValue = f.view.fields, true
+		case "-q", "--silent":
+			ours = f.quiet
 		case "-v", "-V":
 			ours = f.version
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/incurgo/incur-go/internal/completion"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
+	"github.com/incurgo/incur-go/internal/query/rows"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -17,7 +18,7 @@ const completeWord = "__complete"
 func (a *App) hasCompletions() bool { return a.opts.Completions || a.root.hasSubcommands() }
 
 type completionsArgs struct {
-	Shell string `arg:"" enum:"bash,zsh,fish,powershell" help:"The shell to complete in."`
+	Shell string `arg:"" enum:"bash,zsh,fish,powershell,nushell" help:"The shell to complete in."`
 }
 
 func (a *App) completionsCommand() Definition {
@@ -27,7 +28,8 @@ func (a *App) completionsCommand() Definition {
   bash:        eval "$(%[1]s completions bash)"
   zsh:         eval "$(%[1]s completions zsh)"
   fish:        %[1]s completions fish | source
-  PowerShell:  %[1]s completions powershell | Out-String | Invoke-Expression`, a.name),
+  PowerShell:  %[1]s completions powershell | Out-String | Invoke-Expression
+  nushell:     %[1]s completions nushell | save -f ($nu.user-autoload-dirs.0 | path join %[1]s.nu)`, a.name),
 		Run: func(c *Context[completionsArgs]) (output.Raw, error) {
 			return output.Raw(completion.Script(c.Args.Shell, a.name)), nil
 		},
@@ -45,6 +47,9 @@ func (c *cli) complete(args []string) (exitCode int) {
 }
 
 func (c *cli) offer(words []string, current string) (reply completion.Reply) {
+	if c.guestTakes(words, true) {
+		return c.guestCandidates(words, current)
+	}
 	if line := c.scan(words, c.tree.route(words)); line.err == nil {
 		// A completer that panics offers nothing.
 		_ = c.protect(func() error {
@@ -82,8 +87,12 @@ func (c completer) candidates(current string) completion.Reply {
 		return reply
 	}
 	for _, child := range c.tree.menu(c.line.route.node) {
-		t := child.traits()
-		addFirstMatch(&reply, current, t.Summary, append([]string{child.name}, t.Aliases...))
+		if t := child.traits(); t.Deprecated == "" {
+			addFirstMatch(&reply, current, t.Summary, append([]string{child.name}, t.Aliases...))
+		}
+	}
+	for _, name := range c.tree.plugins(c.line.route.node) {
+		reply.Add(name, "")
 	}
 	return reply
 }
@@ -114,6 +123,9 @@ func (c completer) valuesOf(f *input.Field, lead, prefix string) (reply completi
 	if f == nil {
 		return reply
 	}
+	if flags := c.app.flags(); slices.Contains([]*input.Field{flags.view.fields, flags.view.sort, flags.view.where, flags.filterOutput}, f) {
+		return c.outputFields(f, lead, prefix)
+	}
 	if comma := strings.LastIndex(prefix, string(f.Sep)); comma >= 0 && f.Type.Kind == input.List && !f.Positional {
 		comma += len(string(f.Sep))
 		lead, prefix = lead+prefix[:comma], prefix[comma:]
@@ -123,6 +135,9 @@ func (c completer) valuesOf(f *input.Field, lead, prefix string) (reply completi
 	var own func(*Call, any, string) []string
 	if s := c.line.spec; slices.Contains(s.fields, f) {
 		own = s.handler.completers()[f.Name]
+	}
+	if global := c.line.target.completerOf(f.Name); own == nil && global != nil && slices.Contains(c.line.target.globalFields(), f) {
+		own = func(call *Call, _ any, prefix string) []string { return global(call, prefix) }
 	}
 	switch {
 	case own != nil:
@@ -140,13 +155,42 @@ func (c completer) valuesOf(f *input.Field, lead, prefix string) (reply completi
 	return reply
 }
 
+// outputFields offers the paths into the result that f may name, one level beyond what has been typed.
+func (c completer) outputFields(f *input.Field, lead, prefix string) (reply completion.Reply) {
+	flags := c.app.flags()
+	start := strings.LastIndexByte(prefix, ',') + 1
+	if f == flags.view.sort && strings.HasPrefix(prefix[start:], "-") {
+		start++
+	}
+	schema, _ := c.line.spec.output() // without one nothing is offered
+	if targets, _ := rows.Targets(schema); len(targets) > 0 && f != flags.filterOutput && !c.line.spec.streams {
+		schema = targets[0].Row
+	}
+	reply.Lead = lead + prefix[:start]
+	parent := prefix[start : start+strings.LastIndexByte(prefix[start:], '.')+1]
+	for key := range strings.SplitSeq(parent, ".") {
+		for schema.Get("items") != "" {
+			schema = schema.Get("items")
+		}
+		if schema = schema.Get("properties"); key != "" {
+			schema = schema.Get(key)
+		}
+	}
+	for name, property := range schema.Members() {
+		reply.Add(parent+name, property.Get("description").Text())
+	}
+	return reply
+}
+
 // runCompleter gives an author's function the input so far, unchecked.
 func (c completer) runCompleter(own func(*Call, any, string) []string, prefix string) []string {
 	if c.process.host.takeStreams(&c.process, false) != nil {
 		return nil
 	}
 	r := c.line.request()
-	r.agent = true
+	if r.agent = true; !r.target.isCommand() { // only global flags can have been typed
+		r.spec.globals, _ = r.target.globalModels()
+	}
 	config, _ := readConfig(c.console, r) // a call will report a bad file
 	bound, _ := bind(c.console, r, config.values, input.Host{SkipValidate: true})
 	inv := newInvocation(c.console, r)

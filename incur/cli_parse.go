@@ -90,7 +90,7 @@ func (c *cli) readBuiltinFlags(line *parsedLine) {
 		count: read.Bool(f.tokenCount), limit: read.Int(f.tokenLimit), offset: read.Int(f.tokenOffset),
 		paged: line.has(f.tokenLimit) || line.has(f.tokenOffset),
 	}
-	line.output.wrapped, line.output.noHeader = line.output.full, read.Bool(f.noHeader)
+	line.output.wrapped, line.output.noHeader, line.output.quiet = line.output.full, read.Bool(f.noHeader), read.Bool(f.quiet)
 	line.output.readView(c.app, line.Values, false)
 	line.flags.inputJSON, line.flags.schema = read.String(f.inputJSON), read.Bool(f.schema)
 	line.flags.llms, line.flags.llmsFull, line.flags.noConfig = read.Bool(f.llms), read.Bool(f.llmsFull), read.Bool(f.noConfig)

@@ -64,6 +64,9 @@ func (p *presenter) present(r response) response {
 	if r.err != nil && (!failureOnStdout || term.IsTerminal(p.process.Stderr) && !term.IsTerminal(p.process.Stdout)) {
 		notes.addFailure(r.err)
 	}
+	if r.err == nil && p.output.quiet {
+		r.meta.CTA.Commands, r.rows = nil, ""
+	}
 	if !failureOnStdout && (r.err != nil || !p.output.carriesMeta(p.spec)) {
 		notes.addMeta(r)
 	}

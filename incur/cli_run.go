@@ -3,6 +3,7 @@ package incur
 import (
 	"context"
 
+	"github.com/incurgo/incur-go/internal/completion"
 	"github.com/incurgo/incur-go/internal/tap"
 )
 
@@ -13,11 +14,18 @@ func (a *App) Run(ctx context.Context, p Process) (exitCode int) {
 	con := a.newConsole(ctx, p)
 	defer con.close()
 	c := &cli{console: con, tree: &treeReader{console: con, mode: loadForGood, onCommandLine: true}, tap: testTap}
-	if len(p.Args) > 0 && p.Args[0] == completeWord && a.hasCompletions() {
+	if wordAt(p.Args, 0) == completeWord && a.hasCompletions() && (a.guest == nil || completion.IsRequest(p.Args[1:])) {
 		return c.complete(p.Args[1:])
+	}
+	if c.guestTakes(p.Args, false) {
+		c.process.host.releaseSignals()
+		return a.guest.Run(ctx, c.process)
 	}
 
 	line := c.parse(p.Args)
+	if program := c.tree.plugin(line.route); program != "" && !line.asksForFlags {
+		return c.runPlugin(program, line.route)
+	}
 	var r response
 	var streamed bool
 	if line.asksAbout() {

@@ -18,6 +18,10 @@ type Command[A, O any] struct {
 	Summary, Description string
 	Aliases              []string
 	Examples             []Example
+	// Section is the title under which its group's help lists it.
+	Section string
+	// Deprecated says what to use instead. The command still runs, with a warning.
+	Deprecated string
 
 	Effect Effect
 	// DryRun declares that Run honours c.DryRun. Without it --dry-run is refused.
@@ -99,12 +103,14 @@ const (
 	lazyDefinition
 	shortcutsDefinition
 	exampleDefinition
+	completersDefinition
 )
 
 func (c Command[A, O]) traits() (t traits) {
 	t.name, t.Summary, t.Description, t.Aliases, t.examples = c.Name, c.Summary, c.Description, c.Aliases, c.Examples
 	t.effect, t.dryRun, t.idempotent, t.Hidden, t.LocalOnly = c.Effect, c.DryRun, c.Idempotent, c.Hidden, c.LocalOnly
 	t.Policy, t.PipeFormat, t.middleware, t.declaredColumns = c.Policy, c.PipeFormat, c.Middleware, c.Columns
+	t.Section, t.Deprecated = c.Section, c.Deprecated
 	t.runs, t.streams, t.drawsText = c.Run != nil, c.Stream != nil, c.Text != nil
 	return t
 }

@@ -19,7 +19,9 @@ type CommandInfo struct {
 	// Path is its words, which are none for the app's own command.
 	Path                 []string
 	Summary, Description string
-	Effect               Effect
+	// Deprecated is the advice of a deprecated command or its group, and otherwise empty.
+	Deprecated string
+	Effect     Effect
 	// DryRun and Idempotent are as the command declares; a read-only one is idempotent.
 	DryRun, Idempotent bool
 	Streams            bool
@@ -35,7 +37,7 @@ type CommandInfo struct {
 func (a *App) info(n *node) CommandInfo {
 	t := n.inherited()
 	return CommandInfo{
-		Name: cmp.Or(n.fullName(), a.name), Path: n.path(), Summary: t.Summary, Description: t.Description,
+		Name: cmp.Or(n.fullName(), a.name), Path: n.path(), Summary: t.Summary, Description: t.Description, Deprecated: t.Deprecated,
 		Effect: t.effect, DryRun: t.dryRun, Idempotent: t.idempotent || t.effect == ReadOnly, Streams: t.streams, Dynamic: t.dynamic,
 		app: a, node: n,
 	}

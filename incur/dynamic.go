@@ -25,6 +25,7 @@ type Dynamic struct {
 	Summary, Description string
 	Aliases              []string
 	Examples             []Example
+	Section, Deprecated  string
 
 	Effect             Effect
 	DryRun, Idempotent bool
@@ -66,6 +67,7 @@ type jsonCommand = Command[json.RawMessage, json.RawMessage]
 func (d Dynamic) command() jsonCommand {
 	return jsonCommand{
 		Name: d.Name, Summary: d.Summary, Description: d.Description, Aliases: d.Aliases, Examples: d.Examples,
+		Section: d.Section, Deprecated: d.Deprecated,
 		Effect: d.Effect, DryRun: d.DryRun, Idempotent: d.Idempotent, Hidden: d.Hidden, LocalOnly: d.LocalOnly,
 		Policy: d.Policy, PipeFormat: d.PipeFormat, Middleware: d.Middleware,
 		Run: d.Run, Stream: d.Stream, Columns: d.Columns, Text: d.Text, Complete: d.Complete,

@@ -26,6 +26,8 @@ type Extension struct {
 	StdioHelp string
 	// Transform, if set, gives every command the flag --Name. The extension then needs no commands.
 	Transform *Transform
+	// Guest, if set, shares the app with another framework. The extension then needs no commands.
+	Guest *Guest
 	// Check, if set, adds its faults to those of [App.Check].
 	Check func() error
 }
@@ -43,9 +45,12 @@ func (a *App) Extend(e Extension) {
 	}
 	if e.Transform != nil {
 		a.addTransform(e.Name, e.Transform)
-		if len(e.Commands) == 0 && e.Stdio == nil {
-			return
-		}
+	}
+	if e.Guest != nil {
+		a.addGuest(*e.Guest)
+	}
+	if len(e.Commands) == 0 && e.Stdio == nil && (e.Transform != nil || e.Guest != nil) {
+		return
 	}
 	group := (&Group{a.extensions}).Group(e.Name, GroupOptions{Summary: e.Summary})
 	group.Add(e.Commands...)

@@ -3,11 +3,13 @@ package incur
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"sync"
 
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
 )
 
 // Globals makes the fields of the struct G flags of every command in the app
@@ -89,4 +91,40 @@ func (n *node) globalModels() ([]*input.Model, error) {
 func (n *node) globalFields() []*input.Field {
 	models, _ := n.globalModels() // a command's spec reports the faults
 	return fieldsOf(models)
+}
+
+// Completers offers values at Tab for global flags, by their names without
+// dashes. Add it beside the [Globals]. It works as [Command.Complete] does.
+type Completers map[string]func(c *Call, prefix string) []string
+
+func (Completers) traits() traits { return traits{kind: completersDefinition} }
+
+func (c Completers) erase() any { return c }
+
+// completerOf returns the nearest completer of the global flag name at n, or nil.
+func (n *node) completerOf(name string) func(*Call, string) []string {
+	for _, step := range slices.Backward(n.lineage()) {
+		if step.isCommand() {
+			continue
+		}
+		for _, completers := range step.completers {
+			if complete := completers[name]; complete != nil {
+				return complete
+			}
+		}
+	}
+	return nil
+}
+
+// checkCompleters reports those of the group n that name no global flag.
+func (n *node) checkCompleters() error {
+	var faults []error
+	for _, completers := range n.completers {
+		for _, name := range slices.Sorted(maps.Keys(completers)) {
+			if argv.Scope(n.globalFields()).Owner("--"+name) == nil {
+				faults = append(faults, fmt.Errorf("the Completers key %q names no global flag", name))
+			}
+		}
+	}
+	return errors.Join(faults...)
 }

@@ -12,7 +12,7 @@ import (
 
 func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 	a, about := t.app, n.traits()
-	page := manual.Page{Name: cmp.Or(n.fullName(), a.name), Summary: about.Summary, Description: about.Description, Aliases: about.Aliases}
+	page := manual.Page{Name: cmp.Or(n.fullName(), a.name), Summary: about.Summary, Description: about.Description, Aliases: about.Aliases, Deprecated: n.inherited().Deprecated}
 	subject, authors := n, argv.Scope(n.globalFields())
 	if own, found := n.command(); found {
 		var err error
@@ -29,7 +29,11 @@ func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 		about := child.traits()
 		page.Commands = append(page.Commands, manual.Entry{
 			Name: child.name, Aliases: about.Aliases, Summary: about.Summary, Builtin: child.parent.builtin,
+			Section: about.Section, Deprecated: about.Deprecated != "",
 		})
+	}
+	for _, name := range t.plugins(n) {
+		page.Commands = append(page.Commands, manual.Entry{Name: name, Section: "Plugins"})
 	}
 	if len(page.Commands) > 0 {
 		page.GroupUsage = a.commandLine(n) + " <command> [flags]"
@@ -50,7 +54,7 @@ func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 func (a *App) addBuiltins(page *manual.Page, n *node, authors argv.Scope) {
 	const (
 		explained = " help version json format config llms "
-		leftOut   = " help config noConfig noHeader fullOutput filterOutput tokenCount tokenLimit tokenOffset inputJson llmsFull "
+		leftOut   = " help config noConfig noHeader fullOutput filterOutput tokenCount tokenLimit tokenOffset inputJson llmsFull quiet "
 	)
 	atTop := len(n.path()) == 0
 	for _, f := range a.usefulFlags(n, authors) {
@@ -88,7 +92,7 @@ func (a *App) flagsPage() manual.Page {
 	for _, flag := range a.usefulFlags(subject, authors) {
 		titled := *flag
 		switch {
-		case slices.Contains([]*input.Field{f.json, f.format, f.noHeader, f.fullOutput}, flag):
+		case slices.Contains([]*input.Field{f.json, f.format, f.noHeader, f.fullOutput, f.quiet}, flag):
 			titled.Group = "Output"
 		case flag.Yields || slices.Contains(a.outputFlags(), flag):
 			titled.Group = "Asking for less"

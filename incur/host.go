@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"sync"
 	"sync/atomic"
 	"syscall"
 
@@ -19,9 +20,11 @@ import (
 // prints on stdout goes to stderr instead.
 func (a *App) Main() {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	h := &realHost{watching: make(chan struct{})}
+	h := &realHost{signals: make(chan os.Signal, 4), watching: make(chan struct{}), cancel: cancel}
 	h.stdout.Store(os.Stdout)
-	go h.watch(cancel)
+	if a.guest == nil { // whose commands handle signals themselves
+		h.start.Do(h.startWatching)
+	}
 	p := CurrentProcess()
 	p.host = h
 	os.Exit(a.Run(ctx, p))
@@ -31,6 +34,8 @@ func (a *App) Main() {
 type host interface {
 	// awaitSignals returns when an interrupt would cancel the call, not end the process.
 	awaitSignals()
+	// releaseSignals gives them their usual effect again.
+	releaseSignals()
 	// takeStreams takes stdout, and on request stdin, away from the rest of the
 	// process and its children, and leaves the only way to them in p.
 	takeStreams(p *Process, stdin bool) error
@@ -45,6 +50,7 @@ type host interface {
 type noHost struct{}
 
 func (noHost) awaitSignals()                    {}
+func (noHost) releaseSignals()                  {}
 func (noHost) takeStreams(*Process, bool) error { return nil }
 func (noHost) divertStdout() func()             { return func() {} }
 func (noHost) lendInterrupts() (func(), bool)   { return func() {}, false }
@@ -67,15 +73,28 @@ type realHost struct {
 	// watching is closed once signals are caught. Setting that up takes as
 	// long as parsing, so the two overlap.
 	watching chan struct{}
+	start    sync.Once
+	signals  chan os.Signal
+	cancel   context.CancelCauseFunc
 	stdout   atomic.Pointer[os.File]
 	// borrowers counts the children that have the terminal, and so its interrupts.
 	borrowers atomic.Int32
 }
 
-func (h *realHost) awaitSignals() { <-h.watching }
+func (h *realHost) startWatching() { go h.watch(h.signals, h.cancel) }
 
-func (h *realHost) watch(cancel context.CancelCauseFunc) {
-	signals := make(chan os.Signal, 4)
+func (h *realHost) awaitSignals() {
+	h.start.Do(h.startWatching)
+	<-h.watching
+}
+
+func (h *realHost) releaseSignals() {
+	h.start.Do(func() { close(h.watching) })
+	<-h.watching
+	signal.Stop(h.signals)
+}
+
+func (h *realHost) watch(signals chan os.Signal, cancel context.CancelCauseFunc) {
 	// With SIGPIPE caught, a write fails instead of ending the process.
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
 	if !signal.Ignored(syscall.SIGHUP) { // as under nohup

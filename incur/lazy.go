@@ -18,8 +18,9 @@ type Lazy struct {
 	// Summary is one line, and Description any further text, for help and agents.
 	Summary, Description string
 	Aliases              []string
-	// Hidden and LocalOnly are as in [GroupOptions].
-	Hidden, LocalOnly bool
+	// These four are as in [GroupOptions].
+	Section, Deprecated string
+	Hidden, LocalOnly   bool
 	// Middleware wraps the members, inside that of the app and outer groups.
 	Middleware []Middleware
 
@@ -36,7 +37,10 @@ type Lazy struct {
 func (l Lazy) traits() traits {
 	return traits{
 		kind: lazyDefinition, name: l.Name, middleware: l.Middleware, runs: l.Load != nil,
-		GroupOptions: GroupOptions{Summary: l.Summary, Description: l.Description, Aliases: l.Aliases, Hidden: l.Hidden, LocalOnly: l.LocalOnly},
+		GroupOptions: GroupOptions{
+			Summary: l.Summary, Description: l.Description, Aliases: l.Aliases,
+			Section: l.Section, Deprecated: l.Deprecated, Hidden: l.Hidden, LocalOnly: l.LocalOnly,
+		},
 	}
 }
 

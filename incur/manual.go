@@ -41,7 +41,7 @@ func (a *App) bookPage(command *node, opts bookOptions) (manual.Page, error) {
 	switch {
 	case err != nil:
 	case !opts.full:
-		page = manual.Page{Name: page.Name, Usage: page.Usage, Summary: page.Summary, Effect: page.Effect, Streams: page.Streams}
+		page = manual.Page{Name: page.Name, Usage: page.Usage, Summary: page.Summary, Effect: page.Effect, Streams: page.Streams, Deprecated: page.Deprecated, Hosted: page.Hosted}
 	case opts.withSchemas:
 		page.Schema, err = a.info(command).schema(forCommandLine)
 	}
@@ -57,10 +57,11 @@ func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
 		Name: cmp.Or(n.fullName(), a.name), Summary: s.Summary, Description: s.Description, Aliases: s.Aliases,
 		Effect: s.effect.String(), DryRun: s.dryRun, Streams: s.streams && !s.raw,
 	}
+	page.Deprecated, page.Hosted = s.Deprecated, n.isHosted()
 	page.SetInput(a.commandLine(n), s.args, s.globals)
 	page.Examples = a.examplesOf(n, s.examples)
 	switch {
-	case !withOutput || s.result == reflect.TypeFor[None]():
+	case !withOutput || page.Hosted || s.result == reflect.TypeFor[None]():
 	case s.raw:
 		page.Output = "raw bytes"
 	default:

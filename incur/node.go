@@ -37,9 +37,11 @@ type group struct {
 	middleware []Middleware
 	globals    []*globalSet
 	examples   []Example
+	completers []Completers
 	members    members
 	loader     loader // of a Lazy
 	builtin    bool   // set on a root of built-in commands
+	hosted     bool   // set on what a Guest adds to a group
 }
 
 func newGroup(parent *node, name string, opts GroupOptions) *node {
@@ -51,6 +53,11 @@ func (n *node) isCommand() bool { return n.kind == commandNode }
 func (n *node) isLazy() bool { return n.kind == lazyNode }
 
 func (n *node) isBuiltin() bool { return n.lineage()[0].builtin }
+
+// isHosted reports whether n is a [Guest]'s.
+func (n *node) isHosted() bool {
+	return n.parent != nil && (!n.isCommand() && n.hosted || n.parent.isHosted())
+}
 
 func (n *node) handler() handler { return n.def.erase().(handler) }
 
@@ -92,6 +99,7 @@ func (n *node) inherited() traits {
 	outer := n.parent.inherited()
 	t.Hidden, t.LocalOnly = t.Hidden || outer.Hidden, t.LocalOnly || outer.LocalOnly
 	t.Policy, t.PipeFormat = cmp.Or(t.Policy, outer.Policy), cmp.Or(t.PipeFormat, outer.PipeFormat)
+	t.Deprecated = cmp.Or(t.Deprecated, outer.Deprecated)
 	t.middleware = slices.Concat(outer.middleware, t.middleware)
 	if n.name == "" {
 		t.Summary, t.Description = cmp.Or(t.Summary, outer.Summary), cmp.Or(t.Description, outer.Description)

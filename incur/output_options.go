@@ -25,6 +25,7 @@ type outputOptions struct {
 	wrapped bool
 
 	noHeader bool
+	quiet    bool
 	// advice says how to see what a table on a terminal leaves out.
 	advice string
 

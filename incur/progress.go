@@ -34,7 +34,7 @@ type Progress struct {
 // command did.
 func (c *Call) Progress(label string, total int64) *Progress {
 	inv := c.inv
-	p := &Progress{inv: inv, shown: !c.Agent, state: ProgressUpdate{Label: inv.redactor.Text(label), Total: max(total, 0)}}
+	p := &Progress{inv: inv, shown: !c.Agent && !inv.request.output.quiet, state: ProgressUpdate{Label: inv.redactor.Text(label), Total: max(total, 0)}}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.shown {

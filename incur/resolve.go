@@ -17,7 +17,7 @@ func (t *treeReader) resolve(path []string, want nodeFilter) (*node, error) {
 		if err != nil {
 			return nil, err
 		}
-		if child == nil || !mayLeadToCommand(child, want) {
+		if child == nil || !t.mayLeadToCommand(child, want) {
 			return nil, t.notFound(n, word, want)
 		}
 		if n, err = t.open(child); err != nil {
@@ -29,20 +29,20 @@ func (t *treeReader) resolve(path []string, want nodeFilter) (*node, error) {
 
 // mayLeadToCommand reports whether want accepts a command at or below n. It
 // loads nothing, and takes a Lazy to hold one.
-func mayLeadToCommand(n *node, want nodeFilter) bool {
+func (t *treeReader) mayLeadToCommand(n *node, want nodeFilter) bool {
 	if !want(n) {
 		return false
 	}
 	if own, found := n.command(); n.isLazy() || found && (own == n || want(own)) {
 		return true
 	}
-	return slices.ContainsFunc(n.declared(), func(child *node) bool { return mayLeadToCommand(child, want) })
+	return slices.ContainsFunc(append(n.declared(), t.guestIn(n).declared()...), func(child *node) bool { return t.mayLeadToCommand(child, want) })
 }
 
 // choices returns the visible children of n that may lead to a command that want accepts.
 func (t *treeReader) choices(n *node, want nodeFilter) []*node {
-	all := append(t.children(n, want.visible()), t.app.builtinsIn(n)...)
-	return slices.DeleteFunc(all, func(child *node) bool { return !mayLeadToCommand(child, want) })
+	all := append(t.children(n, want.visible()), t.builtinsIn(n)...)
+	return slices.DeleteFunc(all, func(child *node) bool { return !t.mayLeadToCommand(child, want) })
 }
 
 // notFound reports that word names nothing in n, and suggests only what want accepts.

@@ -40,7 +40,7 @@ type signature struct {
 // noCommand is the spec of a call that has no sound command, and of an answer
 // such as --schema's: it takes no input, and its result has no schema.
 func noCommand() *spec {
-	return &spec{signature: &signature{args: &input.Model{}, output: func() (jsonx.Value, error) { return "", nil }}}
+	return &spec{signature: &signature{args: &input.Model{Go: reflect.TypeFor[None]()}, output: func() (jsonx.Value, error) { return "", nil }}}
 }
 
 // spec returns the spec of the command n, and its definition's faults.
@@ -48,14 +48,14 @@ func (n *node) spec() (*spec, error) {
 	globals, globalsFault := n.globalModels()
 	known := n.signature.Load()
 	if known == nil || !slices.Equal(known.globals, globals) {
-		n.signature.CompareAndSwap(known, readSignature(n.handler(), globals))
+		n.signature.CompareAndSwap(known, readSignature(n, globals))
 		known = n.signature.Load()
 	}
 	s := &spec{traits: n.inherited(), signature: known}
 	var columnsFault error
 	s.columns, columnsFault = view.ReadColumns(s.declaredColumns)
 	faults := []error{s.fault, globalsFault, columnsFault}
-	if positionals := s.args.Positionals(); n.name == "" && n.parent.hasSubcommands() && len(positionals) > 0 {
+	if positionals := s.args.Positionals(); n.name == "" && n.parent.hasSubcommands() && len(positionals) > 0 && !n.isHosted() {
 		faults = append(faults, fmt.Errorf("%s: a command beside subcommands takes no positional arguments, or a typo would run it; make this a flag", positionals[0].GoName))
 	}
 	if !slices.Contains(render.Formats(), string(s.PipeFormat)) {
@@ -81,7 +81,8 @@ type selfDescribing interface {
 	outputSchema() (jsonx.Value, error)
 }
 
-func readSignature(h handler, globals []*input.Model) *signature {
+func readSignature(n *node, globals []*input.Model) *signature {
+	h := n.handler()
 	argsType, resultType := h.types()
 	s := &signature{handler: h, globals: globals, result: resultType, raw: resultType == reflect.TypeFor[output.Raw]()}
 	globalFields := fieldsOf(globals)
@@ -98,6 +99,9 @@ func readSignature(h handler, globals []*input.Model) *signature {
 	}
 
 	s.fields = slices.Concat(s.args.Fields, globalFields)
+	if n.isHosted() { // its flags are parsed by its own framework
+		return s
+	}
 	faults := s.args.Reserved()
 	if len(globals) > 0 {
 		faults = append(faults, input.Clashes(slices.Concat(globalFields, s.args.Fields))...)

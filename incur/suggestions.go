@@ -83,9 +83,12 @@ func (s *suggestionList) returnTo(mark *suggestionMark) {
 	s.list = s.list[:min(mark.length, len(s.list))]
 }
 
-// appendSuggestion leaves out a command that holds a secret: with the secret redacted it would not work.
+// appendSuggestion leaves out a command that would not work: one that holds a
+// secret, which would be redacted, and JSON input for a Guest, which takes none.
 func appendSuggestion(list []output.Suggestion, c *console, description string, words []string) []output.Suggestion {
-	if slices.ContainsFunc(words, func(word string) bool { return c.redactor.Text(word) != word }) {
+	isForGuest := c.app.guest != nil && slices.ContainsFunc(words, func(word string) bool { return word == "--input-json" || word == "--yes" }) &&
+		(&treeReader{console: c, mode: loadNothing}).route(words).node.isHosted()
+	if isForGuest || slices.ContainsFunc(words, func(word string) bool { return c.redactor.Text(word) != word }) {
 		return list
 	}
 	words = slices.Concat([]string{c.app.name}, words)

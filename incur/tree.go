@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 )
 
@@ -17,6 +18,9 @@ type members struct {
 	// unnamed holds each Lazy with no name, whose members follow the named ones.
 	unnamed   []*node
 	shortcuts []Shortcuts
+	// guest holds what a Guest has in this group, once that has been asked. hasGuest is set on its app's root.
+	guest    atomic.Pointer[node]
+	hasGuest bool
 }
 
 // add puts defs into the group n. It reads no struct tags.
@@ -30,6 +34,8 @@ func (n *node) add(defs []Definition) error {
 			err = n.addLazy(def, &t)
 		case shortcutsDefinition:
 			n.members.shortcuts = append(n.members.shortcuts, def.erase().(Shortcuts))
+		case completersDefinition:
+			n.completers = append(n.completers, def.erase().(Completers))
 		case exampleDefinition:
 			n.examples = append(n.examples, t.examples...)
 		default:
@@ -115,7 +121,7 @@ func (n *node) command() (command *node, found bool) {
 
 // hasSubcommands reports whether a further word may name something in n.
 func (n *node) hasSubcommands() bool {
-	return !n.isCommand() && len(n.members.named)+len(n.members.unnamed) > 0
+	return !n.isCommand() && (len(n.members.named)+len(n.members.unnamed) > 0 || n.members.hasGuest)
 }
 
 // declared returns the groups, commands and Lazies that were added to n. It loads nothing.
@@ -141,6 +147,7 @@ type treeReader struct {
 	mode loadMode
 	// onCommandLine has hints speak of flags.
 	onCommandLine bool
+	withoutGuest  bool
 	failed        map[*node]error
 	// leftOut holds why each part of a listing is missing.
 	leftOut []error
@@ -183,14 +190,32 @@ func (t *treeReader) open(n *node) (*node, error) {
 	return loaded, err
 }
 
+// guestIn returns a group of what the app's Guest has in the open group n, which may be nothing.
+func (t *treeReader) guestIn(n *node) *node {
+	if t.app.guest == nil || t.withoutGuest || n.kind != groupNode || n.isBuiltin() || n.isHosted() || n.name == "" && n.parent != nil {
+		return &node{} // like a command, it has no members
+	}
+	if n.members.guest.Load() == nil {
+		hosted := newGroup(n, "", GroupOptions{})
+		hosted.hosted = true
+		for _, def := range t.app.guest.Members(n.path()) {
+			if err := hosted.add([]Definition{def}); err != nil {
+				t.leaveOut(definitionError(err))
+			}
+		}
+		n.members.guest.CompareAndSwap(nil, hosted)
+	}
+	return n.members.guest.Load()
+}
+
 // child returns what word names in the open group n, or nil. The author's
-// command comes first, then a built-in one or a shortcut, and only then is each Lazy with no
+// command comes first, then a Guest's, then a built-in one or a shortcut, and only then is each Lazy with no
 // name loaded, if want accepts it. An error says that the word may be in one that failed.
 func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error) {
-	if !n.hasSubcommands() && n != t.app.root {
-		return nil, nil
-	}
 	if found := n.declaredAs(word); found != nil {
+		return found, nil
+	}
+	if found := t.guestIn(n).declaredAs(word); found != nil || !n.hasSubcommands() && n != t.app.root {
 		return found, nil
 	}
 	for _, builtin := range t.app.builtinsIn(n) {
@@ -263,6 +288,11 @@ func (t *treeReader) children(n *node, want nodeFilter) []*node {
 			children = append(children, t.supplied(n, member, want)...)
 		}
 	}
+	for _, member := range t.guestIn(n).declared() {
+		if want(member) && n.declaredAs(member.name) == nil {
+			children = append(children, member)
+		}
+	}
 	return children
 }
 
@@ -277,7 +307,7 @@ func (t *treeReader) supplied(n, lazy *node, want nodeFilter) []*node {
 		winner, err := t.child(n, child.name, want)
 		if err != nil {
 			t.leaveOut(err)
-		} else if winner != child && winner.isBuiltin() {
+		} else if winner != nil && winner != child && winner.isBuiltin() {
 			t.leaveOutFaulty(child, definitionError(errors.New("a Lazy cannot replace a built-in command; rename it")))
 		}
 		return winner != child
@@ -321,7 +351,12 @@ func (t *treeReader) leaves(n *node, want nodeFilter) []*node {
 
 // menu returns what help and completion show in the open group n.
 func (t *treeReader) menu(n *node) []*node {
-	return append(t.children(n, visibleNode), t.app.builtinsIn(n)...)
+	return append(t.children(n, visibleNode), t.builtinsIn(n)...)
+}
+
+// builtinsIn is [App.builtinsIn] less those whose names a Guest has.
+func (t *treeReader) builtinsIn(n *node) []*node {
+	return slices.DeleteFunc(t.app.builtinsIn(n), func(builtin *node) bool { return t.guestIn(n).declaredAs(builtin.name) != nil })
 }
 
 // leaveOut warns, once, that a listing lacks something.

@@ -54,6 +54,9 @@ func (s *Server) description(command incur.CommandInfo) string {
 	if command.Description != "" {
 		parts = append(parts, command.Description)
 	}
+	if command.Deprecated != "" {
+		parts = append(parts, "Deprecated: "+command.Deprecated)
+	}
 	if command.Streams {
 		parts = append(parts, fmt.Sprintf("It returns its items as a list when it ends, and is stopped after %d.", s.opts.streamLimit()))
 	}

@@ -9,13 +9,14 @@
 // that stays. Each further line is a value to follow that start, with perhaps
 // a tab and a description.
 //
-// bash and PowerShell insert a candidate as it is, so the tool quotes for them,
-// and lists their files: see bash.go and powershell.go.
+// bash, PowerShell and nushell insert a candidate as it is, so the tool quotes for them,
+// and lists their files: see the files named for them.
 package completion
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Host is where the shell runs.
@@ -28,6 +29,11 @@ type Host struct {
 // Offer returns what may complete current, which follows words.
 type Offer func(words []string, current string) Reply
 
+// IsRequest reports whether args, which follow "__complete", are from one of our scripts.
+func IsRequest(args []string) bool {
+	return len(args) >= 2 && slices.Contains([]string{"bash", "zsh", "fish", "powershell", "nushell"}, args[0])
+}
+
 // Answer replies to a script, whose arguments after "__complete" are args.
 func Answer(args []string, host Host, offer Offer) ([]byte, error) {
 	if len(args) >= 2 {
@@ -36,6 +42,8 @@ func Answer(args []string, host Host, offer Offer) ([]byte, error) {
 			return answerWords(args, offer), nil
 		case shell == "bash" && len(args) >= 3:
 			return answerBash(args[0], args[1], args[2], host, offer), nil
+		case shell == "nushell":
+			return answerNushell(args, host, offer), nil
 		case shell == "powershell":
 			return answerPowerShell(args, host, offer)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/shellword"
 	"github.com/incurgo/incur-go/internal/term"
 )
@@ -18,10 +19,12 @@ var (
 	fishScript string
 	//go:embed scripts/complete.ps1
 	powerShellScript string
+	//go:embed scripts/complete.nu
+	nushellScript string
 )
 
 // Script returns the script that completes the tool called name in shell:
-// bash, zsh, fish or powershell.
+// bash, zsh, fish, powershell or nushell.
 func Script(shell, name string) string {
 	script, quoted := bashScript, shellword.Join([]string{name})
 	switch shell {
@@ -29,6 +32,8 @@ func Script(shell, name string) string {
 		script = zshScript
 	case "fish":
 		script, quoted = fishScript, "'"+strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(name)+"'"
+	case "nushell":
+		script, quoted = nushellScript, string(jsonx.Quote(name))
 	case "powershell":
 		script, quoted = powerShellScript, quotePowerShell(name)
 	}

@@ -73,6 +73,32 @@ func TestFishFromItsFolder(t *testing.T) {
 	}
 }
 
+func TestNushell(t *testing.T) {
+	t.Parallel()
+	const setup = `$env.config.show_banner = false; $env.config.show_hints = false; $env.PROMPT_COMMAND = ""; $env.PROMPT_INDICATOR = "` + prompt + `"
+$env.config.shell_integration = {osc2: false, osc7: false, osc8: false, osc9_9: false, osc133: false, osc633: false}
+mkdir $nu.user-autoload-dirs.0; ` + toolName + ` completions nushell | save -f ($nu.user-autoload-dirs.0 | path join tool.nu)`
+	term := start(t, ".config/nushell/config.nu", setup, "nu", "--no-history", "-i")
+	const send = toolName + " send "
+	cases := []keystrokes{
+		{keys: toolName + " sen\t", want: []string{"send"}},
+		{keys: send + "--reg\t", want: []string{"send", "--region"}},
+		{keys: send + "-r eu\t", want: []string{"send", "-r", "eu west"}},
+		{keys: send + "--region=eu\t", want: []string{"send", "--region=eu west"}},
+		{keys: send + "--tags red,gr\t", want: []string{"send", "--tags", "red,green"}},
+		{keys: send + "--file my\t", want: []string{"send", "--file", "my file's $x.txt"}},
+		{keys: send + "--to 'a b' --echo \t", want: []string{"send", "--to", "a b", "--echo", "to a b"}},
+	}
+	for _, value := range awkward[:15] {
+		cases = append(cases, keystrokes{keys: send + value[:2] + "\t", want: []string{"send", value}})
+	}
+	for _, c := range cases {
+		term.press(c.keys)
+		term.await(strings.Fields(c.want[len(c.want)-1] + " ")[0][:2])
+		term.try(keystrokes{want: c.want})
+	}
+}
+
 // terminal is an interactive shell on a pseudo-terminal.
 type terminal struct {
 	t      *testing.T
@@ -103,6 +129,9 @@ func start(t *testing.T, startupFile, startup, shell string, args ...string) *te
 			text := string(buffer[:n])
 			if strings.Contains(text, "\x1b[0c") { // fish 4 waits to hear what the terminal is
 				_, _ = f.WriteString("\x1b[?1;0c")
+			}
+			for range strings.Count(text, "\x1b[6n") { // and nushell where the cursor is
+				_, _ = f.WriteString("\x1b[1;1R")
 			}
 			select {
 			case term.output <- text:

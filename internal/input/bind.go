@@ -15,7 +15,8 @@ type Host struct {
 	// SkipValidate leaves the author's Validate methods uncalled.
 	SkipValidate bool
 	// Served is set if JSON input comes from a server's caller.
-	Served bool
+	// Remote is set if that caller is on the network.
+	Served, Remote bool
 	// Warn, if set, is told of input that is read as documented, but is likely a slip.
 	Warn func(message string)
 }

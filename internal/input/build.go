@@ -95,7 +95,7 @@ func (r *typeReader) field(s slot, t *Type, value *kong.Value) (*Field, error) {
 	f := &Field{
 		Name: value.Name, Type: t, Positional: tag.Arg, Required: value.Required,
 		Placeholder: tag.PlaceHolder, Group: tag.Group, Env: tag.Envs, Xor: tag.Xor, And: tag.And,
-		Counter: tag.Type == "counter", Path: tag.Type == "path", Local: s.local, Bare: tag.Get("bare"),
+		Counter: tag.Type == "counter", Path: tag.Type == "path" || t.Leaf().isFile(), Local: s.local, Bare: tag.Get("bare"),
 	}
 	if tag.Short != 0 && tag.Short != utf8.RuneError {
 		f.Shorts = []rune{tag.Short}
@@ -149,7 +149,7 @@ func (r *typeReader) member(s slot) (*Field, error) {
 	if t.Kind == Secret {
 		return nil, errors.New("a secret cannot stand in a nested struct")
 	}
-	f := &Field{Name: Kebab(s.Name), Type: t, Sep: ','}
+	f := &Field{Name: Kebab(s.Name), Type: t, Sep: ',', Path: t.Leaf().isFile()}
 	_, f.Required = s.Tag.Lookup("required")
 	return f, r.describe(f, s, s.Tag.Lookup)
 }

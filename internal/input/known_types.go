@@ -76,3 +76,8 @@ func parseFileMode(dst reflect.Value, text string) (reason string) {
 func isModeInDecimal(dst reflect.Value, text string) bool {
 	return len(text) == len("644") && dst.Uint() > uint64(fs.ModePerm) && strings.Trim(text, "01234567") == ""
 }
+
+// isFile reports incur.File, which cannot be imported here.
+func (t *Type) isFile() bool {
+	return t.Go.Name() == "File" && t.Go.PkgPath() == strings.TrimSuffix(reflect.TypeFor[Type]().PkgPath(), "internal/input")+"incur"
+}

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
 // maxKeyLength is the longest input key that the strictest model APIs take.
@@ -40,7 +42,10 @@ func nameFields(fields, globals []*Field) {
 		if f.Property == safeKey(f.Property) && keys.take(f.Property) {
 			f.Key = f.Property
 		}
-		if f.Property == flagName(f.Property) && flags.take("--"+f.Property) {
+		if spelling := f.published.Get(flagKeyword); spelling != "" {
+			f.spellAs(spelling)
+			flags.take(f.Label())
+		} else if f.Property == flagName(f.Property) && flags.take("--"+f.Property) {
 			f.Name = f.Property
 		}
 	}
@@ -60,6 +65,16 @@ func nameFields(fields, globals []*Field) {
 		if f.IsFlag() && f.Type.Kind == Bool && f.Default == "true" && flags.take("--no-"+f.Name) {
 			f.Negated = "no-" + f.Name
 		}
+	}
+}
+
+// flagKeyword marks a property that is already some program's flag, and so keeps its name.
+const flagKeyword = "x-flag"
+
+func (f *Field) spellAs(spelling jsonx.Value) {
+	f.Name, f.Shorts, f.published = f.Property, []rune(spelling.Get("short").Text()), f.published.Without(flagKeyword)
+	if f.Counter = spelling.Get("counts") == "true"; spelling.Get("splits") == "false" {
+		f.Sep = 0
 	}
 }
 

@@ -30,9 +30,6 @@ func (f *Field) Words(raw Raw, resolve func(string) string) []string {
 		return f.Label() + "=" + value
 	}
 	value := f.JSON(raw)
-	if f.Counter && raw.JSON == "" {
-		value = jsonx.Value(count(raw.Words))
-	}
 	switch {
 	case f.Type.Kind == Bool && value == "true":
 		return []string{f.Label()}
@@ -55,6 +52,8 @@ func (f *Field) JSON(raw Raw) jsonx.Value {
 	switch {
 	case raw.JSON != "":
 		return raw.JSON
+	case f.Counter && !raw.Whole:
+		return f.literal(f.Type, count(raw.Words))
 	case !f.IsRepeated() || f.isNull(raw):
 		return f.literal(f.Type, raw.LastWord())
 	}

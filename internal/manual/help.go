@@ -25,8 +25,12 @@ func Help(p Page, info term.Info) string {
 		h.hanging("       ", p.GroupUsage, term.Plain)
 	}
 	h.fact("Aliases:", p.Aliases)
+	if p.Deprecated != "" {
+		h.hanging(h.info.Paint(term.Warn, "Deprecated:")+" ", p.Deprecated, term.Plain)
+		p.Deprecated = ""
+	}
 	h.fact("Effect:", p.traits())
-	h.commands("Commands:", p.Commands, false)
+	h.commands("Commands", p.Commands, false)
 	h.examples(p.Examples)
 	h.params("Arguments:", p.Arguments)
 	for _, group := range flagGroups(p.Flags) {
@@ -34,7 +38,7 @@ func Help(p Page, info term.Info) string {
 	}
 	h.params("Global flags:", p.GlobalFlags)
 	h.params("Secret variables:", p.Secrets)
-	h.commands("Built-in commands:", p.Commands, true)
+	h.commands("Built-in commands", p.Commands, true)
 	h.builtins(p)
 	if p.Docs != "" {
 		h.gap()
@@ -130,14 +134,26 @@ func (h *help) describe(lead string, r row) {
 	}
 }
 
+// commands lists each section in the order of its first entry, after those that have none.
 func (h *help) commands(title string, entries []Entry, builtin bool) {
-	var rows []row
+	titles, rows := []string{title}, map[string][]row{}
 	for _, e := range entries {
-		if e.Builtin == builtin {
-			rows = append(rows, row{label: strings.Join(append([]string{e.Name}, e.Aliases...), ", "), text: e.Summary})
+		if e.Builtin != builtin {
+			continue
 		}
+		section := cmp.Or(e.Section, title)
+		if !slices.Contains(titles, section) {
+			titles = append(titles, section)
+		}
+		r := row{label: strings.Join(append([]string{e.Name}, e.Aliases...), ", "), text: e.Summary}
+		if e.Deprecated {
+			r.notes = "(deprecated)"
+		}
+		rows[section] = append(rows[section], r)
 	}
-	h.section(title, rows)
+	for _, section := range titles {
+		h.section(safe(section)+":", rows[section])
+	}
 }
 
 func (h *help) params(title string, params []Param) {

@@ -14,14 +14,17 @@ import (
 
 // Page describes a command or a group.
 type Page struct {
-	Name        string    `json:"name"`
-	Usage       string    `json:"usage"`
-	Summary     string    `json:"summary,omitempty"`
-	Description string    `json:"description,omitempty"`
-	Aliases     []string  `json:"aliases,omitempty"`
-	Effect      string    `json:"effect,omitempty"`
-	DryRun      bool      `json:"dryRun,omitempty"`
-	Streams     bool      `json:"streams,omitempty"`
+	Name        string   `json:"name"`
+	Usage       string   `json:"usage"`
+	Summary     string   `json:"summary,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Aliases     []string `json:"aliases,omitempty"`
+	Effect      string   `json:"effect,omitempty"`
+	DryRun      bool     `json:"dryRun,omitempty"`
+	Streams     bool     `json:"streams,omitempty"`
+	Deprecated  string   `json:"deprecated,omitempty"`
+	// Hosted marks another framework's command, which takes none of the built-in flags.
+	Hosted      bool      `json:"hosted,omitempty"`
 	Arguments   []Param   `json:"arguments,omitempty"`
 	Flags       []Param   `json:"flags,omitempty"`
 	GlobalFlags []Param   `json:"globalFlags,omitempty"`
@@ -66,10 +69,12 @@ type Example struct {
 
 // Entry is a command or group in a list.
 type Entry struct {
-	Name    string   `json:"name"`
-	Aliases []string `json:"aliases,omitempty"`
-	Summary string   `json:"summary,omitempty"`
-	Builtin bool     `json:"builtin,omitempty"`
+	Name       string   `json:"name"`
+	Aliases    []string `json:"aliases,omitempty"`
+	Summary    string   `json:"summary,omitempty"`
+	Builtin    bool     `json:"builtin,omitempty"`
+	Section    string   `json:"section,omitempty"`
+	Deprecated bool     `json:"deprecated,omitempty"`
 }
 
 // SetInput describes the visible fields, and writes the usage of command, if there is one.
@@ -248,6 +253,8 @@ func (p Param) brief() (label, text string) {
 func (p Page) traits() []string {
 	var traits []string
 	switch {
+	case p.Hosted:
+		traits = append(traits, "own flags and output; no --json")
 	case p.Effect == "read-only", p.Effect == "writes" && (p.DryRun || p.Streams):
 		traits = append(traits, p.Effect)
 	case p.Effect == "destructive":
@@ -258,6 +265,9 @@ func (p Page) traits() []string {
 	}
 	if p.Streams {
 		traits = append(traits, "streams")
+	}
+	if p.Deprecated != "" {
+		traits = append(traits, "deprecated: "+p.Deprecated)
 	}
 	return traits
 }

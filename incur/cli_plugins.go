@@ -1,0 +1,88 @@
+package incur
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/incurgo/incur-go/internal/term"
+)
+
+// pluginPrefix begins the names of the programs that add a command to n, or is "" if there can be none.
+func (t *treeReader) pluginPrefix(n *node) string {
+	if !t.app.opts.Plugins || !n.hasSubcommands() || n.isBuiltin() {
+		return ""
+	}
+	return strings.Join(append([]string{t.app.name}, n.path()...), "-") + "-"
+}
+
+// pluginDirs leaves out relative ones, so that a checkout cannot supply a plugin.
+func (t *treeReader) pluginDirs() []string {
+	return slices.DeleteFunc(filepath.SplitList(t.env.Get("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
+}
+
+// plugin returns the program for the word at which r is lost, or "". No flag of ours may come before that word.
+func (t *treeReader) plugin(r route) string {
+	if !r.lost || r.lostAt != len(r.names) || r.unknown == "" || strings.ContainsAny(r.unknown, `/\`) || t.pluginPrefix(r.node) == "" {
+		return ""
+	}
+	for _, dir := range t.pluginDirs() {
+		if program, err := exec.LookPath(filepath.Join(dir, t.pluginPrefix(r.node)+r.unknown)); err == nil {
+			return program
+		}
+	}
+	return ""
+}
+
+// plugins returns the words that run a plugin in the group n.
+func (t *treeReader) plugins(n *node) []string {
+	prefix := t.pluginPrefix(n)
+	if prefix == "" {
+		return nil
+	}
+	var words []string
+	for _, dir := range t.pluginDirs() {
+		entries, _ := os.ReadDir(dir) // one that cannot be read has none
+		for _, entry := range entries {
+			word, isOurs := strings.CutPrefix(strings.TrimSuffix(entry.Name(), ".exe"), prefix)
+			if !isOurs {
+				continue
+			}
+			group, _, _ := strings.Cut(word, "-")
+			taken, _ := t.child(n, word, everyNode)
+			inner := n.declaredAs(group)
+			if taken == nil && (inner == nil || inner.isCommand()) && t.plugin(route{node: n, lost: true, unknown: word}) != "" {
+				words = append(words, word)
+			}
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// runPlugin gives program the rest of the line and the call's streams, and ends as it does.
+func (c *cli) runPlugin(program string, r route) (exitCode int) {
+	p := c.process
+	cmd := exec.Command(program, p.Args[r.lostAt+1:]...)
+	if r.help {
+		cmd.Args = append(cmd.Args, "--help")
+	}
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.Dir, append([]string{}, p.Env...), p.Stdin, p.Stdout, p.Stderr
+	p.host.awaitSignals()
+	if term.IsTerminal(p.Stdin) {
+		takeBack, _ := p.host.lendInterrupts()
+		defer takeBack()
+	}
+	if err := runUntilCancelled(c.ctx, cmd); cmd.ProcessState == nil {
+		fmt.Fprintf(c.stderr, "Error (%s): the plugin cannot be started: %s\n", CodeUnknown, term.Safe(err.Error()))
+		return 1
+	}
+	if status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return cmd.ProcessState.ExitCode()
+}

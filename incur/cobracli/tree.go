@@ -1,0 +1,138 @@
+package cobracli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/selection"
+)
+
+func nameOf(cmd *cobra.Command) string {
+	if !cmd.HasParent() {
+		return ""
+	}
+	return strings.TrimSpace(nameOf(cmd.Parent()) + " " + cmd.Name())
+}
+
+func childOf(cmd *cobra.Command, word string) *cobra.Command {
+	for _, child := range cmd.Commands() {
+		if child.Name() == word || child.HasAlias(word) {
+			return child
+		}
+	}
+	return nil
+}
+
+// at returns the command at path, or nil.
+func (h *host) at(path []string) *cobra.Command {
+	cmd := h.root()
+	for i := 0; i < len(path) && cmd != nil; i++ {
+		cmd = childOf(cmd, path[i])
+	}
+	return cmd
+}
+
+// flagOf returns the flag of cmd or a group around it that is spelled as --name or -n, or nil.
+func flagOf(cmd *cobra.Command, spelling string) *pflag.Flag {
+	for ; cmd != nil; cmd = cmd.Parent() {
+		for _, flags := range []*pflag.FlagSet{cmd.Flags(), cmd.PersistentFlags()} {
+			flag := flags.Lookup(strings.TrimPrefix(spelling, "--"))
+			if len(spelling) == len("-n") {
+				flag = flags.ShorthandLookup(spelling[1:])
+			}
+			if flag != nil && flag.Name != "help" {
+				return flag
+			}
+		}
+	}
+	return nil
+}
+
+// read follows words as cobra would, except that a flag which cobra does not know takes no value: it may be the app's.
+func (h *host) read(words []string) incur.GuestLine {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	var line incur.GuestLine
+	cmd, hasArguments := h.root(), false
+	for i := 0; i < len(words); i++ {
+		word := words[i]
+		spelling, _, assigns := strings.Cut(word, "=")
+		if !strings.HasPrefix(word, "--") && len(spelling) > len("-n") {
+			spelling, assigns = spelling[:len("-n")], true
+		}
+		switch child := childOf(cmd, word); {
+		case word == "--":
+			line.Words, i = append(line.Words, words[i:]...), len(words)
+			continue
+		case strings.HasPrefix(word, "-"):
+			if flag := flagOf(cmd, spelling); flag != nil {
+				if !assigns && flag.NoOptDefVal == "" {
+					i++
+				}
+				continue
+			}
+		case child != nil && !hasArguments && (word != "help" || i == len(words)-1):
+			cmd = child
+			line.Depth++
+		case word != "help" || cmd.HasParent():
+			hasArguments = true
+		}
+		line.Words = append(line.Words, word)
+	}
+	line.Runs = cmd.Runnable() && (cmd.HasParent() || !hasArguments) || !cmd.HasSubCommands() && cmd.HasParent()
+	return line
+}
+
+// members reads no flags: each command is a Lazy that holds it alone.
+func (h *host) members(path []string) []incur.Definition {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if cmd := h.at(path); cmd != nil {
+		return h.membersOf(cmd)
+	}
+	return nil
+}
+
+func (h *host) membersOf(group *cobra.Command) []incur.Definition {
+	var defs []incur.Definition
+	for _, cmd := range group.Commands() {
+		if cmd.Name() == "" || cmd.Name() == "help" || childOf(group, cmd.Name()) != cmd {
+			continue
+		}
+		lazy := incur.Lazy{
+			Name: cmd.Name(), Summary: cmd.Short, Description: strings.TrimSpace(cmd.Long), Deprecated: cmd.Deprecated,
+			LocalOnly: !h.offersIn(cmd), Hidden: !h.offersIn(cmd) && (cmd.Hidden || cmd.Deprecated != ""),
+			Aliases: slices.DeleteFunc(slices.Clone(cmd.Aliases), func(alias string) bool { return alias == cmd.Name() || childOf(group, alias) != cmd }),
+			Load: func(context.Context, incur.Env) ([]incur.Definition, error) {
+				h.mu.Lock()
+				defer h.mu.Unlock()
+				if _, offered := h.opts.Offer[nameOf(cmd)]; offered || !cmd.HasSubCommands() {
+					return append(h.membersOf(cmd), newCommand(h, cmd).definition()), nil
+				}
+				return h.membersOf(cmd), nil
+			},
+		}
+		for _, section := range group.Groups() {
+			if section.ID == cmd.GroupID {
+				lazy.Section = strings.TrimRight(section.Title, ": ")
+			}
+		}
+		defs = append(defs, lazy)
+	}
+	return defs
+}
+
+// offersIn reports whether cmd, or a command below it, is offered.
+func (h *host) offersIn(cmd *cobra.Command) bool {
+	for name := range h.opts.Offer {
+		if selection.Covers(nameOf(cmd), name) {
+			return true
+		}
+	}
+	return false
+}
