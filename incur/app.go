@@ -45,6 +45,7 @@ type App struct {
 	checks       []func() error
 	observers    []func(Outcome)
 	guest        *Guest
+	exits        exitList
 
 	// These are made on first use, and once.
 	machine  func() *detect.Machine
@@ -113,6 +114,7 @@ func (a *App) Observe(fn func(Outcome)) { a.observers = append(a.observers, fn) 
 // Outcome is how a call ended.
 type Outcome struct {
 	// Call has no Args if the input was refused, and no Command if none was found.
+	// Each [Key] has the last value that middleware gave it.
 	Call *Call
 	// Result is nil for a failure and for a stream.
 	Result any
@@ -134,6 +136,8 @@ type GroupOptions struct {
 	LocalOnly  bool
 	Policy     output.Policy
 	PipeFormat output.Format
+	// Annotations are read with [Key.Of].
+	Annotations []Annotation
 }
 
 // Group is a named set of commands and further groups.

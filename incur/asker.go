@@ -3,6 +3,7 @@ package incur
 import (
 	"errors"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,6 +16,8 @@ import (
 type asker struct {
 	*console
 	agent bool
+	// relay is a transport's way to a person, or nil.
+	relay func(Question) (string, bool)
 
 	mu sync.Mutex
 	// ended is the time spent at prompts that have ended, and openSince the start of one that has not.
@@ -24,8 +27,16 @@ type asker struct {
 	confirmation string
 }
 
-func (a *asker) ask(c *Call, q prompt.Question) (string, error) {
+func (a *asker) ask(c *Call, q prompt.Question) (string, error) { return a.put(c, q, c.Repeatable()) }
+
+func (a *asker) put(c *Call, q prompt.Question, repeatable bool) (string, error) {
 	q.Text = a.redactor.Text(q.Text)
+	if a.relay != nil && q.Kind != prompt.Password {
+		answer, answered := a.relay(Question{Text: q.Text, Choices: q.Choices, Repeatable: repeatable})
+		if answered && (len(q.Choices) == 0 || slices.Contains(q.Choices, answer)) {
+			return answer, nil
+		}
+	}
 	present, advice := a.personPresent(c)
 	if !present {
 		return "", inputRequired(q, advice)
@@ -67,7 +78,7 @@ func (a *asker) confirmOnce(c *Call, question string) (yes bool, err error) {
 	answer := a.confirmation
 	a.mu.Unlock()
 	if answer == "" {
-		if answer, err = a.ask(c, yesOrNo(question)); err != nil {
+		if answer, err = a.put(c, yesOrNo(question), true); err != nil { // nothing has run yet
 			return false, err
 		}
 		a.mu.Lock()

@@ -38,6 +38,8 @@ type Call struct {
 	// Remote is true when the call came over a network, as with HTTP and with
 	// MCP over HTTP. Env and secrets are then the server's, not the caller's.
 	Remote bool
+	// RemoteAddr is such a caller's "IP:port", or that of the proxy in between.
+	RemoteAddr string
 
 	ctx    context.Context
 	values *keyValue

@@ -12,6 +12,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/child"
 	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/tracing"
 )
 
 // childGrace is how long a child has to end after SIGTERM.
@@ -39,6 +40,7 @@ func execChild(c *Call, cmd *exec.Cmd) error {
 		defer inv.screen.Pause()()
 	}
 	fillInput(cmd, inv)
+	cmd.Env = tracing.From(c.ctx).AddVariables(cmd.Env)
 	out := childOutput{inv: inv}
 	lent := false
 	if !captured && !inv.request.agent && term.IsTerminal(cmd.Stdin) {

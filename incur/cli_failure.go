@@ -49,6 +49,12 @@ type listedProblem struct{ message, fix string }
 // splitFailure lists no problem that the headline says.
 func splitFailure(e *Error) (headline string, problems []listedProblem, advice string) {
 	fixes := e.parts.fixes
+	if lines := strings.Split(e.Message, "\n"); e.Data != nil && len(lines) > 1 && len(e.FieldErrors) == 0 {
+		for _, line := range lines {
+			problems = append(problems, listedProblem{message: line})
+		}
+		return "only part of the work was done", problems, e.Hint
+	}
 	if len(fixes) < 2 || len(fixes) != len(e.FieldErrors) {
 		for _, field := range e.FieldErrors {
 			if !strings.Contains(e.Message, field.Message) {

@@ -2,6 +2,7 @@ package incur
 
 import (
 	"errors"
+	"reflect"
 
 	"github.com/incurgo/incur-go/internal/render"
 	"github.com/incurgo/incur-go/internal/tap"
@@ -86,7 +87,7 @@ func (p *presenter) hidesData() bool { return !p.agent && p.spec.Policy == outpu
 func (p *presenter) stdoutText(r response) ([]byte, error) {
 	switch {
 	case r.err != nil && !p.failsOnStdout():
-		return nil, nil
+		return p.partialText(r), nil
 	case p.isStream():
 		return p.closingText(r)
 	case r.err != nil:
@@ -100,6 +101,22 @@ func (p *presenter) stdoutText(r response) ([]byte, error) {
 		return p.ownText(r.result)
 	}
 	return p.output.document(r, p.spec)
+}
+
+// partialText shows what a failed call has done, in a format with no envelope.
+func (p *presenter) partialText(r response) (text []byte) {
+	if r.data == "" || p.hidesData() {
+		return nil
+	}
+	_ = p.protect(func() (err error) { // the call's own failure is the one to report
+		if p.usesOwnText() && reflect.TypeOf(r.err.Data) == p.spec.result {
+			text, err = p.ownText(r.err.Data)
+		} else {
+			text, err = p.output.encoder(p.spec, r.table).Append(nil, r.data)
+		}
+		return err
+	})
+	return text
 }
 
 func (p *presenter) usesOwnText() bool {

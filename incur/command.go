@@ -39,6 +39,8 @@ type Command[A, O any] struct {
 	PipeFormat output.Format
 	// Middleware runs inside that of the app and groups.
 	Middleware []Middleware
+	// Annotations are facts for middleware and listings, which read them with [Key.Of].
+	Annotations []Annotation
 
 	// Run does the work. Set either Run or Stream.
 	Run func(c *Context[A]) (O, error)
@@ -110,7 +112,7 @@ func (c Command[A, O]) traits() (t traits) {
 	t.name, t.Summary, t.Description, t.Aliases, t.examples = c.Name, c.Summary, c.Description, c.Aliases, c.Examples
 	t.effect, t.dryRun, t.idempotent, t.Hidden, t.LocalOnly = c.Effect, c.DryRun, c.Idempotent, c.Hidden, c.LocalOnly
 	t.Policy, t.PipeFormat, t.middleware, t.declaredColumns = c.Policy, c.PipeFormat, c.Middleware, c.Columns
-	t.Section, t.Deprecated = c.Section, c.Deprecated
+	t.Section, t.Deprecated, t.Annotations = c.Section, c.Deprecated, c.Annotations
 	t.runs, t.streams, t.drawsText = c.Run != nil, c.Stream != nil, c.Text != nil
 	return t
 }

@@ -19,6 +19,11 @@ func confirm(c *Call) error {
 		return cancelled("not confirmed, so nothing was run", exitInterrupted)
 	case AsError(err).Code != CodeInputRequired:
 		return err
+	case inv.request.mustAsk:
+		return &Error{
+			Code: CodeConfirmationRequired, Message: c.Command + " is destructive and no person has confirmed it, so nothing was run",
+			Hint: "This server takes no \"yes\" from its caller. Ask your user to run the command.",
+		}
 	}
 
 	suggestWith := func(description string, flag *input.Field) {

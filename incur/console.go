@@ -38,7 +38,7 @@ func (a *App) newConsole(ctx context.Context, p Process) *console {
 // newListingConsole is for a listing, which only its caller can cancel.
 func (a *App) newListingConsole(ctx context.Context, p Process) *console {
 	c := &console{app: a, ctx: ctx, cancel: func(error) {}, started: time.Now(), process: p.withDefaults()}
-	c.env = Env{app: a.name, vars: &c.process.Env, dir: p.Dir, machine: a.machine, redact: c.redactor.Add}
+	c.env = Env{app: a.name, vars: &c.process.Env, dir: p.Dir, machine: a.machine, redact: c.redactor.Add, exits: &a.exits}
 	c.screen = screen.New(c.process.Stderr, c.env.Get)
 	c.stderr = redact.NewWriter(&c.redactor.Secrets, c.screen)
 	return c

@@ -31,9 +31,10 @@ type Dynamic struct {
 	DryRun, Idempotent bool
 	Hidden, LocalOnly  bool
 
-	Policy     output.Policy
-	PipeFormat output.Format
-	Middleware []Middleware
+	Policy      output.Policy
+	PipeFormat  output.Format
+	Middleware  []Middleware
+	Annotations []Annotation
 
 	// Input is the JSON Schema of an object, or empty for no arguments. Each
 	// property is a flag. Keywords that cannot be checked are left to Run.
@@ -69,7 +70,7 @@ func (d Dynamic) command() jsonCommand {
 		Name: d.Name, Summary: d.Summary, Description: d.Description, Aliases: d.Aliases, Examples: d.Examples,
 		Section: d.Section, Deprecated: d.Deprecated,
 		Effect: d.Effect, DryRun: d.DryRun, Idempotent: d.Idempotent, Hidden: d.Hidden, LocalOnly: d.LocalOnly,
-		Policy: d.Policy, PipeFormat: d.PipeFormat, Middleware: d.Middleware,
+		Policy: d.Policy, PipeFormat: d.PipeFormat, Middleware: d.Middleware, Annotations: d.Annotations,
 		Run: d.Run, Stream: d.Stream, Columns: d.Columns, Text: d.Text, Complete: d.Complete,
 	}
 }

@@ -19,6 +19,7 @@ type Env struct {
 	dir     string
 	machine func() *detect.Machine
 	redact  func(values ...string)
+	exits   *exitList
 	// kind and kindSource are set when the kind is not to be detected.
 	kind       EnvKind
 	kindSource string
@@ -46,6 +47,14 @@ func (e Env) Lookup(name string) (string, bool) {
 func (e Env) Get(name string) string {
 	value, _ := e.Lookup(name)
 	return value
+}
+
+// Environ returns all the variables as "NAME=value" entries, for starting a program.
+func (e Env) Environ() []string {
+	if e.vars == nil {
+		return []string{}
+	}
+	return append([]string{}, *e.vars...) // to os/exec, nil would mean the real process's
 }
 
 // CI reports whether a CI system's variable is set.

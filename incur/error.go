@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ const (
 	CodeInternal             = "INTERNAL"
 	CodeCancelled            = "CANCELLED"
 	CodeLoadFailed           = "LOAD_FAILED"
+	CodeUnauthorized         = "UNAUTHORIZED"
+	CodeForbidden            = "FORBIDDEN"
 )
 
 const (
@@ -36,7 +39,7 @@ const (
 )
 
 // Error is a failure with a code that callers can rely on. It is found
-// through wrapping, as by errors.As, and the caller then sees its Message alone.
+// through wrapping, as by errors.As, and the caller then sees its Message alone; [Wrap] adds to that.
 // Of several that are joined, the caller sees the first one's code and every message.
 type Error struct {
 	// Code is a stable name such as "NOT_FOUND". Message says what went
@@ -51,6 +54,9 @@ type Error struct {
 	FieldErrors          []output.FieldError
 	// Details is further data for programs, encoded like a result.
 	Details map[string]any
+	// Data is what was done before the failure, and becomes the envelope's data. Use
+	// the command's result type, so that its columns and Text apply. A stream has none.
+	Data any
 	// Cause is for Unwrap. Callers see its text only if Message is empty.
 	Cause error
 
@@ -74,6 +80,21 @@ func (e *Error) Unwrap() error {
 		return nil
 	}
 	return e.Cause
+}
+
+// Wrap returns err with words before its message, as in "deleting web: not found".
+// The code, hint and all else stay. It returns nil for no error.
+func Wrap(err error, format string, a ...any) error {
+	e := AsError(err)
+	if e == nil {
+		return nil
+	}
+	words := fmt.Sprintf(format, a...)
+	if partsOf(err) == nil { // so that an interruption can still be blamed for it
+		return fmt.Errorf("%s: %w", words, err)
+	}
+	e.Message, e.Cause = words+": "+e.Message, err
+	return e
 }
 
 // AsError returns err as the caller will see it, with its code, message, exit
@@ -158,6 +179,9 @@ func merge(parts []error) Error {
 		if !strings.Contains(merged.Hint, other.Hint) {
 			merged.Hint = strings.TrimSpace(merged.Hint + " " + other.Hint)
 		}
+		if merged.Data == nil {
+			merged.Data = other.Data
+		}
 		merged.FieldErrors = slices.Concat(merged.FieldErrors, other.FieldErrors)
 	}
 	return merged
@@ -169,6 +193,10 @@ func defaultsOf(code string) (exit, httpStatus int) {
 		return exitUsage, 400
 	case CodeCommandNotFound:
 		return exitUsage, 404
+	case CodeUnauthorized:
+		return 1, 401
+	case CodeForbidden:
+		return 1, 403
 	case CodeConfig:
 		return exitUsage, 500
 	case CodeTimeout:

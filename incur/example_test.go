@@ -106,6 +106,8 @@ func ExampleApp_Extend() {
 	// # tool
 	//
 	// - `tool count`: Count
+	//
+	// `--help` lists a command's flags.
 }
 
 func ExampleCommand_stream() {

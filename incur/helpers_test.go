@@ -88,3 +88,5 @@ func equal[T comparable](t *testing.T, got, want T) {
 		t.Errorf("\n got: %+v\nwant: %+v", got, want)
 	}
 }
+
+const indexFooter = "\n`--help` lists a command's flags.\n"

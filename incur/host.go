@@ -27,7 +27,11 @@ func (a *App) Main() {
 	}
 	p := CurrentProcess()
 	p.host = h
-	os.Exit(a.Run(ctx, p))
+	h.exit = func(code int) {
+		a.exits.run(a, p, exitGrace)
+		os.Exit(code)
+	}
+	h.exit(a.Run(ctx, p))
 }
 
 // host is a call's hold on the real process's signals and streams. Only Main gives it one.
@@ -76,6 +80,7 @@ type realHost struct {
 	start    sync.Once
 	signals  chan os.Signal
 	cancel   context.CancelCauseFunc
+	exit     func(code int)
 	stdout   atomic.Pointer[os.File]
 	// borrowers counts the children that have the terminal, and so its interrupts.
 	borrowers atomic.Int32
@@ -163,7 +168,7 @@ func (h *realHost) isolate(fn func()) {
 			panic(value)
 		}
 		if !returned {
-			os.Exit(AsError(errGoexit()).ExitCode)
+			h.exit(AsError(errGoexit()).ExitCode)
 		}
 	}()
 	fn()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -27,16 +28,18 @@ type invocation struct {
 	progress    progressList
 	suggestions suggestionList
 	stdinUsed   atomic.Bool
+	keys        keyLog
+	made        sync.Map // the values of Once
 }
 
 func newInvocation(c *console, r *request) *invocation {
 	inv := &invocation{
 		console: c, request: r, input: binding{values: r.values, env: c.env},
 		delivery: delivery{console: c, receiver: r.receiver, raw: r.spec.raw, shaper: newItemShaper(c.ctx, r)},
-		asker:    asker{console: c, agent: r.agent},
+		asker:    asker{console: c, agent: r.agent, relay: r.ask},
 	}
 	inv.call = &Call{
-		Agent: r.agent, Env: c.env, Command: r.info(c.app).Name, Transport: r.transport, Remote: r.remote,
+		Agent: r.agent, Env: c.env, Command: r.info(c.app).Name, Transport: r.transport, Remote: r.remote, RemoteAddr: r.remoteAddr,
 		ctx: c.ctx, inv: inv,
 	}
 	return inv
@@ -132,7 +135,7 @@ func (inv *invocation) runCommand(c *Call) (any, error) {
 	if c.DryRun && !s.dryRun { // middleware has set it
 		return nil, &Error{Code: CodeValidation, Message: "this command supports no dry run, so nothing was run"}
 	}
-	if s.effect == Destructive && !c.DryRun && !inv.input.yes {
+	if s.effect == Destructive && !c.DryRun && (!inv.input.yes || inv.request.mustAsk) {
 		if err := confirm(c); err != nil {
 			return nil, err
 		}
@@ -175,7 +178,7 @@ func (inv *invocation) repeat(changes ...argv.Replacement) []string {
 func (inv *invocation) tellObservers(r response) {
 	for _, observe := range inv.app.observers {
 		_ = inv.protect(func() error {
-			observe(Outcome{Call: inv.call, Result: r.result, Err: AsError(r.err), Duration: time.Since(inv.started)})
+			observe(Outcome{Call: inv.keys.observed(inv.call), Result: r.result, Err: AsError(r.err), Duration: time.Since(inv.started)})
 			return nil
 		})
 	}

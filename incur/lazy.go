@@ -18,9 +18,10 @@ type Lazy struct {
 	// Summary is one line, and Description any further text, for help and agents.
 	Summary, Description string
 	Aliases              []string
-	// These four are as in [GroupOptions].
+	// These are as in [GroupOptions].
 	Section, Deprecated string
 	Hidden, LocalOnly   bool
+	Annotations         []Annotation
 	// Middleware wraps the members, inside that of the app and outer groups.
 	Middleware []Middleware
 
@@ -39,7 +40,7 @@ func (l Lazy) traits() traits {
 		kind: lazyDefinition, name: l.Name, middleware: l.Middleware, runs: l.Load != nil,
 		GroupOptions: GroupOptions{
 			Summary: l.Summary, Description: l.Description, Aliases: l.Aliases,
-			Section: l.Section, Deprecated: l.Deprecated, Hidden: l.Hidden, LocalOnly: l.LocalOnly,
+			Section: l.Section, Deprecated: l.Deprecated, Hidden: l.Hidden, LocalOnly: l.LocalOnly, Annotations: l.Annotations,
 		},
 	}
 }

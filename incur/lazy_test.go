@@ -113,7 +113,7 @@ func TestALazyWithNoNameComesAfterTheRest(t *testing.T) {
 	equal(t, s.loads.Load(), 0)
 	expect(t, sh, map[string]string{"theirs": `"theirs"`})
 	equal(t, sh.Agent("thiers").Err.Hint, "Did you mean 'tool theirs'?")
-	equal(t, sh.Agent("--llms").Stdout, "# tool\n\n- `tool mine`\n- `tool theirs`\n")
+	equal(t, sh.Agent("--llms").Stdout, "# tool\n\n- `tool mine`\n- `tool theirs`\n"+indexFooter)
 	e2e.Contains(t, fmt.Sprint(app.Check()), "'tool completions' is left out", "cannot replace a built-in")
 }
 
@@ -143,7 +143,7 @@ func TestAFailedLoadFailsOneCall(t *testing.T) {
 			expect(t, sh, map[string]string{"other": `"other"`})
 			e2e.Contains(t, sh.Agent("help").Stdout, "other")
 			r = sh.Agent("--llms")
-			equal(t, r.Stdout, "# tool\n\n- `tool other`\n")
+			equal(t, r.Stdout, "# tool\n\n- `tool other`\n"+indexFooter)
 			e2e.Contains(t, r.Stderr, "Warning: ", "no route to host")
 
 			s.down.Store(false)

@@ -30,7 +30,7 @@ func TestAListingHonoursOffered(t *testing.T) {
 
 	equal(t, namesOf(listing.Commands()), "open, api ping")
 	index, _ := listing.Index()
-	equal(t, index, "# tool\n\n- `tool open`\n- `tool api ping`\n")
+	equal(t, index, "# tool\n\n- `tool open`\n- `tool api ping`\n"+indexFooter)
 	for _, path := range []string{"drop", "db drop", "api drop"} {
 		t.Run(path, func(t *testing.T) {
 			_, err := listing.Find(words(path)...)

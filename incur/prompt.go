@@ -12,7 +12,7 @@ import (
 // Like every prompt it asks only when c.Agent is false, stdin and stderr are
 // terminals, and this is neither CI nor a coding agent's terminal. Otherwise it
 // fails at once with INPUT_REQUIRED, so give agents an argument that makes the
-// question needless. Ctrl-C cancels the call.
+// question needless. Ctrl-C cancels the call. A transport may [Request.Ask] in its place.
 func (c *Call) Select(question string, choices ...string) (string, error) {
 	if len(choices) == 0 {
 		return "", &Error{Code: CodeInternal, Message: fmt.Sprintf("the question %q has no choices", question)}

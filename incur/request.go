@@ -13,8 +13,12 @@ type request struct {
 	// agent is as the front end found it, whatever middleware does to Call.Agent.
 	agent, remote bool
 	// served is set for a call of Invoke, whose caller is not the one who set up the process.
-	served bool
-	header map[string][]string
+	served     bool
+	header     map[string][]string
+	remoteAddr string
+	// ask and mustAsk are those of a Request.
+	ask     func(Question) (string, bool)
+	mustAsk bool
 
 	// target is the command, or the group at which routing stopped.
 	target *node

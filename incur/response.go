@@ -2,6 +2,7 @@ package incur
 
 import (
 	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 	"time"
@@ -17,7 +18,7 @@ import (
 // response is a finished call, ready for any front end to write.
 type response struct {
 	result any
-	data   jsonx.Value // empty for a failure, a stream and raw bytes
+	data   jsonx.Value // empty for a stream, raw bytes and a failure with no Data
 	table  tableLayout
 	meta   output.Meta
 	err    *Error
@@ -75,7 +76,29 @@ func (b responseBuilder) build(result any, err error, meta output.Meta) response
 		})
 	}
 	if err != nil {
-		return r.failedWith(b.failure(err))
+		return b.withPartialData(r.failedWith(b.failure(err)))
+	}
+	return r
+}
+
+// withPartialData adds the Data of r's error. The failure stands even if that cannot be encoded.
+func (b responseBuilder) withPartialData(r response) response {
+	s, opts, done := b.request.spec, &b.request.output, r.err.Data
+	if done == nil || s.streams || s.raw {
+		return r
+	}
+	err := b.protect(func() (err error) {
+		if reflect.TypeOf(done) != s.result || opts.transform != nil {
+			_, r.data, err = opts.encode(done)
+			r.table.isReshaped = true
+			return err
+		}
+		shaped, table, err := opts.shapeResult(b.ctx, s, done)
+		r.data, r.table = shaped.Data, table
+		return err
+	})
+	if err != nil {
+		r.meta.Notice = "What was done is not shown: " + b.redactor.Text(err.Error())
 	}
 	return r
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
+	"github.com/incurgo/incur-go/internal/tap"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -33,6 +34,11 @@ type Request struct {
 	Header    map[string][]string
 	// Local says that the caller started this process, as over stdio. Without it [Call.Remote] is true.
 	Local bool
+	// RemoteAddr becomes [Call.RemoteAddr].
+	RemoteAddr string
+	// Refusal, if set, is why the transport has refused the call. Nothing is loaded
+	// or run, and the observers are told.
+	Refusal error
 	// Process gives the variables, the directory, stderr and the commands on offer.
 	Process Process
 
@@ -48,6 +54,21 @@ type Request struct {
 	// The two are called one at a time, and never after Invoke has returned.
 	OnItem     func(item json.RawMessage) error
 	OnProgress func(ProgressUpdate)
+
+	// Ask, if set, puts the call's confirmation and prompts, but no password, to a person.
+	// If it has no answer, the call goes on as if there were nobody to ask.
+	Ask func(q Question) (answer string, answered bool)
+	// MustAsk keeps the key "yes" from confirming a destructive command.
+	MustAsk bool
+}
+
+// Question is what [Request.Ask] puts to a person.
+type Question struct {
+	Text string
+	// Choices are the possible answers, or empty for any text. "yes" and "no" are those of a confirmation.
+	Choices []string
+	// Repeatable says that the call could end here and be made again, with the answer.
+	Repeatable bool
 }
 
 // Invoke runs a command for a remote agent, through the same binder,
@@ -57,31 +78,43 @@ type Request struct {
 // The envelope is complete even for a failure, when the error is also returned.
 // A stream's envelope has no data.
 func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
+	ctx, testTap := tap.Take(ctx)
 	c := a.newConsole(ctx, r.Process.forServedCall())
 	defer c.close()
-	inv := newInvocation(c, r.request(c))
+	inv := newInvocation(c, r.request(c, testTap))
 	done := response{err: AsError(errGoexit())}
 	inv.run(func(r response) {
 		done = r
 		inv.tellObservers(r)
 	})
+	testTap.End(tap.End{Result: done.result, Suggestions: done.meta.CTA.Commands, Err: done.err, Agent: true, Streams: inv.request.spec.streams})
+	answer := output.Envelope{OK: done.err == nil, Data: append(json.RawMessage(nil), done.data...), Error: done.failure(), Meta: done.meta}
 	if done.err != nil {
-		return output.Envelope{Error: done.failure(), Meta: done.meta}, done.err
+		return answer, done.err
 	}
-	return output.Envelope{OK: true, Data: append(json.RawMessage(nil), done.data...), Meta: done.meta}, nil
+	return answer, nil
 }
 
 // request routes r and reads its input.
-func (r Request) request(c *console) *request {
+func (r Request) request(c *console, testTap tap.Tap) *request {
 	req := &request{
 		transport: cmp.Or(r.Transport, "other"), agent: true, served: true, remote: !r.Local, header: r.Header,
+		remoteAddr: r.RemoteAddr, ask: r.Ask, mustAsk: r.MustAsk,
 		target: c.app.root, spec: noCommand(), values: input.Values{}, output: r.outputOptions(),
 	}
 	maps.Copy(req.values, r.Process.launch)
 	req.receiver = receiver{wantsProgress: r.OnProgress != nil, onProgress: r.OnProgress, onItem: func(item piece) error {
+		testTap.Item(item.value)
 		return r.OnItem(json.RawMessage(item.data))
 	}}
 
+	if r.Refusal != nil {
+		if command, err := (&treeReader{console: c, mode: loadNothing}).servableCommand(r.Path); err == nil {
+			req.target = command
+		}
+		req.refusal = r.Refusal
+		return req
+	}
 	tree := treeReader{console: c, mode: loadForGood}
 	command, err := tree.servableCommand(r.Path)
 	if err == nil {

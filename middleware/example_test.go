@@ -63,7 +63,7 @@ func auth(users map[string]string) incur.Middleware {
 				return next(currentUser.With(c, name))
 			}
 		}
-		return nil, &incur.Error{Code: "UNAUTHORIZED", Message: "the token is not known", Hint: "Set TOOL_TOKEN.", HTTPStatus: 401}
+		return nil, &incur.Error{Code: incur.CodeUnauthorized, Message: "the token is not known", Hint: "Set TOOL_TOKEN."}
 	}
 }
 

@@ -3,7 +3,7 @@ package output
 import "encoding/json"
 
 // Envelope is the result of a call as an agent receives it, on every transport.
-// A failure has no Data, except for the items of a stream that a transport has gathered.
+// A failure has no Data, except for what it says was done, and the items of a stream that a transport has gathered.
 type Envelope struct {
 	OK    bool            `json:"ok"`
 	Data  json.RawMessage `json:"data,omitempty"`

@@ -1,10 +1,13 @@
 // Uses ship through the official client, which also validates every result
 // against the tool's output schema.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { binary, scratch, serve } from "./servers.mjs";
 
 const transports = {
@@ -31,7 +34,7 @@ for (const [name, transport] of Object.entries(transports)) {
       assert.deepEqual(Object.keys(byName), ["build", "deploy", "logs", "releases_list", "releases_prune", "rollback", "status"]);
       assert.ok(tools.every((tool) => tool.description && tool.outputSchema));
       assert.equal(byName.status.annotations.readOnlyHint, true);
-      assert.equal(byName.deploy.annotations.destructiveHint, false);
+      assert.equal(byName.deploy.annotations.destructiveHint, undefined);
       assert.equal(byName.rollback.annotations.destructiveHint, true);
     });
 
@@ -68,3 +71,26 @@ for (const [name, transport] of Object.entries(transports)) {
     });
   });
 }
+
+test("a person declines a rollback, and then confirms it", async (t) => {
+  const home = scratch();
+  const client = new Client({ name: "check", version: "1" }, { capabilities: { elicitation: {} } });
+  const answers = [{ action: "decline" }, { action: "accept", content: { answer: true } }];
+  client.setRequestHandler(ElicitRequestSchema, ({ params }) => (assert.match(params.message, /ship rollback.*staging/), answers.shift()));
+  t.after(() => client.close());
+  await client.connect(new StdioClientTransport({ command: binary("ship"), args: ["--mcp"], stderr: "ignore", ...home }));
+  const call = async (name, args) => (await client.callTool({ name, arguments: args })).structuredContent;
+  const live = async () => (await call("status")).data[0].release;
+
+  const releases = [];
+  for (const text of ["one", "two"]) {
+    writeFileSync(join(home.cwd, "dist", "index.html"), text);
+    releases.push((await call("build", { dir: "dist" })).data.release);
+    await call("deploy", { target: "staging" });
+  }
+  assert.equal((await call("rollback", { target: "staging" })).error.code, "CANCELLED");
+  assert.equal(await live(), releases[1]);
+  assert.equal((await call("rollback", { target: "staging" })).ok, true);
+  assert.equal(await live(), releases[0]);
+  assert.deepEqual(answers, []);
+});

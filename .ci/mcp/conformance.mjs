@@ -1,4 +1,4 @@
-// Runs the conformance scenarios that apply to a server with only tools, whose results are text.
+// Runs the conformance scenarios that apply to a server with only tools.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
@@ -6,7 +6,7 @@ import { serve } from "./servers.mjs";
 
 const scenarios = {
   ship: ["server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection"],
-  fixture: ["tools-call-simple-text", "tools-call-error", "tools-call-with-progress"],
+  fixture: ["tools-call-simple-text", "tools-call-error", "tools-call-with-progress", "tools-call-image"],
 };
 
 for (const [server, names] of Object.entries(scenarios)) {

@@ -22,6 +22,7 @@ type response struct {
 	// streaming is set once a stream's first item has sent the status.
 	streaming bool
 	record    []byte
+	oauth     *OAuth // for the challenge of a 401
 }
 
 func newResponse(w http.ResponseWriter, r *http.Request, timeout time.Duration) *response {

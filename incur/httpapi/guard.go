@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/webguard"
 )
 
@@ -22,6 +24,7 @@ type guard struct {
 	hasOrigins bool
 	needsToken bool
 	tokenHash  []byte
+	oauth      *OAuth
 }
 
 func newGuard(opts Options) (guard, error) {
@@ -33,7 +36,7 @@ func newGuard(opts Options) (guard, error) {
 	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		faults = append(faults, errors.New("httpapi: the token may hold only visible ASCII characters; look for a space or a line break in "+tokenVariable+" or Token"))
 	}
-	return guard{web: web, hasOrigins: len(opts.Origins) > 0, needsToken: token != "", tokenHash: hash(token)}, errors.Join(faults...)
+	return guard{web: web, hasOrigins: len(opts.Origins) > 0, needsToken: token != "" || opts.OAuth != nil, tokenHash: hash(token), oauth: opts.OAuth}, errors.Join(append(faults, opts.OAuth.check())...)
 }
 
 // hash makes tokens one length, so that comparing them hides their lengths too.
@@ -59,6 +62,7 @@ func (g guard) screen(r *http.Request, reply http.Header) error {
 	}
 	if site := r.Header.Get("Origin"); g.web.ListsOrigin(site) {
 		reply.Set("Access-Control-Allow-Origin", site)
+		reply.Set("Access-Control-Expose-Headers", "Mcp-Session-Id, Retry-After, WWW-Authenticate")
 	}
 	return nil
 }
@@ -73,21 +77,29 @@ func headerSize(r *http.Request) int {
 	return size
 }
 
-func (g guard) authenticate(r *http.Request, reply http.Header) error {
-	if !g.needsToken {
-		return nil
-	}
-	const hint = "Send the server's token as 'Authorization: Bearer TOKEN'."
+// authenticate returns r with what OAuth has learned of its caller.
+func (g guard) authenticate(r *http.Request, reply http.Header) (*http.Request, error) {
+	const hint = "Send a token of this server as 'Authorization: Bearer TOKEN'."
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	switch {
+	switch token = strings.TrimSpace(token); {
+	case !g.needsToken:
+		return r, nil
 	case !strings.EqualFold(scheme, "Bearer"):
-		reply.Set("WWW-Authenticate", "Bearer")
-		return refusal(http.StatusUnauthorized, "this server needs a bearer token", hint)
-	case subtle.ConstantTimeCompare(hash(strings.TrimSpace(token)), g.tokenHash) != 1:
-		reply.Set("WWW-Authenticate", `Bearer error="invalid_token"`)
-		return refusal(http.StatusUnauthorized, "the bearer token is wrong", hint)
+		return nil, refusal(http.StatusUnauthorized, "this server needs a bearer token", hint)
+	case token == "":
+	case subtle.ConstantTimeCompare(hash(token), g.tokenHash) == 1:
+		return r, nil
+	case g.oauth != nil:
+		ctx, err := g.oauth.Verify(r.Context(), token)
+		if err == nil {
+			return r.WithContext(cmp.Or(ctx, r.Context())), nil
+		}
+		if own, _ := errors.AsType[*incur.Error](err); own != nil && own.Code != incur.CodeUnauthorized {
+			return nil, err
+		}
 	}
-	return nil
+	reply.Set("WWW-Authenticate", g.oauth.challenge(true))
+	return nil, refusal(http.StatusUnauthorized, "the bearer token is wrong", hint)
 }
 
 // answerPreflight reports whether r was a browser's CORS preflight, which

@@ -71,9 +71,21 @@ func (h *handler) nameOpenGlobals(ctx context.Context, fix string) {
 
 func (h *handler) ServeHTTP(client http.ResponseWriter, r *http.Request) {
 	w := newResponse(client, r, h.opts.IOTimeout)
+	w.oauth = h.opts.OAuth
 	defer w.finish()
 	if err := h.route(w, r); err != nil {
+		refused := h.request(r)
+		refused.Refusal = err
+		_, _ = h.app.Invoke(r.Context(), refused) // for the observers
 		w.refuse(err)
+	}
+}
+
+// request returns what every call for r has.
+func (h *handler) request(r *http.Request) incur.Request {
+	return incur.Request{
+		Path: wordsOf(r.URL), Transport: "http", Header: r.Header, RemoteAddr: r.RemoteAddr,
+		Process: webguard.CallerOf(r.Context()).Narrow(h.process),
 	}
 }
 
@@ -85,17 +97,22 @@ func (h *handler) route(w *response, r *http.Request) error {
 	if answerPreflight(w, r) {
 		return nil
 	}
-	if err := h.guard.authenticate(r, w.Header()); err != nil {
+	if h.opts.OAuth.isMetadata(r) {
+		return h.opts.OAuth.serveMetadata(w, r)
+	}
+	r, err := h.guard.authenticate(r, w.Header())
+	if err != nil {
 		return err
 	}
-	words := wordsOf(r.URL)
-	switch path := pathOf(words); {
+	r = webguard.Identify(r, h.opts.Offered)
+	request := h.request(r)
+	switch path := pathOf(request.Path); {
 	case path == openAPIPath:
 		return h.serveDocument(w, r)
 	case path == mcpPath && h.opts.MCP != nil:
 		return h.serveMCP(w, r)
 	}
-	command, err := h.app.List(r.Context(), h.process).Find(words...)
+	command, err := h.app.List(r.Context(), request.Process).Find(request.Path...)
 	switch {
 	case err == nil:
 		if err := checkMethod(w, r, methodsOf(command)); err != nil {
@@ -106,7 +123,7 @@ func (h *handler) route(w *response, r *http.Request) error {
 		return err
 	}
 	// If nothing was found, Invoke words the refusal and tells the observers.
-	return h.call(w, r, incur.Request{Path: words, Transport: "http", Header: r.Header, Process: h.process}, command.Streams)
+	return h.call(w, r, request, command.Streams)
 }
 
 // call reads the arguments into request, and runs it.
@@ -138,9 +155,6 @@ func (h *handler) serveMCP(w *response, r *http.Request) error {
 	}
 	checked := webguard.Checked(r)
 	checked.Body = io.NopCloser(bytes.NewReader(body))
-	if r.Header.Get("Origin") != "" {
-		w.Header().Set("Access-Control-Expose-Headers", "Mcp-Session-Id")
-	}
 	h.mcp.ServeHTTP(w, checked)
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/webguard"
 )
 
 const (
@@ -29,7 +30,7 @@ func (s server) run(c *incur.Call, h *handler, listener net.Listener) error {
 	var open connections
 	srv := &http.Server{
 		Handler:           h,
-		BaseContext:       func(net.Listener) context.Context { return calls },
+		BaseContext:       func(net.Listener) context.Context { return webguard.WithCaller(calls, webguard.Caller{Serving: calls}) },
 		ConnState:         open.track,
 		ReadHeaderTimeout: headerTimeout,
 		IdleTimeout:       idleTimeout,

@@ -14,6 +14,7 @@ import (
 	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/term/warning"
+	"github.com/incurgo/incur-go/internal/webguard"
 )
 
 // document is an OpenAPI 3.1 description.
@@ -58,7 +59,8 @@ func (h *handler) describe(ctx context.Context) document {
 	}
 	var paths jsonx.Builder
 	ids := operationIDs{}
-	listing := h.app.List(ctx, h.process)
+	caller := webguard.CallerOf(ctx)
+	listing := h.app.List(ctx, caller.Narrow(h.process))
 	for _, c := range listing.Commands() {
 		schema, err := c.Schema()
 		if err == nil && !h.opts.canRoute(c.Path) {
@@ -85,7 +87,7 @@ func (h *handler) describe(ctx context.Context) document {
 		doc.Security, schemes = `[{"bearer":[]}]`, `{"bearer":{"type":"http","scheme":"bearer"}}`
 	}
 	doc.Components = object(member{"schemas", envelope.Components(offsetKey)}, member{"parameters", jsonx.Value(sharedParameters).With("view", viewParameter(h.app))}, member{"securitySchemes", schemes})
-	if listing.Err() == nil {
+	if listing.Err() == nil && caller.Offered == nil {
 		h.document.Store(&doc)
 	}
 	return doc

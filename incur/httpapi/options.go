@@ -19,6 +19,10 @@ type Options struct {
 	// also narrow the tools at /mcp.
 	Include, Exclude []string
 
+	// Offered, if set, decides for each request which commands its caller is offered.
+	// Any other is absent, from /openapi.json and /mcp too. It is called often.
+	Offered func(r *http.Request, command incur.CommandInfo) bool
+
 	// LockGlobals keeps callers from setting any global flag, at /mcp too.
 	LockGlobals bool
 
@@ -28,6 +32,8 @@ type Options struct {
 	// Token, if set, must come with every request as "Authorization: Bearer …".
 	// The variable INCUR_HTTP_TOKEN wins over it.
 	Token incur.Secret
+	// OAuth, if set, admits the holders of access tokens, beside that of Token.
+	OAuth *OAuth
 	// Hosts are the names, such as "api.example.com", that a request may have
 	// as its Host besides localhost and IP addresses. "*" allows any, and so
 	// gives up the defence against DNS rebinding.

@@ -13,9 +13,9 @@ func refusal(status int, message, hint string) error {
 	e := &incur.Error{Message: message, Hint: hint, HTTPStatus: status}
 	switch status {
 	case http.StatusUnauthorized:
-		e.Code = "UNAUTHORIZED"
+		e.Code = incur.CodeUnauthorized
 	case http.StatusForbidden:
-		e.Code = "FORBIDDEN"
+		e.Code = incur.CodeForbidden
 	case http.StatusMethodNotAllowed:
 		e.Code = "METHOD_NOT_ALLOWED"
 	case http.StatusRequestTimeout:

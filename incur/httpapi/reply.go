@@ -21,6 +21,9 @@ func (w *response) begin(status int, contentType string) {
 	header.Set("Content-Type", contentType)
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Content-Type-Options", "nosniff")
+	if status == http.StatusUnauthorized && header.Get("WWW-Authenticate") == "" {
+		header.Set("WWW-Authenticate", w.oauth.challenge(false))
+	}
 	w.WriteHeader(status)
 }
 

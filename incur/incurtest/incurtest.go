@@ -24,6 +24,8 @@ type Shell struct {
 	Env map[string]string
 	// Stdin is the standard input of each run.
 	Stdin string
+	// Header holds the headers of the calls over MCP and HTTP.
+	Header map[string]string
 	// Answers are what a person types at the next run's prompts: a choice, "y"
 	// or "n", or any text. One that is left over fails the test.
 	Answers []string
@@ -44,7 +46,7 @@ func New(t testing.TB, app *incur.App) *Shell {
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	return &Shell{t: t, app: app, dir: dir, Width: 80, Env: map[string]string{
+	return &Shell{t: t, app: app, dir: dir, Width: 80, Header: map[string]string{}, Env: map[string]string{
 		"HOME": dir, "USERPROFILE": dir, "AppData": filepath.Join(dir, "AppData"), "NO_COLOR": "1", "INCUR_ENV": "local",
 	}}
 }
@@ -88,13 +90,19 @@ func (s *Shell) Person(args ...string) Result {
 }
 
 func (s *Shell) run(args []string, stdin io.Reader, stdout, stderr io.Writer) Result {
-	p := incur.Process{Args: args, Dir: s.dir, Stdin: stdin, Stdout: stdout, Stderr: stderr}
-	for name, value := range s.Env {
-		p.Env = append(p.Env, name+"="+value)
-	}
+	p := s.process(stderr)
+	p.Args, p.Stdin, p.Stdout = args, stdin, stdout
 	var r recorder
 	r.ExitCode = s.app.Run(tap.With(s.t.Context(), &r), p)
 	return r.Result
+}
+
+func (s *Shell) process(stderr io.Writer) incur.Process {
+	p := incur.Process{Dir: s.dir, Stderr: stderr}
+	for name, value := range s.Env {
+		p.Env = append(p.Env, name+"="+value)
+	}
+	return p
 }
 
 // buffer takes a child's writes and the call's at once.

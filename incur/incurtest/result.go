@@ -14,7 +14,7 @@ type Result struct {
 	Stdout, Stderr string
 	ExitCode       int
 	// Data is the JSON of the command's whole result, or the list of a stream's
-	// items, however they were shown. It is empty if there were none.
+	// items, however they were shown, or the Data of a failure. It is empty if there were none.
 	Data string
 	// Err is the failure that the caller saw, or nil.
 	Err *incur.Error
@@ -75,6 +75,9 @@ func (r *recorder) End(end tap.End) {
 		r.Data = string(r.list.Array())
 	} else if end.Result != nil {
 		data, _ := jsonx.Marshal(end.Result) // or the run would have failed
+		r.Data = string(data)
+	} else if r.Err != nil && r.Err.Data != nil {
+		data, _ := jsonx.Marshal(r.Err.Data)
 		r.Data = string(data)
 	}
 }

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -28,16 +29,49 @@ func (s *Server) binary(env incur.Env, given string) (string, error) {
 	if err != nil {
 		return "", &incur.Error{Code: codeNoBinary, Message: "the path of this program is unknown: " + err.Error(), Hint: "Give it with --command.", Cause: err}
 	}
-	name := s.app.Name()
-	if runtime.GOOS == "windows" {
-		name += ".exe"
-	}
-	for _, dir := range filepath.SplitList(env.Get("PATH")) {
-		if path := filepath.Join(dir, name); filepath.IsAbs(path) && sameFile(path, running) {
-			return path, nil
+	for link := range programsNamed(env, s.app.Name()) {
+		if sameFile(link, running) {
+			return link, nil
 		}
 	}
 	return running, nil
+}
+
+// programsNamed yields the programs of that name on PATH, in its order.
+func programsNamed(env incur.Env, name string) iter.Seq[string] {
+	if runtime.GOOS == "windows" && filepath.Ext(name) != ".exe" {
+		name += ".exe"
+	}
+	return func(yield func(string) bool) {
+		for _, dir := range filepath.SplitList(env.Get("PATH")) {
+			if path := filepath.Join(dir, name); filepath.IsAbs(path) && isProgram(path) && !yield(path) {
+				return
+			}
+		}
+	}
+}
+
+// onPath returns the program that a bare name starts, or "".
+func onPath(env incur.Env, name string) string {
+	for path := range programsNamed(env, name) {
+		return path
+	}
+	return ""
+}
+
+// shareable returns e for a project's file, which other machines read: with the
+// program's bare name if PATH finds it so, and with paths inside the project relative to it.
+func shareable(env incur.Env, e mcpconfig.Entry) mcpconfig.Entry {
+	if name := strings.TrimSuffix(filepath.Base(e.Command), ".exe"); sameFile(onPath(env, name), e.Command) {
+		e.Command = name
+	}
+	for i, word := range e.Args {
+		flag, path, _ := strings.Cut(word, "=")
+		if inside, err := filepath.Rel(env.Dir(), path); err == nil && filepath.IsAbs(path) && filepath.IsLocal(inside) {
+			e.Args[i] = flag + "=" + filepath.ToSlash(inside)
+		}
+	}
+	return e
 }
 
 // isTemporary reports whether path lies where "go run" builds and caches programs.

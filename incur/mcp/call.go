@@ -4,44 +4,52 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
+	"maps"
+	"net/http"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/tracing"
+	"github.com/incurgo/incur-go/internal/webguard"
 	"github.com/incurgo/incur-go/output"
 )
 
-type lifetimeKey struct{}
-
-// withLifetime makes the calls under ctx end when lifetime does. The SDK passes
-// a context's values on to its handlers, but not its cancellation.
-func withLifetime(ctx, lifetime context.Context) context.Context {
-	return context.WithValue(ctx, lifetimeKey{}, lifetime)
+// call runs t, or asks the client what it needs to. r holds the input, and any filter and paging.
+func (v *service) call(ctx context.Context, req *sdk.CallToolRequest, t tool, r incur.Request) (*sdk.CallToolResult, error) {
+	questions := newInterview(req.Params)
+	if r.MustAsk = v.opts.MustAsk; canElicit(req) {
+		r.Ask = questions.ask
+	}
+	described := t.described()
+	if described.InputSchema.Get("properties").Get(geminiKey) == "" {
+		r.Input = withoutKey(r.Input, geminiKey)
+	}
+	answer := v.invoke(ctx, req, t, r)
+	if question := questions.question(answer); question != nil {
+		return question, nil
+	}
+	return v.result(answer, described.form, req.ProtocolVersion())
 }
 
-// untilLifetimeEnds returns a context that ends with ctx, or with the lifetime that it holds.
-func untilLifetimeEnds(ctx context.Context) (_ context.Context, release func()) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	lifetime := ctx.Value(lifetimeKey{}).(context.Context)
-	stop := context.AfterFunc(lifetime, func() { cancel(context.Cause(lifetime)) })
-	if lifetime.Err() != nil { // AfterFunc would come too late to keep a command from starting
-		cancel(context.Cause(lifetime))
+// geminiKey is one that Gemini CLI adds to every tool's schema, and passes on.
+const geminiKey = "wait_for_previous"
+
+func withoutKey(arguments json.RawMessage, key string) json.RawMessage {
+	if bytes.Contains(arguments, []byte(key)) {
+		if object, err := jsonx.Parse(arguments); err == nil && object.Get(key) != "" {
+			return json.RawMessage(object.Without(key))
+		}
 	}
-	return ctx, func() {
-		stop()
-		cancel(nil)
-	}
+	return arguments
 }
 
-// invoke runs t. r holds the input, and any filter and paging.
 func (v *service) invoke(ctx context.Context, req *sdk.CallToolRequest, t tool, r incur.Request) output.Envelope {
-	ctx, release := untilLifetimeEnds(ctx)
+	ctx, release := untilLifetimeEnds(ctx, t.command.Effect)
 	defer release()
 
-	r = v.request(req, t.command.Path, r)
+	r = v.request(ctx, req, t.command.Path, r)
 	var progress *reporter
 	if token := req.Params.GetProgressToken(); token != nil {
 		progress = newReporter(func(p *sdk.ProgressNotificationParams) {
@@ -63,53 +71,26 @@ func (v *service) invoke(ctx context.Context, req *sdk.CallToolRequest, t tool, 
 }
 
 // request adds to r what every call has.
-func (v *service) request(req *sdk.CallToolRequest, path []string, r incur.Request) incur.Request {
-	r.Path, r.Transport, r.Process, r.Format = path, "mcp", v.process, v.opts.Format
-	if req.Extra != nil {
-		r.Header = req.Extra.Header
+func (v *service) request(ctx context.Context, req *sdk.CallToolRequest, path []string, r incur.Request) incur.Request {
+	caller := webguard.CallerOf(ctx)
+	r.Path, r.Transport, r.Process, r.Format = path, "mcp", caller.Narrow(v.process), v.opts.Format
+	r.Local, r.RemoteAddr = !v.remote, caller.Addr
+	header := http.Header{}
+	maps.Copy(header, caller.Header)
+	for _, name := range tracing.Names() {
+		if value, _ := req.Params.Meta[name].(string); value != "" {
+			header.Set(name, value)
+		}
 	}
-	r.Local = r.Header == nil // only stdio has none
+	r.Header = header
 	return r
 }
 
-// observeUnknown shows the app's observers a call of a tool that does not exist.
-func (v *service) observeUnknown(ctx context.Context, req *sdk.CallToolRequest, name string) {
-	r := v.request(req, []string{name}, incur.Request{})
-	r.Process = r.Process.Narrow([]string{name}, []string{name}) // which leaves nothing to run or load
-	_, _ = v.app.Invoke(ctx, r)                                  // its suggestions would not be tools
-}
-
-func failure(err error) output.Envelope { return output.Envelope{Error: incur.AsError(err).Failure()} }
-
-// maxResultDepth leaves room for the protocol's own levels under the 10,000 that
-// encoding/json allows. Beyond those the SDK would send no answer at all.
-const maxResultDepth = 9990
-
-func isTooDeep(result []byte) bool {
-	mayBe := bytes.Count(result, []byte("["))+bytes.Count(result, []byte("{")) > maxResultDepth
-	return mayBe && jsonx.Value(result).IsDeeperThan(maxResultDepth)
-}
-
-func toolResult(answer output.Envelope, format output.Format) (*sdk.CallToolResult, error) {
-	structured, err := encode(answer)
-	if err == nil && isTooDeep(structured) {
-		return toolResult(failure(&incur.Error{
-			Code: incur.CodeInternal, Message: fmt.Sprintf("the command has run, but its result is nested deeper than the limit of %d levels", maxResultDepth),
-		}), format)
+// observeRefusal shows the app's observers a call that has not reached a command.
+func (v *service) observeRefusal(ctx context.Context, req *sdk.CallToolRequest, name string, why error) {
+	path := []string{name}
+	if t, found := v.lookup(ctx, name); found {
+		path = t.command.Path
 	}
-	text := []byte(structured)
-	if err == nil && format != "" && format != output.JSON {
-		text, err = output.Marshal(structured, format)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &sdk.CallToolResult{
-		Content:           []sdk.Content{&sdk.TextContent{Text: string(bytes.TrimSuffix(text, []byte("\n")))}},
-		StructuredContent: structured, IsError: !answer.OK,
-	}, nil
-}
-
-func encode(e output.Envelope) (json.RawMessage, error) {
-	return envelope.Append(nil, e.Data, e.Error, e.Meta)
+	_, _ = v.app.Invoke(ctx, v.request(ctx, req, path, incur.Request{Refusal: why}))
 }

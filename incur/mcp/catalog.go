@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"strings"
+	"sync"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/suggest"
@@ -16,18 +17,21 @@ const maxToolName = 64
 type tool struct {
 	name    string
 	command incur.CommandInfo
+	// described reflects on the command, once.
+	described func() description
 }
 
 // catalog holds the tools on offer, in the order in which they became known.
 type catalog struct {
-	rename map[string]string
-	tools  []tool
-	byName map[string]tool
-	seen   map[string]bool // by the commands' names
+	rename   map[string]string
+	describe func(incur.CommandInfo) description
+	tools    []tool
+	byName   map[string]tool
+	seen     map[string]bool // by the commands' names
 }
 
-func newCatalog(rename map[string]string) *catalog {
-	return &catalog{rename: rename, byName: map[string]tool{}, seen: map[string]bool{}}
+func newCatalog(rename map[string]string, describe func(incur.CommandInfo) description) *catalog {
+	return &catalog{rename: rename, describe: describe, byName: map[string]tool{}, seen: map[string]bool{}}
 }
 
 // add names the commands that are new, without reflecting on them. It returns
@@ -48,7 +52,7 @@ func (c *catalog) add(commands []incur.CommandInfo) (added []tool, faults []erro
 		case !isToolName(name):
 			faults = append(faults, fmt.Errorf("the MCP tool name %q is not 1 to %d ASCII letters, digits, _ and -; give %q another in mcp.Options.Rename", name, maxToolName, command.Name))
 		default:
-			c.byName[name] = tool{name, command}
+			c.byName[name] = tool{name, command, sync.OnceValue(func() description { return c.describe(command) })}
 			added = append(added, c.byName[name])
 		}
 	}

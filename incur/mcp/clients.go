@@ -28,7 +28,7 @@ const (
 const kept mcpconfig.Action = "kept"
 
 type removeArgs struct {
-	Clients []string `arg:"" optional:"" name:"client" json:"clients" enum:"claude-code,claude-desktop,cursor,vscode,gemini,codex" help:"The clients to change; by default all that are found."`
+	Clients []string `arg:"" optional:"" name:"client" json:"clients" enum:"claude-code,claude-desktop,cursor,vscode,gemini,codex,copilot" help:"The clients to change; by default all that are found."`
 	Project bool     `help:"Change this directory's configuration instead of the user's."`
 	Name    string   `help:"The entry's name; by default the tool's."`
 	Force   bool     `help:"Change an entry of that name even if it starts another program."`
@@ -48,10 +48,12 @@ type edits struct {
 }
 
 type edit struct {
-	Client string           `json:"client"`
-	Action mcpconfig.Action `json:"action" help:"created, added, updated, unchanged, removed, absent, or kept for another program's entry."`
-	File   string           `json:"file"`
-	Starts []string         `json:"starts,omitempty" help:"The entry's command line."`
+	Client    string           `json:"client"`
+	Action    mcpconfig.Action `json:"action" help:"created, added, updated, unchanged, removed, absent, or kept for another program's entry."`
+	File      string           `json:"file"`
+	Starts    []string         `json:"starts,omitempty" help:"The entry's command line."`
+	Passes    []string         `json:"passes,omitempty" help:"The secret variables that the client is to pass on."`
+	SetByHand []string         `json:"setByHand,omitempty" help:"Those that this client can only take as values in its file."`
 
 	file mcpconfig.File
 	plan mcpconfig.Plan
@@ -85,8 +87,12 @@ func (s *Server) register(c *incur.Context[addArgs]) (edits, error) {
 		}
 	}
 	extra := slices.Concat(c.Process().Args, c.Args.Args)
+	secrets := namesOf(s.secrets(c.Call))
 	result, err := s.editClients(c.Call, c.Args.Entry, func(file mcpconfig.File, name string) (edit, error) {
 		entry := mcpconfig.Entry{Command: binary, Args: append([]string{mcpFlag}, extra...)}
+		if c.Args.Entry.Project {
+			entry = shareable(c.Env, entry)
+		}
 		old, found, err := file.Read(name)
 		ours := s.isOurs(old) || old.Command == binary && slices.Contains(old.Args, mcpFlag)
 		switch {
@@ -101,8 +107,12 @@ func (s *Server) register(c *incur.Context[addArgs]) (edits, error) {
 		if (c.Args.Server.LockGlobals || wasLocked) && !slices.Contains(entry.Args, lockFlag) {
 			entry.Args = append(slices.Clip(entry.Args), lockFlag)
 		}
-		plan, err := file.PlanAdd(name, entry)
-		return edit{Action: plan.Action, Starts: commandLine(entry), plan: plan}, err
+		plan, err := file.PlanAdd(name, entry, secrets...)
+		planned := edit{Action: plan.Action, Starts: commandLine(entry), Passes: secrets, plan: plan}
+		if !file.Client().CanForward() {
+			planned.Passes, planned.SetByHand = nil, secrets
+		}
+		return planned, err
 	})
 	if err == nil && len(result.Clients) == 0 {
 		return edits{}, &incur.Error{
@@ -240,6 +250,12 @@ func showEdits(v *output.View, result edits) {
 		v.Line("%-14s  %-9s  %s%s", e.Client, tone.Paint(string(e.Action)), e.File, note)
 		if e.Starts != nil {
 			v.Line("%27s%s", "", output.Muted.Paint("starts "+shellword.Join(e.Starts)))
+		}
+		if e.Passes != nil {
+			v.Line("%27s%s", "", output.Muted.Paint("passes on "+strings.Join(e.Passes, ", ")))
+		}
+		if e.SetByHand != nil {
+			v.Line("%27s%s", "", output.Warn.Paint("cannot pass on "+strings.Join(e.SetByHand, ", ")+`; put what it needs under "env" by hand`))
 		}
 	}
 	if result.DryRun {

@@ -11,23 +11,67 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/view"
 	outputschema "github.com/incurgo/incur-go/internal/schema"
 )
 
 const anyObject = `{"type":"object"}`
 
-// describe reflects on t. After a fault in its definition the schemas are open,
-// so that the tool can still be listed and a call of it reports the fault.
-func (v *service) describe(t tool) (*sdk.Tool, error) {
-	input, data := jsonx.Value(anyObject), jsonx.Value(`{}`)
-	schema, err := t.command.Schema()
-	if err == nil {
-		input, data = jsonx.Value(schema.Input), jsonx.Value(schema.Output)
+// description is what reflection tells of a tool.
+type description struct {
+	InputSchema  jsonx.Value `json:"inputSchema"`
+	OutputSchema jsonx.Value `json:"outputSchema,omitempty"`
+	form         resultForm
+	// After a fault in the definition the schemas are open, so that the tool can still be listed and a call of it reports the fault.
+	fault error
+}
+
+func (v *service) describe(command incur.CommandInfo) description {
+	schema, err := command.Schema()
+	if err != nil {
+		schema = incur.Schema{Input: json.RawMessage(anyObject), Output: json.RawMessage(`{}`)}
 	}
-	return &sdk.Tool{
-		Name: t.name, Description: v.description(t.command), Annotations: annotations(t.command),
-		InputSchema: json.RawMessage(input), OutputSchema: json.RawMessage(envelope.BriefSchema(v.dataSchema(t.command, data))),
-	}, err
+	d, declared := description{InputSchema: v.inputSchema(command, jsonx.Value(schema.Input)), fault: err}, jsonx.Value(schema.Output)
+	showsAnything, _ := showsContentKey.Of(command)
+	showsImages := showsAnything || declares(declared, imageType)
+	d.form.hasContent = showsImages || declares(declared, linkType)
+	if !showsImages && !v.opts.TextOnly { // or a client would insist on structured content
+		d.form.data = outputschema.Portable(v.dataSchema(command, declared))
+		d.OutputSchema = envelope.BriefSchema(d.form.data)
+	}
+	return d
+}
+
+// inputSchema words the keys that every tool repeats for a model, in few tokens. The server's instructions say more.
+func (v *service) inputSchema(command incur.CommandInfo, declared jsonx.Value) jsonx.Value {
+	properties := declared.Get("properties")
+	if properties == "" {
+		return declared
+	}
+	if properties.Get(view.Key).Get("description").Text() == view.KeyHelp {
+		properties = properties.With(view.Key, anyObject)
+		if command.Effect == incur.ReadOnly {
+			properties = properties.With(view.Key, `{"type":"object","description":"fields, where, sort, limit"}`)
+		}
+	}
+	switch {
+	case command.Effect != incur.Destructive:
+	case v.opts.MustAsk:
+		properties = properties.Without("yes")
+	default:
+		properties = properties.With("yes", `{"type":"boolean","description":"If the user has confirmed."}`)
+	}
+	return outputschema.Portable(declared.With("properties", properties))
+}
+
+// listed returns t as a client is given it.
+func (v *service) listed(t tool) *sdk.Tool {
+	d := t.described()
+	listed := &sdk.Tool{Name: t.name, Description: v.explain(t.command), Annotations: hints(t.command), InputSchema: json.RawMessage(d.InputSchema)}
+	if listed.Title, _ = titleKey.Of(t.command); d.OutputSchema != "" {
+		listed.OutputSchema = json.RawMessage(d.OutputSchema)
+	}
+	return listed
 }
 
 // dataSchema admits whatever a call can return, because a client rejects a result
@@ -36,7 +80,7 @@ func (v *service) dataSchema(command incur.CommandInfo, declared jsonx.Value) js
 	data := outputschema.ShapeOnly(declared)
 	if command.Dynamic {
 		data = `{"description":` + jsonx.Quote(outputschema.ShortSummary(declared)) + `}`
-	} else if len(v.transforms) > 0 {
+	} else if len(v.transforms) > 0 && !data.IsEmpty() {
 		data = `{"anyOf":[` + data + `,{"description":"What an expression makes of that."}]}`
 	}
 	if command.Streams {
@@ -49,7 +93,7 @@ func summary(command incur.CommandInfo) string {
 	return cmp.Or(command.Summary, "Run "+command.Name)
 }
 
-func (s *Server) description(command incur.CommandInfo) string {
+func (s *Server) explain(command incur.CommandInfo) string {
 	parts := []string{summary(command)}
 	if command.Description != "" {
 		parts = append(parts, command.Description)
@@ -61,15 +105,7 @@ func (s *Server) description(command incur.CommandInfo) string {
 		parts = append(parts, fmt.Sprintf("It returns its items as a list when it ends, and is stopped after %d.", s.opts.streamLimit()))
 	}
 	if command.Effect == incur.Destructive {
-		parts = append(parts, `It is destructive, and runs only with "yes": true.`)
+		parts = append(parts, "Needs confirmation.")
 	}
 	return strings.Join(parts, "\n\n")
-}
-
-func annotations(command incur.CommandInfo) *sdk.ToolAnnotations {
-	return &sdk.ToolAnnotations{
-		ReadOnlyHint:    command.Effect == incur.ReadOnly,
-		DestructiveHint: new(command.Effect == incur.Destructive), // absent would mean true
-		IdempotentHint:  command.Idempotent,
-	}
 }

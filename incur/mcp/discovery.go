@@ -11,7 +11,6 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
-	"github.com/incurgo/incur-go/output"
 )
 
 const (
@@ -29,35 +28,34 @@ const (
 func discoveryTools() []string { return []string{searchTool, detailsTool, readTool, writeTool} }
 
 type detailsArgs struct {
-	Name string `required:"" help:"The tool's name, as search_tools gives it."`
+	Name string `required:"" help:"As search_tools gives it."`
 }
 
 type toolDetails struct {
-	Name         string       `json:"name"`
-	Description  string       `json:"description"`
-	Effect       incur.Effect `json:"effect"`
-	CallWith     string       `json:"callWith"`
-	InputSchema  any          `json:"inputSchema"`
-	OutputSchema any          `json:"outputSchema"`
+	Name        string       `json:"name"`
+	Description string       `json:"description"`
+	Effect      incur.Effect `json:"effect"`
+	CallWith    string       `json:"callWith"`
+	description
 }
 
 type writeArgs struct {
-	Name         string                     `required:"" help:"The tool's name, as search_tools gives it."`
-	Arguments    map[string]json.RawMessage `help:"The tool's arguments, as get_tool_details describes them."`
-	FilterOutput string                     `help:"Return only these paths of the data, such as a,b.c,items[0,3].name."`
+	Name         string                     `required:"" help:"As search_tools gives it."`
+	Arguments    map[string]json.RawMessage `help:"As get_tool_details describes them, with any yes, dryRun and _view."`
+	FilterOutput string                     `help:"Return only these paths of the data, as in a,b.c,items[0,3].name."`
 }
 
 type readArgs struct {
 	Call        writeArgs `embed:""`
 	TokenLimit  int       `jsonschema:"minimum=0" help:"Return as many whole rows as fit in this many tokens."`
-	TokenOffset int       `jsonschema:"minimum=0" help:"Where to resume: the last page's meta.nextOffset."`
+	TokenOffset int       `jsonschema:"minimum=0" help:"The last meta.nextOffset."`
 }
 
 // outerCall is a call of a discovery tool. Running a command leaves its
-// envelope here, to be returned in place of the tool's own.
+// result here, to be returned in place of the tool's own.
 type outerCall struct {
 	req   *sdk.CallToolRequest
-	inner *output.Envelope
+	inner *sdk.CallToolResult
 }
 
 type outerCallKey struct{}
@@ -79,38 +77,55 @@ func (v *service) addDiscovery() error {
 			Run: func(c *incur.Context[readArgs]) (any, error) { return nil, v.forward(c.Call, c.Args) },
 		},
 		incur.Command[writeArgs, any]{
-			Name: writeTool, Summary: "Run a tool that changes something", Description: `A destructive one needs "yes": true among its arguments.`,
+			Name: writeTool, Summary: "Run a tool that changes something",
 			Run: func(c *incur.Context[writeArgs]) (any, error) { return nil, v.forward(c.Call, readArgs{Call: c.Args}) },
 		},
 	)
 	for _, command := range app.Commands() {
-		described, err := v.describe(tool{command.Name, command})
-		if err != nil {
-			return err
+		d := v.describe(command)
+		if d.fault != nil {
+			return d.fault
 		}
-		described.Annotations.DestructiveHint = new(command.Name == writeTool)
-		v.add(described, func(ctx context.Context, req *sdk.CallToolRequest) output.Envelope {
-			outer := &outerCall{req: req}
-			own := arguments(req.Params.Arguments)
-			if sent, err := jsonx.Parse(own); err == nil && sent.Get(view.Key) != "" && (command.Name == readTool || command.Name == writeTool) {
-				own = json.RawMessage(sent.Without(view.Key)) // it is for the named tool
-			}
-			envelope, _ := app.Invoke(context.WithValue(ctx, outerCallKey{}, outer), incur.Request{
-				Path: command.Path, Input: own, Process: incur.Process{Stderr: v.process.Stderr},
-			})
-			if outer.inner != nil {
-				return *outer.inner
-			}
-			if !envelope.OK && len(envelope.Error.FieldErrors) > 0 {
-				envelope.Error.Hint = "See the input schema of " + command.Name + "."
-				if command.Name == readTool || command.Name == writeTool {
-					envelope.Error.Hint += " " + nestingHint
-				}
-			}
-			return envelope
+		// The named tool's own schemas say the rest.
+		properties := d.InputSchema.Get("properties").Without(view.Key)
+		if described := properties.Get("arguments"); described != "" {
+			properties = properties.With("arguments", described.With("additionalProperties", "true"))
+		}
+		d.InputSchema, d.OutputSchema = d.InputSchema.With("properties", properties), ""
+		listed := v.listed(tool{command.Name, command, func() description { return d }})
+		if command.Name == writeTool {
+			listed.Annotations.DestructiveHint = new(true)
+		}
+		v.add(listed, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return v.callDiscovery(ctx, req, app, command.Name)
 		})
 	}
 	return nil
+}
+
+func (v *service) callDiscovery(ctx context.Context, req *sdk.CallToolRequest, discovery *incur.App, name string) (*sdk.CallToolResult, error) {
+	outer, forwards := &outerCall{req: req}, name == readTool || name == writeTool
+	own := withoutKey(arguments(req.Params.Arguments), geminiKey)
+	if forwards {
+		own = withoutKey(own, view.Key) // it is for the named tool
+	}
+	answer, err := discovery.Invoke(context.WithValue(ctx, outerCallKey{}, outer), incur.Request{
+		Path: []string{name}, Input: own, Process: incur.Process{Stderr: v.process.Stderr},
+	})
+	if outer.inner != nil {
+		return outer.inner, nil
+	}
+	if err != nil && forwards {
+		sent, _ := jsonx.Parse(own)
+		v.observeRefusal(ctx, req, sent.Get("name").Text(), err)
+	}
+	if err != nil && len(answer.Error.FieldErrors) > 0 {
+		answer.Error.Hint = "See the input schema of " + name + "."
+		if forwards {
+			answer.Error.Hint += " " + nestingHint
+		}
+	}
+	return v.result(answer, resultForm{}, req.ProtocolVersion())
 }
 
 // findOrAdvise is find, with a hint for a name that is near none.
@@ -137,15 +152,13 @@ func (v *service) details(c *incur.Context[detailsArgs]) (toolDetails, error) {
 	if err != nil {
 		return toolDetails{}, err
 	}
-	d, err := v.describe(t)
-	return toolDetails{d.Name, d.Description, t.command.Effect, callWith(t), d.InputSchema, d.OutputSchema}, err
+	return toolDetails{t.name, v.explain(t.command), t.command.Effect, callWith(t), t.described()}, t.described().fault
 }
 
 func (v *service) forward(c *incur.Call, args readArgs) error {
 	outer := c.Context().Value(outerCallKey{}).(*outerCall)
 	t, err := v.findOrAdvise(c.Context(), args.Call.Name)
 	if err != nil {
-		v.observeUnknown(c.Context(), outer.req, args.Call.Name)
 		return err
 	}
 	if c.Command == readTool && callWith(t) != readTool {
@@ -170,8 +183,8 @@ func (v *service) forward(c *incur.Call, args readArgs) error {
 		object, _ := jsonx.Parse(inner) // the binder has checked it
 		inner = json.RawMessage(object.With(view.Key, asked))
 	}
-	outer.inner = new(v.invoke(c.Context(), outer.req, t, incur.Request{
+	outer.inner, err = v.call(c.Context(), outer.req, t, incur.Request{
 		Input: inner, FilterOutput: args.Call.FilterOutput, TokenLimit: args.TokenLimit, TokenOffset: args.TokenOffset,
-	}))
-	return nil
+	})
+	return err
 }

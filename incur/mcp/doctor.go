@@ -2,16 +2,11 @@ package mcp
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
@@ -29,6 +24,7 @@ type checkup struct {
 	Protocol string         `json:"protocol"`
 	Tools    []string       `json:"tools"`
 	Clients  []registration `json:"clients" help:"The configurations that have an entry for this tool, or cannot be read."`
+	Warnings []string       `json:"warnings,omitempty" help:"Names and keys that some clients refuse."`
 }
 
 type registration struct {
@@ -36,8 +32,10 @@ type registration struct {
 	Scope   mcpconfig.Scope `json:"scope"`
 	File    string          `json:"file"`
 	Warning string          `json:"warning,omitempty"`
+	Missing []string        `json:"missing,omitempty" help:"Secret variables that the server would not get from this client."`
 
 	broken bool // the client cannot start the entry
+	stale  bool // adding the entry again would pass on more
 }
 
 func (s *Server) doctorCommand() incur.Definition {
@@ -52,15 +50,19 @@ func (s *Server) doctor(c *incur.Context[doctorArgs]) (checkup, error) {
 	if err != nil {
 		return checkup{}, err
 	}
-	result := checkup{Command: binary}
-	if err := probe(c, &result); err != nil {
+	e := examination{Server: s, probe: probe{c.Call, binary, c.Args.Timeout}, name: cmp.Or(c.Args.Name, s.app.Name())}
+	listed, err := e.probe.run(c.Env.Environ())
+	if err != nil {
 		return checkup{}, err
 	}
-	name := cmp.Or(c.Args.Name, s.app.Name())
-	result.Clients = s.registrations(clientEnv(c.Env), name, binary)
+	e.toolCount, e.secrets = len(listed.tools), s.secrets(c.Call)
+	result := checkup{Command: binary, Protocol: listed.protocol, Clients: e.registrations(c.Env), Warnings: listed.refusedByClients(e.name)}
+	for _, t := range listed.tools {
+		result.Tools = append(result.Tools, t.Name)
+	}
 	add := []string{"mcp", "add"}
 	if c.Args.Name != "" {
-		add = append(add, "--name", name)
+		add = append(add, "--name", e.name)
 	}
 	if len(result.Clients) == 0 {
 		c.Suggest("Register it with your clients", add...)
@@ -69,6 +71,8 @@ func (s *Server) doctor(c *incur.Context[doctorArgs]) (checkup, error) {
 	for _, r := range result.Clients {
 		if r.broken {
 			broken = append(broken, r.File+": "+r.Warning)
+		}
+		if r.broken || r.stale {
 			where := []string{r.Client}
 			if r.Scope == mcpconfig.Project {
 				where = append(where, "--project")
@@ -85,70 +89,38 @@ func (s *Server) doctor(c *incur.Context[doctorArgs]) (checkup, error) {
 	return result, nil
 }
 
-// probe starts result.Command as a client would, and fills in what it answers.
-func probe(c *incur.Context[doctorArgs], result *checkup) error {
-	ctx, cancel := context.WithTimeout(c.Context(), c.Args.Timeout)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, result.Command, mcpFlag, lockFlag) // it sets no flag, so it needs no warning about them
-	cmd.Env, cmd.Dir, cmd.Stderr = slices.Concat(c.Process().Env, []string{"INCUR_AGENT=1"}), c.Env.Dir(), c.Stderr()
-	cmd.WaitDelay = time.Second
-	err := listTools(ctx, cmd, result)
-	switch {
-	case err == nil:
-		return nil
-	case c.Context().Err() != nil:
-		return c.Context().Err()
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		err = fmt.Errorf("no answer in %s", c.Args.Timeout)
-	}
-	return &incur.Error{
-		Code: codeUnhealthy, Message: fmt.Sprintf("%s %s did not list its tools: %v", result.Command, mcpFlag, err), Cause: err,
-		Hint: "Its stderr, if it wrote any, is above. It must print nothing on stdout before App.Main.",
-	}
+// examination checks the clients' entries of one name.
+type examination struct {
+	*Server
+	probe     probe
+	name      string
+	toolCount int
+	secrets   []secret
 }
 
-func listTools(ctx context.Context, cmd *exec.Cmd, result *checkup) error {
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "mcp-doctor", Version: "1"}, nil).Connect(ctx, &sdk.CommandTransport{Command: cmd}, nil)
-	if err != nil {
-		return err
-	}
-	defer session.Close()
-	result.Protocol = session.InitializeResult().ProtocolVersion
-	for t, err := range session.Tools(ctx, nil) {
-		if err != nil {
-			return err
-		}
-		result.Tools = append(result.Tools, t.Name)
-	}
-	return nil
-}
-
-// registrations reads the clients' entries. It starts none of them: a project's
-// file may have come with a checkout, and can name any program.
-func (s *Server) registrations(env mcpconfig.Env, name, binary string) []registration {
+// registrations never starts an entry's own command: a project's file may have
+// come with a checkout, and can name any program.
+func (e examination) registrations(env incur.Env) []registration {
 	var all []registration
 	seen := map[string]bool{} // in the home directory, some clients' two files are one
 	for _, client := range mcpconfig.Clients() {
 		for _, scope := range []mcpconfig.Scope{mcpconfig.User, mcpconfig.Project} {
-			file, err := client.File(env, scope)
+			file, err := client.File(clientEnv(env), scope)
 			if err != nil || seen[file.Path] {
 				continue
 			}
 			seen[file.Path] = true
 			r := registration{Client: client.ID, Scope: scope, File: file.Path}
-			switch entry, found, err := file.Read(name); {
+			switch entry, found, err := file.Read(e.name); {
 			case err != nil:
 				r.Warning = err.Error()
 			case !found:
 				continue
-			case !s.isOurs(entry) && !sameFile(entry.Command, binary):
+			case !e.isOurs(entry) && !sameFile(entry.Command, e.probe.program):
 				r.Warning = "the entry is for " + cmp.Or(entry.Command, "a remote server") + ", not this tool's server"
-			case !filepath.IsAbs(entry.Command):
-				r.Warning = entry.Command + " is not an absolute path, and a client's PATH may lack it"
-			case !isProgram(entry.Command):
-				r.Warning, r.broken = entry.Command+" is missing or not executable", true
-			case !sameFile(entry.Command, binary):
-				r.Warning = "the entry starts another copy, " + entry.Command
+			default:
+				e.checkProgram(env, entry.Command, &r)
+				e.checkLaunch(env, file, &r)
 			}
 			all = append(all, r)
 		}
@@ -156,9 +128,61 @@ func (s *Server) registrations(env mcpconfig.Env, name, binary string) []registr
 	return all
 }
 
+func (e examination) checkProgram(env incur.Env, program string, r *registration) {
+	if found := onPath(env, program); r.Scope == mcpconfig.Project && filepath.Base(program) == program && found != "" {
+		program = found
+	}
+	switch {
+	case !filepath.IsAbs(program):
+		r.warn(program + " is not an absolute path, and a client's PATH may lack it")
+	case !isProgram(program):
+		r.warn(program + " is missing or not executable")
+		r.broken = true
+	case !sameFile(program, e.probe.program):
+		r.warn("the entry starts another copy, " + program)
+	}
+}
+
+// checkLaunch starts the server with only the variables that the client would pass.
+func (e examination) checkLaunch(env incur.Env, file mcpconfig.File, r *registration) {
+	launch, err := file.Launch(e.name, env.Environ())
+	if err != nil {
+		r.warn(err.Error())
+		return
+	}
+	for _, s := range e.secrets {
+		switch {
+		case !launch.Passes(s.name) && file.Client().CanForward():
+			r.warn("the entry does not pass on " + s.name)
+			r.stale = true
+		case !launch.Passes(s.name):
+			r.warn("this client cannot pass on " + s.name + `; if it is needed, put it under "env" by hand`)
+		case s.required && !launch.Has(s.name):
+			r.warn(s.name + " is not set")
+		default:
+			continue
+		}
+		r.Missing = append(r.Missing, s.name)
+	}
+	switch listed, err := e.probe.run(launch.Env); {
+	case err != nil:
+		r.warn("with only this client's variables, " + err.Error())
+		r.broken = true
+	case len(listed.tools) < e.toolCount:
+		r.warn(fmt.Sprintf("with only this client's variables it lists %d of %d tools", len(listed.tools), e.toolCount))
+	}
+}
+
+func (r *registration) warn(warning string) {
+	r.Warning = strings.TrimPrefix(r.Warning+"; "+warning, "; ")
+}
+
 func showCheckup(v *output.View, result checkup) {
 	v.Line("%s %s %s speaks MCP %s", output.Good.Paint("✓"), result.Command, mcpFlag, result.Protocol)
 	v.Line("  Tools (%d): %s", len(result.Tools), strings.Join(result.Tools, ", "))
+	for _, warning := range result.Warnings {
+		v.Line("%s %s", output.Warn.Paint("!"), warning)
+	}
 	if len(result.Clients) == 0 {
 		v.Line("No client has an entry for it.")
 	}

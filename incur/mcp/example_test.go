@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
@@ -71,4 +72,16 @@ func ExampleServer_Handler() {
 	// Output:
 	// event: message
 	// data: {"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":"{\"ok\":true,\"data\":\"Hello, Ann\"}"}],"structuredContent":{"ok":true,"data":"Hello, Ann"}}}
+}
+
+func ExampleMount() {
+	server := incur.New("clock", incur.Options{})
+	server.Add(incur.Command[incur.None, string]{Name: "zone", Effect: incur.ReadOnly, Run: func(*incur.Context[incur.None]) (string, error) { return "UTC", nil }})
+	remote := httptest.NewServer(mcp.Install(server, mcp.Options{}).Handler(incur.Process{}))
+	defer remote.Close()
+
+	app := incur.New("tool", incur.Options{})
+	app.Add(mcp.Mount("clock", mcp.MountOptions{URL: remote.URL}))
+	app.Run(context.Background(), incur.Process{Args: []string{"clock", "zone"}, Stdout: os.Stdout})
+	// Output: {"ok":true,"data":"UTC"}
 }

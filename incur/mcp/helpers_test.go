@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,11 +25,22 @@ const roleVariable = "MCP_TEST_ROLE"
 func TestMain(m *testing.M) {
 	switch os.Getenv(roleVariable) {
 	case "":
-		os.Exit(m.Run())
+		if !slices.Contains(os.Args, "--mcp") { // as doctor starts it with a client's few variables
+			os.Exit(m.Run())
+		}
 	case "child":
 		input, _ := io.ReadAll(os.Stdin)
 		fmt.Printf("child read %d bytes\n", len(input))
 		return
+	case "foreign", "stubborn":
+		serveForeign()
+		return
+	case "mounting":
+		mounting(mcp.MountOptions{Command: []string{os.Args[0]}, Env: []string{roleVariable + "=stubborn"}}).Main()
+	case "content":
+		withContent(mcp.Options{}).Main()
+	case "secrets":
+		withSecrets().Main()
 	case "mute":
 		time.Sleep(time.Minute)
 	case "banner":
@@ -163,6 +175,10 @@ type message struct {
 const initializeParams = `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`
 
 func newClient(t testing.TB, in io.WriteCloser, out io.Reader) *client {
+	return newClientAs(t, "2025-06-18", in, out)
+}
+
+func newClientAs(t testing.TB, revision string, in io.WriteCloser, out io.Reader) *client {
 	c := &client{t: t, in: in, lines: make(chan string, 256)}
 	go func() {
 		defer close(c.lines)
@@ -174,13 +190,17 @@ func newClient(t testing.TB, in io.WriteCloser, out io.Reader) *client {
 			c.lines <- line
 		}
 	}()
-	c.request("initialize", initializeParams)
+	c.request("initialize", strings.Replace(initializeParams, "2025-06-18", revision, 1))
 	c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	return c
 }
 
 // connect runs "tool --mcp" in memory, and checks that it ends well.
 func connect(t testing.TB, app *incur.App, flags ...string) *client {
+	return connectAs(t, "2025-06-18", app, flags...)
+}
+
+func connectAs(t testing.TB, revision string, app *incur.App, flags ...string) *client {
 	stdin, in := io.Pipe()
 	out, stdout := io.Pipe()
 	exit := make(chan int, 1)
@@ -195,7 +215,7 @@ func connect(t testing.TB, app *incur.App, flags ...string) *client {
 			t.Errorf("the server's exit code is %d", code)
 		}
 	})
-	return newClient(t, in, out)
+	return newClientAs(t, revision, in, out)
 }
 
 func receive[T any](t testing.TB, from <-chan T) (value T) {

@@ -4,6 +4,8 @@
 // A tool call takes the path of a command line: the same binder, middleware and
 // confirmation, with Call.Agent true and Call.Transport "mcp". Its result is
 // the envelope that --json prints.
+//
+// [Mount] goes the other way, and makes commands of any server's tools.
 package mcp
 
 import (
@@ -41,6 +43,6 @@ func (s *Server) check() error {
 	commands := s.app.Commands()
 	faults := s.opts.faults(commands, func(string) bool { return false })
 	selected := selection.Selection{Include: s.opts.Include, Exclude: s.opts.Exclude}
-	_, misnamed := newCatalog(s.opts.Rename).add(slices.DeleteFunc(commands, func(c incur.CommandInfo) bool { return !selected.Has(c.Name) }))
+	_, misnamed := newCatalog(s.opts.Rename, (&service{Server: s}).describe).add(slices.DeleteFunc(commands, func(c incur.CommandInfo) bool { return !selected.Has(c.Name) }))
 	return errors.Join(append(faults, misnamed...)...)
 }

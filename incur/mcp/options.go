@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/selection"
@@ -23,6 +26,8 @@ type Options struct {
 	// full names, as in "db migrate" or "db". Exclude then takes some away.
 	// Hidden and local-only commands are never offered.
 	Include, Exclude []string
+	// Offered, if set, decides for each request to [Server.Handler] which commands its caller is offered.
+	Offered func(r *http.Request, command incur.CommandInfo) bool
 	// LockGlobals keeps callers from setting any global flag.
 	LockGlobals bool
 	// Rename maps a command's full name to its tool's, which is otherwise its
@@ -34,6 +39,14 @@ type Options struct {
 	// Format is that of a result's text: JSON (the default), TOON or YAML. Its
 	// structured content is always JSON.
 	Format output.Format
+	// TextOnly leaves out structured content and output schemas. Most clients show the
+	// model structured content in place of the text, so only then does TOON reach it.
+	TextOnly bool
+	// MustAsk has a destructive command run only when the person at the client has
+	// confirmed it. A model's "yes" does not count, and a client with no elicitation cannot run it.
+	MustAsk bool
+	// Configure is given the SDK's server, to add resources and prompts. No middleware of the app wraps those.
+	Configure func(server *sdk.Server)
 	// Progressive lists four fixed tools, with which a model searches, reads
 	// about and calls the others. It keeps a large app out of the model's context.
 	Progressive bool

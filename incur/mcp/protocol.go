@@ -11,7 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
@@ -19,7 +18,6 @@ import (
 	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/selection"
 	"github.com/incurgo/incur-go/internal/term/warning"
-	"github.com/incurgo/incur-go/output"
 )
 
 // maxMessage leaves room above the limit on arguments, so that a call somewhat
@@ -28,11 +26,15 @@ const maxMessage = 2 * jsonx.MaxBytes
 
 var errTooLong = errors.New("the message is longer than the limit of 32 MiB")
 
+// envelopeCapability tells a client that results are envelopes, and that "yes", "dryRun" and "_view" are ours.
+const envelopeCapability = "incur/envelope"
+
 // service is a Server at work for one process.
 type service struct {
 	*Server
 	process incur.Process
 	server  *sdk.Server
+	remote  bool
 	// transforms are those that its callers are offered.
 	transforms map[string]string
 
@@ -45,7 +47,8 @@ type service struct {
 
 // newProtocol returns the SDK's server. The tools of a Lazy are added when a client first asks for them.
 func (s *Server) newProtocol(ctx context.Context, p incur.Process, remote bool) (*sdk.Server, error) {
-	v := &service{Server: s, offered: newCatalog(s.opts.Rename), process: s.narrow(p), transforms: s.app.Transforms(remote)}
+	v := &service{Server: s, process: s.narrow(p), remote: remote, transforms: s.app.Transforms(remote)}
+	v.offered = newCatalog(s.opts.Rename, v.describe)
 	all := s.app.List(ctx, incur.Process{Env: p.Env, Dir: p.Dir, Stderr: p.Stderr})
 	faults := s.opts.faults(all.Declared(), func(name string) bool { return selection.MayExist(all, name) })
 	declared, misnamed := v.offered.add(s.app.List(ctx, v.process).Declared())
@@ -61,7 +64,7 @@ func (s *Server) newProtocol(ctx context.Context, p incur.Process, remote bool) 
 	}
 	v.server = sdk.NewServer(&sdk.Implementation{Name: s.app.Name(), Version: s.app.Version()}, &sdk.ServerOptions{
 		Instructions: strings.TrimSpace(instructions + "\n\n" + view.Guide(v.transforms)),
-		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Experimental: map[string]any{envelopeCapability: struct{}{}}},
 		PageSize:     math.MaxInt32, // some clients read only the first page
 	})
 	v.server.AddReceivingMiddleware(v.resolveTools)
@@ -69,6 +72,9 @@ func (s *Server) newProtocol(ctx context.Context, p incur.Process, remote bool) 
 		v.addTools(declared)
 	} else if err := v.addDiscovery(); err != nil {
 		return nil, err
+	}
+	if s.opts.Configure != nil {
+		s.opts.Configure(v.server)
 	}
 	return v.server, nil
 }
@@ -85,19 +91,15 @@ func (s *Server) nameOpenGlobals(ctx context.Context, p incur.Process, fix strin
 
 func (v *service) addTools(tools []tool) {
 	for _, t := range tools {
-		described, _ := v.describe(t) // a call reports the fault
-		v.add(described, func(ctx context.Context, req *sdk.CallToolRequest) output.Envelope {
-			return v.invoke(ctx, req, t, incur.Request{Input: arguments(req.Params.Arguments)})
+		v.add(v.listed(t), func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return v.call(ctx, req, t, incur.Request{Input: arguments(req.Params.Arguments)})
 		})
 	}
 }
 
 // add uses the SDK's untyped handlers, which neither validate nor decode the
 // arguments: errors are the binder's, and numbers keep their digits.
-func (v *service) add(t *sdk.Tool, call func(context.Context, *sdk.CallToolRequest) output.Envelope) {
-	handler := func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		return toolResult(call(ctx, req), v.opts.Format)
-	}
+func (v *service) add(t *sdk.Tool, handler sdk.ToolHandler) {
 	defer func() {
 		// The SDK panics on a schema that it dislikes, and that of a Dynamic can be anyone's.
 		if fault := recover(); fault != nil {
@@ -115,10 +117,4 @@ func arguments(raw json.RawMessage) json.RawMessage {
 		return nil
 	}
 	return raw
-}
-
-// refusal is a JSON-RPC error for a message whose id is not known.
-func refusal(code int, message string) []byte {
-	text, _ := json.Marshal(jsonrpc.Error{Code: int64(code), Message: message}) // a number and a string
-	return []byte(`{"jsonrpc":"2.0","id":null,"error":` + string(text) + "}\n")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/term/warning"
+	"github.com/incurgo/incur-go/internal/webguard"
 )
 
 // resolveTools loads the tools that a request needs before the SDK looks for them.
@@ -19,6 +20,9 @@ func (v *service) resolveTools(next sdk.MethodHandler) sdk.MethodHandler {
 		case *sdk.ListToolsRequest:
 			if !v.opts.Progressive {
 				v.loadTools(ctx)
+				result, err := next(ctx, method, req)
+				v.keepOffered(ctx, result)
+				return result, err
 			}
 		case *sdk.CallToolRequest:
 			if err := v.checkListed(ctx, req.Params.Name); err != nil {
@@ -26,6 +30,17 @@ func (v *service) resolveTools(next sdk.MethodHandler) sdk.MethodHandler {
 			}
 		}
 		return next(ctx, method, req)
+	}
+}
+
+// keepOffered takes out of a list of tools those that its caller is not offered.
+func (v *service) keepOffered(ctx context.Context, result sdk.Result) {
+	if list, _ := result.(*sdk.ListToolsResult); list != nil && webguard.CallerOf(ctx).Offered != nil {
+		list.CacheScope = "private"
+		list.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(t *sdk.Tool) bool {
+			_, offered := v.lookup(ctx, t.Name)
+			return !offered
+		})
 	}
 }
 
@@ -43,10 +58,10 @@ func (v *service) checkListed(ctx context.Context, name string) *incur.Error {
 // refuseCall makes an unknown tool the protocol's error, with the failure
 // envelope as its data. A tool that could not be loaded fails as any call does.
 func (v *service) refuseCall(ctx context.Context, req *sdk.CallToolRequest, why *incur.Error) (sdk.Result, error) {
+	v.observeRefusal(ctx, req, req.Params.Name, why)
 	if why.Code != incur.CodeCommandNotFound {
-		return toolResult(failure(why), v.opts.Format)
+		return v.result(failure(why), resultForm{}, req.ProtocolVersion())
 	}
-	v.observeUnknown(ctx, req, req.Params.Name)
 	data, err := encode(failure(why))
 	if err != nil {
 		return nil, err
@@ -57,11 +72,11 @@ func (v *service) refuseCall(ctx context.Context, req *sdk.CallToolRequest, why 
 // find returns the tool of that name. Its error lists the nearest names, or says
 // why the group that the name would be in cannot be loaded.
 func (v *service) find(ctx context.Context, name string) (tool, *incur.Error) {
-	if t, found := v.lookup(name); found {
+	if t, found := v.lookup(ctx, name); found {
 		return t, nil
 	}
 	failures := v.loadTools(ctx)
-	if t, found := v.lookup(name); found {
+	if t, found := v.lookup(ctx, name); found {
 		return t, nil
 	}
 	unrenamed := name
@@ -77,24 +92,26 @@ func (v *service) find(ctx context.Context, name string) (tool, *incur.Error) {
 		}
 	}
 	var names []string
-	for _, t := range v.tools() {
+	for _, t := range v.tools(ctx) {
 		names = append(names, t.name)
 	}
 	return tool{}, unknownTool(name, names)
 }
 
-func (v *service) lookup(name string) (tool, bool) {
+// lookup finds only a tool that the caller is offered.
+func (v *service) lookup(ctx context.Context, name string) (tool, bool) {
 	v.mu.Lock()
-	defer v.mu.Unlock()
 	t, found := v.offered.byName[name]
-	return t, found
+	v.mu.Unlock()
+	return t, found && webguard.CallerOf(ctx).IsOffered(t.command)
 }
 
-// tools returns those that are known so far.
-func (v *service) tools() []tool {
+// tools returns those that are known so far, and that the caller is offered.
+func (v *service) tools(ctx context.Context) []tool {
 	v.mu.Lock()
-	defer v.mu.Unlock()
-	return slices.Clip(v.offered.tools)
+	all := slices.Clone(v.offered.tools)
+	v.mu.Unlock()
+	return slices.DeleteFunc(all, func(t tool) bool { return !webguard.CallerOf(ctx).IsOffered(t.command) })
 }
 
 // loadTools adds the tools of each Lazy that can be loaded now, and returns why the others cannot.
@@ -102,7 +119,7 @@ func (v *service) loadTools(ctx context.Context) []error {
 	if v.complete.Load() {
 		return nil
 	}
-	ctx, release := untilLifetimeEnds(ctx)
+	ctx, release := untilLifetimeEnds(ctx, incur.ReadOnly)
 	defer release()
 	listing := v.app.List(ctx, v.process)
 	commands := listing.Commands()

@@ -9,9 +9,9 @@ import (
 )
 
 type searchArgs struct {
-	Query  string `help:"Keywords, matched against names and descriptions. Leave it out to list every tool."`
-	Limit  int    `default:"10" jsonschema:"minimum=1,maximum=100" help:"The most tools to return."`
-	Offset int    `jsonschema:"minimum=0" help:"Where to resume: the last result's nextOffset."`
+	Query  string `help:"Keywords; none lists all."`
+	Limit  int    `default:"10" jsonschema:"minimum=1,maximum=100"`
+	Offset int    `jsonschema:"minimum=0" help:"The last nextOffset."`
 }
 
 type searchResult struct {
@@ -36,7 +36,7 @@ func (v *service) search(c *incur.Context[searchArgs]) (searchResult, error) {
 	keywords = keywords[:min(len(keywords), maxKeywords)]
 	var hits []searchHit
 	v.loadTools(c.Context())
-	for _, t := range v.tools() {
+	for _, t := range v.tools(c.Context()) {
 		if score := relevance(t, keywords); score > 0 {
 			hits = append(hits, searchHit{t.name, summary(t.command), t.command.Effect, score})
 		}

@@ -2,23 +2,14 @@ package mcp
 
 import (
 	"bufio"
-	"bytes"
-	"context"
-	"encoding/json"
-	"errors"
-	"io"
-	"sync"
-	"time"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
 	"github.com/incurgo/incur-go/output"
 )
-
-// closeGrace is how long requests may run on after stdin has closed.
-const closeGrace = 2 * time.Second
 
 const lockFlag = "--lock-globals"
 
@@ -35,6 +26,7 @@ func (s *Server) serveCommand() incur.Definition {
 func (s *Server) serve(c *incur.Context[serveArgs], send func(output.Raw) error) error {
 	p := c.Process()
 	p.LockGlobals = p.LockGlobals || c.Args.LockGlobals
+	p.Env = slices.DeleteFunc(slices.Clone(p.Env), mcpconfig.IsUnexpanded)
 	server, err := s.newProtocol(c.Context(), p, false)
 	if err != nil {
 		return err
@@ -42,141 +34,5 @@ func (s *Server) serve(c *incur.Context[serveArgs], send func(output.Raw) error)
 	s.nameOpenGlobals(c.Context(), p, "add "+lockFlag)
 	c.Say("Waiting for an MCP client on stdin; Ctrl-C stops. To set a client up, run '%s mcp add'.", s.app.Name())
 	conn := &lineConn{in: bufio.NewReader(c.Stdin()), send: send, unanswered: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1), stop: c.Context().Done()}
-	return server.Run(withLifetime(c.Context(), c.Context()), conn)
-}
-
-// lineConn is the stdio transport. The SDK's own ends the session at the first
-// bad line, and drops the answers that are due when its input closes.
-type lineConn struct {
-	in   *bufio.Reader
-	send func(output.Raw) error
-	stop <-chan struct{} // when it closes, so do in and send
-
-	mu         sync.Mutex
-	unanswered map[jsonrpc.ID]bool // true once the client has cancelled it
-	answered   chan struct{}
-}
-
-func (c *lineConn) Connect(context.Context) (sdk.Connection, error) { return c, nil }
-func (c *lineConn) SessionID() string                               { return "" }
-func (c *lineConn) Close() error                                    { return nil }
-
-// Read returns the next message, and itself answers lines that are none.
-func (c *lineConn) Read(context.Context) (jsonrpc.Message, error) {
-	for {
-		line, err := c.readLine()
-		switch {
-		case errors.Is(err, errTooLong):
-			err = c.send(refusal(jsonrpc.CodeInvalidRequest, err.Error()))
-		case len(line) > 0 && (err == nil || errors.Is(err, io.EOF)):
-			message, fault := jsonrpc.DecodeMessage(line)
-			if fault == nil && json.Valid(line) { // the SDK ignores text after the first value
-				c.track(message)
-				return message, nil
-			}
-			err = c.send(refuseLine(line))
-		case errors.Is(err, io.EOF):
-			c.drain()
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-}
-
-// readLine returns a line without the space around it. It reads a long one to its end.
-func (c *lineConn) readLine() ([]byte, error) {
-	var line []byte
-	for size := 0; ; {
-		part, err := c.in.ReadSlice('\n')
-		if size += len(part); size <= maxMessage {
-			line = append(line, part...)
-		}
-		switch {
-		case errors.Is(err, bufio.ErrBufferFull):
-		case size > maxMessage:
-			return nil, errTooLong
-		default:
-			return bytes.TrimSpace(line), err
-		}
-	}
-}
-
-func refuseLine(line []byte) []byte {
-	if err := json.Unmarshal(line, new(json.RawMessage)); err != nil {
-		return refusal(jsonrpc.CodeParseError, "the line is not JSON: "+err.Error())
-	}
-	return refusal(jsonrpc.CodeInvalidRequest, "the line is not a JSON-RPC 2.0 message; send one on each line, and no batches")
-}
-
-func (c *lineConn) track(message jsonrpc.Message) {
-	req, ok := message.(*jsonrpc.Request)
-	if !ok || req.Method == "subscriptions/listen" { // which is never answered
-		return
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if req.IsCall() {
-		c.unanswered[req.ID] = false
-	} else if id, ok := cancelledID(req); ok {
-		if _, running := c.unanswered[id]; running {
-			c.unanswered[id] = true
-		}
-	}
-}
-
-// cancelledID returns the request that req cancels, if it does so.
-func cancelledID(req *jsonrpc.Request) (jsonrpc.ID, bool) {
-	var params sdk.CancelledParams
-	if req.Method != "notifications/cancelled" || json.Unmarshal(req.Params, &params) != nil {
-		return jsonrpc.ID{}, false
-	}
-	id, err := jsonrpc.MakeID(params.RequestID)
-	return id, err == nil
-}
-
-func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
-	if response, ok := message.(*jsonrpc.Response); ok {
-		defer c.forget(response.ID)
-		c.mu.Lock()
-		cancelled := c.unanswered[response.ID]
-		c.mu.Unlock()
-		if cancelled { // clients take an answer to it for a fault
-			return nil
-		}
-	}
-	line, err := jsonrpc.EncodeMessage(message)
-	if err != nil {
-		return err
-	}
-	return c.send(append(line, '\n'))
-}
-
-func (c *lineConn) forget(id jsonrpc.ID) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	delete(c.unanswered, id)
-	select {
-	case c.answered <- struct{}{}:
-	default:
-	}
-}
-
-// drain waits for the answers that are due, for closeGrace at most.
-func (c *lineConn) drain() {
-	for deadline := time.After(closeGrace); ; {
-		c.mu.Lock()
-		idle := len(c.unanswered) == 0
-		c.mu.Unlock()
-		if idle {
-			return
-		}
-		select {
-		case <-c.answered:
-		case <-c.stop:
-			return
-		case <-deadline:
-			return
-		}
-	}
+	return server.Run(withLifetime(c.Context(), lifetime{all: c.Context(), reads: c.Context()}), conn)
 }

@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -41,7 +42,7 @@ func checkCalls(t *testing.T, c *client, cases []callCase) {
 	for _, test := range cases {
 		envelope := c.call(test.tool, test.arguments)
 		contains(t, envelope, test.want)
-		if err := validate(t, tools[test.tool].OutputSchema, envelope); err != nil {
+		if err := validate(t, []byte(cmp.Or(string(tools[test.tool].OutputSchema), "{}")), envelope); err != nil {
 			t.Errorf("%s %s: %v", test.tool, test.arguments, err)
 		}
 	}
@@ -55,8 +56,8 @@ func TestList(t *testing.T) {
 	names, tools := connect(t, f.App).tools()
 	equal(t, names, "count db_drop db_migrate db_rows echo noise panic wait")
 	for name, want := range map[string]string{
-		"echo":       `{"destructiveHint":false,"idempotentHint":true,"readOnlyHint":true}`,
-		"db_migrate": `{"destructiveHint":false,"idempotentHint":false,"readOnlyHint":false}`,
+		"echo":       `{"idempotentHint":true,"readOnlyHint":true}`,
+		"db_migrate": `{"idempotentHint":false,"readOnlyHint":false}`,
 		"db_drop":    `{"destructiveHint":true,"idempotentHint":false,"readOnlyHint":false}`,
 	} {
 		equal(t, string(tools[name].Annotations), want)

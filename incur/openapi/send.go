@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/tracing"
 )
 
 const maxRedirects = 10
@@ -21,6 +22,11 @@ func (r *request) send() (*http.Response, error) {
 		return nil, withoutURL(err)
 	}
 	out.Header = header
+	for name, value := range tracing.From(out.Context()) {
+		if header.Get(name) == "" {
+			header.Set(name, value)
+		}
+	}
 	if r.body != nil && r.body.length() != 0 {
 		if out.Body, err = r.body.open(r.call); err != nil {
 			return nil, err

@@ -22,7 +22,7 @@ const (
 	customScope  = "custom"
 )
 
-// places returns the shared folder that most agents read, and Claude Code's.
+// places returns the shared folder that most agents read, Claude Code's, and Gemini CLI's if its home is moved.
 func places(env incur.Env, scope string) []place {
 	home, configured := env.HomeDir(), env.Get("CLAUDE_CONFIG_DIR")
 	base, claude := home, filepath.Join(home, ".claude")
@@ -35,10 +35,14 @@ func places(env incur.Env, scope string) []place {
 	} else if home == "" {
 		return nil
 	}
-	return []place{
+	all := []place{
 		{scope: scope, dir: filepath.Join(base, ".agents", "skills")},
 		{scope: scope, dir: filepath.Join(claude, "skills"), unused: !hasClaude && !exists(claude)},
 	}
+	if geminiHome := env.Get("GEMINI_CLI_HOME"); geminiHome != "" && scope == userScope {
+		all = append(all, place{scope: scope, dir: filepath.Join(env.Path(geminiHome), ".agents", "skills")})
+	}
+	return all
 }
 
 func exists(path string) bool {

@@ -59,7 +59,7 @@ func TestWhatIsOffered(t *testing.T) {
 		"store ":                             "migrate",
 		"help d":                             "deploy db",
 		"nothing ":                           "",
-		"completions ":                       "bash zsh fish powershell",
+		"completions ":                       "bash zsh fish powershell nushell",
 		"--pro":                              "--profile",
 		"--profile ":                         "home work",
 		"--profile work d":                   "deploy db",

@@ -1,7 +1,6 @@
 package envelope
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -21,15 +20,15 @@ const (
 	integer   = `{"type":"integer"}`
 )
 
-func errorMembers(fieldError, details jsonx.Value) []member {
+func errorMembers() []member {
 	return []member{
 		{"code", text, "A stable name, such as VALIDATION_ERROR."},
 		{"message", text, ""},
 		{"hint?", text, "What to do about it."},
 		{"retryable?", boolean, "The same call may succeed later."},
 		{"retryAfter?", integer, "The seconds to wait first."},
-		{"fieldErrors?", listOf(fieldError), ""},
-		{"details?", details, ""},
+		{"fieldErrors?", listOf(Ref("FieldError")), ""},
+		{"details?", `{"type":"object","additionalProperties":true}`, ""},
 	}
 }
 
@@ -37,16 +36,10 @@ func errorMembers(fieldError, details jsonx.Value) []member {
 // tokens, because every MCP tool repeats it. It is one object, since clients
 // refuse a schema of any other type.
 func BriefSchema(data jsonx.Value) jsonx.Value {
-	failure := slices.DeleteFunc(errorMembers(anyObject, anyObject), func(m member) bool { return m.key == "retryAfter?" })
-	for i := range failure {
-		failure[i].help = ""
+	if data.IsEmpty() {
+		return anyObject
 	}
-	return object(
-		member{key: "ok", schema: boolean},
-		member{key: "data?", schema: data},
-		member{key: "error?", schema: object(failure...)},
-		member{"meta?", anyObject, "Next commands (cta), nextOffset and notice."},
-	)
+	return object(member{key: "ok", schema: boolean}, member{key: "data?", schema: data})
 }
 
 // The names of the [Components] that responses refer to.
@@ -75,10 +68,10 @@ func RecordSchema(item jsonx.Value) jsonx.Value {
 func Components(offsetKey string) jsonx.Value {
 	failure := member{key: "error", schema: Ref("Error")}
 	var all jsonx.Builder
-	all.Set(Failure, object(ok("false"), failure, meta()))
+	all.Set(Failure, object(ok("false"), member{"data?", `{}`, "What was done before the failure."}, failure, meta()))
 	all.Set(doneRecord, object(recordOf(doneType), ok("true"), meta()))
 	all.Set(ErrorRecord, object(recordOf(errorType), ok("false"), failure, meta()))
-	all.Set("Error", object(errorMembers(Ref("FieldError"), `{"type":"object","additionalProperties":true}`)...))
+	all.Set("Error", object(errorMembers()...))
 	all.Set("FieldError", object(
 		member{key: "path", schema: text}, member{key: "message", schema: text},
 		member{key: "expected?", schema: text}, member{key: "received?", schema: text},

@@ -3,8 +3,10 @@ package input
 import (
 	"encoding/base64"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
@@ -101,4 +103,20 @@ func (f *Field) literal(t *Type, word string) jsonx.Value {
 		return jsonx.Value(formatNumber(number))
 	}
 	return jsonx.Quote(word)
+}
+
+// Identity returns text that differs whenever f's bound value does, and is mostly the same from every source.
+func (f *Field) Identity(values Values, getenv func(string) string) []string {
+	raw, given := values[f]
+	switch {
+	case f.IsSecret() && !given:
+		return []string{getenv(f.Env[0])}
+	case f.IsSecret() || slices.ContainsFunc(raw.Words, func(word string) bool { return !utf8.ValidString(word) }):
+		return raw.Words
+	case given:
+		return []string{string(f.JSON(raw))}
+	case f.HasDefault && len(f.Xor) == 0:
+		return []string{string(f.JSON(f.defaultRaw()))}
+	}
+	return nil
 }

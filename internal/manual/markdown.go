@@ -24,9 +24,10 @@ func (b Book) Markdown() string {
 		doc.block(b.Summary)
 		var lines []string
 		for _, p := range b.Commands {
-			lines = append(lines, item(p.Usage, strings.TrimSpace(p.Summary+" "+parenthesised(p.traits()))))
+			lines = append(lines, p.indexLine())
 		}
 		doc.block(lines...)
+		doc.block("`--help` lists a command's flags.")
 		return doc.String()
 	}
 	doc.block(b.Summary)
@@ -53,6 +54,13 @@ func (b Book) Markdown() string {
 		doc.examples(p.Examples)
 	}
 	return doc.String()
+}
+
+// indexLine names the command and its arguments, in few tokens.
+func (p Page) indexLine() string {
+	usage, _, _ := strings.Cut(strings.Replace(p.Usage, " [flags]", "", 1), " --")
+	notes := strings.Replace(parenthesised(p.traits()), "destructive: needs --yes", "needs --yes", 1)
+	return item(usage, strings.TrimSpace(p.Summary+" "+notes))
 }
 
 // sharedFlags returns the global flags that all the commands have, to list them once.

@@ -56,7 +56,7 @@ func lineOf(text, word string) string {
 }
 
 func wordsOf(text string) []string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \n<>()[]|,", r) })
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \n<>()[]|,;", r) })
 	for i := range words {
 		words[i] = strings.TrimSuffix(words[i], ":")
 	}

@@ -81,7 +81,7 @@ func TestGoBlocksAreCompiledCode(t *testing.T) {
 	var sources strings.Builder
 	err := fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
-		case err == nil && entry.IsDir() && (name != "." && entry.Name()[0] == '.' || entry.Name() == "node_modules"):
+		case err == nil && entry.IsDir() && (name != "." && name != ".ci" && entry.Name()[0] == '.' || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		case path.Ext(name) == ".go":
 			sources.WriteString(squeeze(read(t, name)) + "\n")

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -38,38 +39,57 @@ type Client struct {
 	inConfigDir bool   // user and marker are below Env.ConfigDir, not Env.Home
 	user        string // the user's file
 	marker      string // a directory that the client creates when it first runs
-	variable    string // moves the user's file, to moved below the variable's value
-	moved       string
+	moves       []move // the first whose variable is set moves the user's file
+	packaged    string // a pattern below %LOCALAPPDATA% that stands in for Env.ConfigDir where it matches
 	project     string // the project's file, if there is one
 
-	key   string // holds the servers
-	toml  bool
-	typed bool // the client documents "type": "stdio" as required
+	key        string // holds the servers
+	toml       bool
+	typed      bool // the client documents "type": "stdio" as required
+	listsTools bool // and "tools" too
+
+	// reference is how an entry's env refers to the client's own variable NAME, or "" if it cannot.
+	reference string
+	// inherits reports whether a server gets a variable that its entry does not name.
+	inherits func(name string) bool
 }
+
+// A move puts the user's file at path, below the value of a variable.
+type move struct{ variable, path string }
 
 // Clients returns the supported clients, always in the same order.
 func Clients() []Client {
 	return []Client{{
 		ID: "claude-code", Name: "Claude Code", key: "mcpServers",
 		user: ".claude.json", marker: ".claude", project: ".mcp.json",
-		variable: "CLAUDE_CONFIG_DIR", moved: ".claude.json",
+		moves:     []move{{"CLAUDE_CONFIG_DIR", ".claude.json"}},
+		reference: "${NAME:-}", inherits: all,
 	}, {
 		ID: "claude-desktop", Name: "Claude Desktop", key: "mcpServers",
 		inConfigDir: true, user: "Claude/claude_desktop_config.json", marker: "Claude",
+		packaged: "Packages/Claude_*/LocalCache/Roaming", inherits: basic(),
 	}, {
 		ID: "cursor", Name: "Cursor", key: "mcpServers", typed: true,
 		user: ".cursor/mcp.json", marker: ".cursor", project: ".cursor/mcp.json",
+		reference: "${env:NAME}", inherits: basic(),
 	}, {
 		ID: "vscode", Name: "VS Code", key: "servers", typed: true,
 		inConfigDir: true, user: "Code/User/mcp.json", marker: "Code", project: ".vscode/mcp.json",
+		moves:     []move{{"VSCODE_PORTABLE", "user-data/User/mcp.json"}, {"VSCODE_APPDATA", "Code/User/mcp.json"}},
+		reference: "${env:NAME}", inherits: all,
 	}, {
 		ID: "gemini", Name: "Gemini CLI", key: "mcpServers",
 		user: ".gemini/settings.json", marker: ".gemini", project: ".gemini/settings.json",
-		variable: "GEMINI_CLI_HOME", moved: ".gemini/settings.json",
+		moves:     []move{{"GEMINI_CLI_HOME", ".gemini/settings.json"}},
+		reference: "${NAME}", inherits: looksHarmless,
 	}, {
 		ID: "codex", Name: "Codex", key: "mcp_servers", toml: true,
 		user: ".codex/config.toml", marker: ".codex", project: ".codex/config.toml",
-		variable: "CODEX_HOME", moved: "config.toml",
+		moves: []move{{"CODEX_HOME", "config.toml"}}, inherits: basic("LANG", "LC_ALL", "TMPDIR", "TZ"),
+	}, {
+		ID: "copilot", Name: "Copilot CLI", key: "mcpServers", typed: true, listsTools: true,
+		user: ".copilot/mcp-config.json", marker: ".copilot",
+		moves: []move{{"COPILOT_HOME", "mcp-config.json"}}, reference: "${NAME}", inherits: basic(),
 	}}
 }
 
@@ -91,8 +111,8 @@ func (c Client) File(env Env, scope Scope) (File, error) {
 	case User:
 		dir, dirName = c.userDir(env)
 		rel = c.user
-		if moved := c.movedDir(env); moved != "" {
-			dir, rel = moved, c.moved
+		if movedTo, path := c.moved(env); movedTo != "" {
+			dir, rel = movedTo, path
 		}
 	case Project:
 		dir, dirName, rel = env.ProjectDir, "project", c.project
@@ -117,20 +137,36 @@ func (c Client) Installed(env Env) bool {
 		return true
 	}
 	dir, _ := c.userDir(env)
-	info, err := os.Stat(cmp.Or(c.movedDir(env), filepath.Join(dir, c.marker)))
+	movedTo, _ := c.moved(env)
+	info, err := os.Stat(cmp.Or(movedTo, filepath.Join(dir, c.marker)))
 	return err == nil && info.IsDir()
 }
 
 func (c Client) userDir(env Env) (dir, name string) {
+	if local := env.get("LOCALAPPDATA"); c.packaged != "" && local != "" {
+		if found, _ := fs.Glob(os.DirFS(local), c.packaged); len(found) > 0 {
+			return filepath.Join(local, found[0]), "package's"
+		}
+	}
 	if c.inConfigDir {
 		return env.ConfigDir, "user's configuration"
 	}
 	return env.Home, "home"
 }
 
-func (c Client) movedDir(env Env) string {
-	if c.variable == "" || env.Getenv == nil {
+// moved returns where a variable has put the user's file, if one has.
+func (c Client) moved(env Env) (dir, path string) {
+	for _, m := range c.moves {
+		if dir := env.get(m.variable); dir != "" {
+			return dir, m.path
+		}
+	}
+	return "", ""
+}
+
+func (e Env) get(name string) string {
+	if e.Getenv == nil {
 		return ""
 	}
-	return env.Getenv(c.variable)
+	return e.Getenv(name)
 }

@@ -16,8 +16,9 @@ func TestFile(t *testing.T) {
 		"claude-code":    {"home/.claude.json", "CLAUDE_CONFIG_DIR/.claude.json", "proj/.mcp.json"},
 		"claude-desktop": {"cfg/Claude/claude_desktop_config.json", "cfg/Claude/claude_desktop_config.json", ""},
 		"cursor":         {"home/.cursor/mcp.json", "home/.cursor/mcp.json", "proj/.cursor/mcp.json"},
-		"vscode":         {"cfg/Code/User/mcp.json", "cfg/Code/User/mcp.json", "proj/.vscode/mcp.json"},
+		"vscode":         {"cfg/Code/User/mcp.json", "VSCODE_PORTABLE/user-data/User/mcp.json", "proj/.vscode/mcp.json"},
 		"gemini":         {"home/.gemini/settings.json", "GEMINI_CLI_HOME/.gemini/settings.json", "proj/.gemini/settings.json"},
+		"copilot":        {"home/.copilot/mcp-config.json", "COPILOT_HOME/mcp-config.json", ""},
 		"codex":          {"home/.codex/config.toml", "CODEX_HOME/config.toml", "proj/.codex/config.toml"},
 	}
 	for id, paths := range want {

@@ -23,6 +23,9 @@ type File struct {
 	scope  Scope
 }
 
+// Client returns whose file it is.
+func (f File) Client() Client { return f.client }
+
 // Read returns the entry under name. A missing or empty file has no entries.
 func (f File) Read(name string) (entry Entry, found bool, err error) {
 	s, err := f.load(name)

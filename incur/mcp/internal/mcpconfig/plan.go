@@ -37,8 +37,9 @@ type Plan struct {
 }
 
 // PlanAdd plans to store e under name. An existing entry keeps its other keys,
-// such as env; one that describes a remote server is refused.
-func (f File) PlanAdd(name string, e Entry) (Plan, error) {
+// such as env; one that describes a remote server is refused. The entry passes on
+// the variables that forward names, if the client [Client.CanForward].
+func (f File) PlanAdd(name string, e Entry, forward ...string) (Plan, error) {
 	if name == "" || e.Command == "" {
 		return Plan{}, errors.New("an MCP server needs a name and a command")
 	}
@@ -51,6 +52,7 @@ func (f File) PlanAdd(name string, e Entry) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
+	forwarding := f.client.forwarding(s.path, s.fields, forward)
 	command, args := field{"command", e.Command}, field{"args", e.Args}
 
 	if s.entry == nil {
@@ -58,11 +60,14 @@ func (f File) PlanAdd(name string, e Entry) (Plan, error) {
 		if f.client.typed {
 			fields = slices.Insert(fields, 0, field{"type", "stdio"})
 		}
+		if f.client.listsTools {
+			fields = append(fields, field{"tools", []string{"*"}})
+		}
 		action := Added
 		if s.isNew {
 			action = Created
 		}
-		return f.plan(s, action, change{s.path[:1], field{name, fields}})
+		return f.plan(s, action, append([]change{{s.path[:1], field{name, fields}}}, forwarding...)...)
 	}
 
 	// A command beside a url stops Codex from loading any of its configuration.
@@ -80,7 +85,7 @@ func (f File) PlanAdd(name string, e Entry) (Plan, error) {
 	if !slices.Equal(s.entry.Args, e.Args) {
 		changes = append(changes, change{s.path, args})
 	}
-	if changes == nil {
+	if changes = append(changes, forwarding...); changes == nil {
 		return f.plan(s, Unchanged)
 	}
 	return f.plan(s, Updated, changes...)
@@ -93,7 +98,7 @@ func remoteKey(fields map[string]any) string {
 			return key
 		}
 	}
-	if kind, ok := fields["type"].(string); ok && kind != "stdio" {
+	if kind, ok := fields["type"].(string); ok && kind != "stdio" && kind != "local" {
 		return "type"
 	}
 	return ""

@@ -1,0 +1,83 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/jsonx"
+)
+
+// probe starts this tool's server as a client would, and lists its tools.
+type probe struct {
+	call    *incur.Call
+	program string
+	timeout time.Duration
+}
+
+type listedTools struct {
+	protocol string
+	tools    []*sdk.Tool
+}
+
+func (p probe) run(env []string) (listedTools, error) {
+	ctx, cancel := context.WithTimeout(p.call.Context(), p.timeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, p.program, mcpFlag, lockFlag) // it sets no flag, so it needs no warning about them
+	cmd.Env, cmd.Dir, cmd.Stderr = slices.Concat(env, []string{"INCUR_AGENT=1"}), p.call.Env.Dir(), p.call.Stderr()
+	cmd.WaitDelay = time.Second
+	listed, err := listTools(ctx, cmd)
+	switch {
+	case err == nil:
+		return listed, nil
+	case p.call.Context().Err() != nil:
+		return listed, p.call.Context().Err()
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		err = fmt.Errorf("no answer in %s", p.timeout)
+	}
+	return listed, &incur.Error{
+		Code: codeUnhealthy, Message: fmt.Sprintf("%s %s did not list its tools: %v", p.program, mcpFlag, err), Cause: err,
+		Hint: "Its stderr, if it wrote any, is above. It must print nothing on stdout before App.Main.",
+	}
+}
+
+func listTools(ctx context.Context, cmd *exec.Cmd) (listedTools, error) {
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "mcp-doctor", Version: "1"}, nil).Connect(ctx, &sdk.CommandTransport{Command: cmd}, nil)
+	if err != nil {
+		return listedTools{}, err
+	}
+	defer session.Close()
+	listed := listedTools{protocol: session.InitializeResult().ProtocolVersion}
+	for t, err := range session.Tools(ctx, nil) {
+		if err != nil {
+			return listedTools{}, err
+		}
+		listed.tools = append(listed.tools, t)
+	}
+	return listed, nil
+}
+
+// refusedByClients warns of the names and keys that popular clients do not take from the entry server.
+func (l listedTools) refusedByClients(server string) []string {
+	const longestWithServer, longestKey = 60, 64
+	var warnings []string
+	for _, t := range l.tools {
+		if len(server)+len(t.Name) > longestWithServer {
+			warnings = append(warnings, fmt.Sprintf("Cursor drops the tool %s, whose name is over %d characters with the server's; shorten it with mcp.Options.Rename", t.Name, longestWithServer))
+		}
+		schema, _ := jsonx.Marshal(t.InputSchema) // it came as JSON
+		for key := range schema.Get("properties").Members() {
+			if key == "" || len(key) > longestKey || strings.Trim(key, toolNameCharacters+".") != "" {
+				warnings = append(warnings, fmt.Sprintf("Claude refuses every request because %s has the key %q; use up to %d ASCII letters, digits, _, . and -", t.Name, key, longestKey))
+			}
+		}
+	}
+	return warnings
+}

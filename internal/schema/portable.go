@@ -1,0 +1,85 @@
+package schema
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/schema/shape"
+)
+
+// Portable returns schema as every MCP client and model API takes it: each subschema is
+// an object, each array has items, and a pattern that JavaScript would read otherwise is only described.
+func Portable(schema jsonx.Value) jsonx.Value {
+	if schema.Kind() != jsonx.Object {
+		if schema == "false" {
+			return `{"not":{}}`
+		}
+		return "{}"
+	}
+	var b jsonx.Builder
+	for keyword, v := range schema.Members() {
+		b.Set(keyword, portableValue(keyword, v))
+	}
+	portable := b.Object()
+	if pattern := portable.Get("pattern"); pattern != "" && !IsPortablePattern(pattern.Text()) {
+		described := strings.TrimSpace(portable.Get("description").Text() + " It must match " + pattern.Text())
+		portable = portable.Without("pattern").With("description", jsonx.Quote(described))
+	}
+	for pattern := range portable.Get("patternProperties").Members() {
+		if !IsPortablePattern(pattern) {
+			portable = portable.Without("patternProperties").Without("additionalProperties")
+		}
+	}
+	if slices.Contains(shape.Types(portable), "array") && portable.Get("items") == "" {
+		portable = portable.With("items", "{}")
+	}
+	return portable
+}
+
+func portableValue(keyword string, v jsonx.Value) jsonx.Value {
+	var b jsonx.Builder
+	switch keyword {
+	case "properties", "patternProperties", "dependentSchemas", "$defs", "definitions":
+		for name, inner := range v.Members() {
+			b.Set(name, Portable(inner))
+		}
+		return b.Object()
+	case "anyOf", "oneOf", "allOf", "prefixItems":
+		for inner := range v.Items() {
+			b.Add(Portable(inner))
+		}
+		return b.Array()
+	case "additionalProperties", "unevaluatedProperties", "unevaluatedItems":
+		if v.Kind() != jsonx.Object {
+			return v
+		}
+		return Portable(v)
+	case "items", "contains", "propertyNames", "not", "if", "then", "else":
+		return Portable(v)
+	}
+	return v
+}
+
+// commonSyntax matches the patterns made only of what Go and JavaScript, with its flag u, share.
+var commonSyntax = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		escaped = `\\(?:[nrtfv^$\\.*+?()[\]{}|/]|x[0-9a-fA-F]{2})`
+		inClass = `(?:[^\\[\]]|\\-|` + escaped + `)`
+		class   = `\[\^?(?:` + inClass + `|\\[dDwW])+\]`
+		atom    = `(?:[^\\^$*+?()[\]{}|]|` + escaped + `|\\[dDwW]|` + class + `|\))`
+		repeat  = `(?:(?:[*+?]|\{\d+(?:,\d*)?\})\??)?`
+	)
+	return regexp.MustCompile(`^(?:` + atom + repeat + `|\((?:\?:)?|[|^$]|\\[bB])*$`)
+})
+
+// shorthandInRange finds the like of [\w-.], which Go reads as three members and JavaScript refuses.
+var shorthandInRange = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[[^\]]*(?:\\.[^\]]*)*\\[dDwW]-[^\]]`) })
+
+// IsPortablePattern reports whether Go and JavaScript read pattern alike.
+func IsPortablePattern(pattern string) bool {
+	_, err := regexp.Compile(pattern)
+	return err == nil && commonSyntax().MatchString(pattern) && !shorthandInRange().MatchString(pattern) && !strings.Contains(pattern, "[^]")
+}
