@@ -45,6 +45,7 @@ type App struct {
 	checks       []func() error
 	observers    []func(Outcome)
 	guest        *Guest
+	profiles     profileSource
 	exits        exitList
 
 	// These are made on first use, and once.

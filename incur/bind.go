@@ -22,16 +22,25 @@ type binding struct {
 	warnings    []string
 }
 
-// bindAll reads the config file and binds r. Its error refuses a call that is wrong in any way.
+// bindAll reads what is stored and binds r. Its error refuses a call that is wrong in any way.
 func bindAll(c *console, r *request) (binding, error) {
-	config, err := readConfig(c, r)
+	s, err := readStored(c, r)
+	env := c.env
+	if err == nil {
+		env, err = s.withSecrets(c, !r.agent)
+	}
 	if err != nil {
 		return binding{values: r.values, env: c.env}, err
 	}
-	b, problems := bind(c, r, config.values, input.Host{Served: r.served, Remote: r.remote})
+	b, problems := bind(c, r, s.values, env, input.Host{Served: r.served, Remote: r.remote})
 	if len(problems) > 0 {
+		for i, p := range problems {
+			if p.Missing != nil && p.Missing.IsSecret() && !r.remote && slices.Contains(c.app.root.globalFields(), p.Missing) {
+				problems[i].Hint = s.profile.Hint
+			}
+		}
 		b.warnings = nil
-		return b, c.app.refusal(r, problems, config.path)
+		return b, s.refusal(c.app, r, problems)
 	}
 	for i, warning := range b.warnings {
 		if b.warnings[i] = c.redactor.Text(warning); !r.output.carriesMeta(r.spec) || term.IsTerminal(c.process.Stderr) {
@@ -58,11 +67,11 @@ func (b *binding) deprecate(c *console, what, advice string) {
 
 // bind converts the values of r, which beat those of the config file. It
 // returns all that is wrong with them, beginning with r's own problems.
-func bind(c *console, r *request, config input.Values, host input.Host) (binding, []input.Problem) {
+func bind(c *console, r *request, config input.Values, env Env, host input.Host) (binding, []input.Problem) {
 	b := binding{values: input.Values{}}
 	maps.Copy(b.values, config)
 	maps.Copy(b.values, r.values)
-	host.Getenv, host.Path = c.env.Get, c.env.Path
+	host.Getenv, host.Path = env.Get, env.Path
 
 	host.Warn = func(message string) {
 		const most = 10
@@ -83,7 +92,7 @@ func bind(c *console, r *request, config input.Values, host input.Host) (binding
 			kind = flag.Value(bound).String()
 		}
 	}
-	env, found := c.env.withKind(kind)
+	env, found := env.withKind(kind)
 	b.env, problems = env, append(problems, found...)
 
 	flags, reader := c.app.flags(), input.Reader{Values: b.values, Served: r.served}

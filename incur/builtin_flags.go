@@ -17,7 +17,7 @@ type builtinFlags struct {
 	json, format, fullOutput, filterOutput *input.Field
 	tokenCount, tokenLimit, tokenOffset    *input.Field
 	inputJSON, config, noConfig            *input.Field
-	noHeader, quiet                        *input.Field
+	noHeader, quiet, profile               *input.Field
 	view                                   viewFlags
 	// absentServer is refused with advice, unless an extension has a flag of its name.
 	absentServer *input.Field
@@ -46,6 +46,7 @@ func newBuiltinFlags() *builtinFlags {
 		inputJSON:    text(input.Field{Name: "input-json", Placeholder: "json", Help: "Take the arguments from a JSON object, @file, or - for stdin."}),
 		config:       text(input.Field{Name: "config", Placeholder: "file", Path: true, Help: "Read this config file."}),
 		noConfig:     newSwitch("no-config", "Read no config file."),
+		profile:      text(input.Field{Name: "profile", Placeholder: "name", Yields: true, Help: "Use this profile's settings and login."}),
 		noHeader:     input.NewFlag(input.Bool, input.Field{Name: "no-header", Yields: true, Help: "Print a table in text or CSV without its header."}),
 		quiet:        input.NewFlag(input.Bool, input.Field{Name: "quiet", Yields: true, Help: "Show no messages, progress or next commands; only the result and errors."}),
 		view:         newViewFlags(),
@@ -73,6 +74,9 @@ func (a *App) builtinFlags() argv.Scope {
 	if a.opts.Config != nil {
 		scope = append(scope, f.config, f.noConfig)
 	}
+	if a.profiles.open != nil {
+		scope = append(scope, f.profile)
+	}
 	for _, server := range a.stdioServers {
 		scope = append(scope, server.flag)
 	}
@@ -96,7 +100,7 @@ func (a *App) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 	atTop := len(n.path()) == 0
 	isUseful := func(f *input.Field) bool {
 		switch f {
-		case flags.help, flags.quiet, flags.inputJSON, flags.schema, flags.config, flags.noConfig:
+		case flags.help, flags.quiet, flags.inputJSON, flags.schema, flags.config, flags.noConfig, flags.profile:
 			return true
 		case flags.yes:
 			return !isLeaf || t.effect == Destructive

@@ -91,10 +91,13 @@ func (c *Call) Say(format string, a ...any) {
 
 // Stdin returns the caller's standard input, which is empty for a remote
 // caller. On a pipe or terminal, a read that is waiting fails when the call's
-// context ends.
+// context ends. The reader has a method IsTerminal() bool.
 func (c *Call) Stdin() io.Reader { return stdinReader{c} }
 
 type stdinReader struct{ c *Call }
+
+// IsTerminal reports whether a read would wait for someone to type.
+func (r stdinReader) IsTerminal() bool { return term.IsTerminal(r.c.inv.process.Stdin) }
 
 func (r stdinReader) Read(p []byte) (int, error) {
 	n, err := term.Interruptible(r.c.ctx, r.c.inv.process.Stdin).Read(p)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/query/view"
 )
 
@@ -60,6 +61,9 @@ func (a *App) Check() error {
 			add("the example "+a.commandLine(n, example.Args...), a.checkExample(n, example))
 		}
 	}
+	if a.profiles.open != nil && argv.Scope(a.root.globalFields()).Owner("--profile") != nil {
+		add(a.name, errors.New("the global flag --profile hides the built-in one that chooses a profile; remove it"))
+	}
 	for _, check := range a.checks {
 		add(a.name, check())
 	}
@@ -99,7 +103,7 @@ func (a *App) checkExample(n *node, example Example) error {
 		}
 	}
 	return c.protect(func() error {
-		_, problems := bind(con, r, nil, input.Host{SkipValidate: true})
+		_, problems := bind(con, r, nil, con.env, input.Host{SkipValidate: true})
 		problems = slices.DeleteFunc(problems, func(p input.Problem) bool {
 			return p.Missing != nil && (unread || line.asksAbout() || len(p.Missing.Env) > 0)
 		})

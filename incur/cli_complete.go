@@ -47,6 +47,7 @@ func (c *cli) complete(args []string) (exitCode int) {
 }
 
 func (c *cli) offer(words []string, current string) (reply completion.Reply) {
+	c.process.Args = words // in which a Lazy finds the global flags
 	if c.guestTakes(words, true) {
 		return c.guestCandidates(words, current)
 	}
@@ -142,6 +143,9 @@ func (c completer) valuesOf(f *input.Field, lead, prefix string) (reply completi
 	switch {
 	case own != nil:
 		values = c.runCompleter(own, prefix)
+	case f == c.app.flags().profile:
+		profile, _ := c.app.profiles.open(c.env, "")
+		values = profile.Choices
 	case f.Type.Kind == input.Bool:
 		values = []string{"true", "false"}
 	case f == c.app.flags().inputJSON && strings.HasPrefix(prefix, "@"):
@@ -191,8 +195,12 @@ func (c completer) runCompleter(own func(*Call, any, string) []string, prefix st
 	if r.agent = true; !r.target.isCommand() { // only global flags can have been typed
 		r.spec.globals, _ = r.target.globalModels()
 	}
-	config, _ := readConfig(c.console, r) // a call will report a bad file
-	bound, _ := bind(c.console, r, config.values, input.Host{SkipValidate: true})
+	s, err := readStored(c.console, r)
+	env := c.env
+	if err == nil { // a call will report the fault
+		env, _ = s.withSecrets(c.console, false)
+	}
+	bound, _ := bind(c.console, r, s.values, env, input.Host{SkipValidate: true})
 	inv := newInvocation(c.console, r)
 	inv.setInput(bound)
 	inv.call.Args = bound.args.Interface()

@@ -1,6 +1,7 @@
 package incur
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -41,6 +42,7 @@ func (c *cli) newRequest(line *parsedLine, out *presenter) *request {
 		out.output = r.output
 		if line.target.isBuiltin() {
 			r.problems = append(r.problems, c.checkGlobals(line)...)
+			r.refusal = cmp.Or(r.refusal, c.checkProfile(line))
 		}
 	}
 	return r
@@ -56,7 +58,7 @@ func (c *cli) checkCombinations(line *parsedLine) []input.Problem {
 	if line.has(f.config) && line.flags.noConfig {
 		refuse(f.noConfig, "cannot be used with --config")
 	}
-	for _, flag := range []*input.Field{f.config, f.filterOutput, f.inputJSON} {
+	for _, flag := range []*input.Field{f.config, f.profile, f.filterOutput, f.inputJSON} {
 		if raw, given := line.Values[flag]; given && raw.LastWord() == "" && !raw.Broken {
 			refuse(flag, "cannot be empty")
 		}
@@ -81,6 +83,15 @@ func (c *cli) checkGlobals(line *parsedLine) []input.Problem {
 		problems = append(problems, slices.DeleteFunc(found, func(p input.Problem) bool { return p.Missing != nil })...)
 	}
 	return problems
+}
+
+// checkProfile refuses a name that is none before a server starts with it, or is registered with it.
+func (c *cli) checkProfile(line *parsedLine) error {
+	if c.profileName(line.Values) == "" || slices.Contains(c.app.profiles.editors, line.target.parent) || line.target == c.app.standard().completions {
+		return nil
+	}
+	_, err := c.openProfile(line.Values)
+	return err
 }
 
 // addInputJSON adds the values of --input-json to r. Its error refuses input that cannot be read.

@@ -13,6 +13,7 @@ import (
 	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/config"
+	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/textfile"
 )
 
@@ -54,51 +55,115 @@ func configError(r *request, path, message, hint string) *Error {
 	}
 }
 
-// configFile is what the config file gives one call. Its path is empty if none was read.
+// configFile is a file as it was found. Its path is empty if there is none.
 type configFile struct {
-	path   string
-	values input.Values
+	path string
+	root input.Given
+	// isProjects is set for one that was found in the working directory, and so may have come with a checkout.
+	isProjects bool
 }
 
-// readConfig reads the file that applies to r, if there is one.
-func readConfig(c *console, r *request) (configFile, error) {
-	flags := c.app.flags()
-	noConfig, _ := input.ParseBool(r.values[flags.noConfig].LastWord())
-	if c.app.opts.Config == nil || noConfig || r.target.isBuiltin() {
+// stored is what the config file and the profile give one call.
+type stored struct {
+	file    configFile
+	profile Profile
+	values  input.Values
+}
+
+// readStored reads the config file and the profile that apply to r.
+func readStored(c *console, r *request) (stored, error) {
+	if r.target.isBuiltin() {
+		return stored{}, nil
+	}
+	profile, err := c.openProfile(r.values)
+	if err != nil {
+		return stored{}, err
+	}
+	return readUnder(c, r, profile)
+}
+
+// readUnder reads the config file, and lays the values of profile over it.
+func readUnder(c *console, r *request, profile Profile) (s stored, err error) {
+	s = stored{profile: profile, values: input.Values{}}
+	if s.file, err = readConfigFile(c, r); err != nil {
+		return s, err
+	}
+	reader := configReader{source: input.FromConfig, lineage: r.target.lineage(), values: s.values}
+	if s.file.path != "" {
+		reader.section(c.app.root, s.file.root, "")
+		reader.problems = append(reader.problems, s.guardCredentials(c, r)...)
+	}
+	if len(profile.Values) > 0 {
+		values, err := jsonx.Parse(profile.Values)
+		if err != nil {
+			return s, configError(r, profile.File, err.Error(), "")
+		}
+		reader.source = input.FromProfile
+		reader.section(c.app.root, input.Given{JSON: values}, "profiles."+profile.Name+".")
+	}
+	if len(reader.problems) > 0 {
+		return s, s.refusal(c.app, r, reader.problems)
+	}
+	return s, nil
+}
+
+// refusal is [App.refusal], which names the profile's file for a fault in that.
+func (s stored) refusal(a *App, r *request, problems []input.Problem) error {
+	var inProfile []input.Problem
+	for _, p := range problems {
+		if p.Source == input.FromProfile {
+			p.Source, p.Hint = input.FromConfig, cmp.Or(p.Hint, "Fix the file, or choose another profile.")
+			inProfile = append(inProfile, p)
+		}
+	}
+	if len(inProfile) > 0 {
+		return a.refusal(r, inProfile, s.profile.File)
+	}
+	return a.refusal(r, problems, s.file.path)
+}
+
+func readConfigFile(c *console, r *request) (configFile, error) {
+	if noConfig, _ := input.ParseBool(r.values[c.app.flags().noConfig].LastWord()); c.app.opts.Config == nil || noConfig {
 		return configFile{}, nil
 	}
-	path, text, err := c.app.opts.Config.find(c.ctx, c.env, r.values[flags.config].LastWord())
-	if path == "" {
-		return configFile{}, nil
+	file, text, err := c.app.opts.Config.find(c.ctx, c.env, r.values[c.app.flags().config].LastWord())
+	if file.path == "" {
+		return file, nil
 	}
 	if why := interruption(c.ctx); why != nil {
 		return configFile{}, why
 	}
-	var root input.Given
 	if err == nil {
-		root, err = config.Parse(path, text, c.app.opts.Config.Decoders)
+		file.root, err = config.Parse(file.path, text, c.app.opts.Config.Decoders)
 	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	if err != nil {
-		return configFile{}, configError(r, path, excerpt.UpTo(maxProblemText, err.Error()), "")
-	}
-	reader := configReader{lineage: r.target.lineage(), values: input.Values{}}
-	reader.section(c.app.root, root, "")
-	file := configFile{path, reader.values}
-	if len(reader.problems) > 0 {
-		return file, c.app.refusal(r, reader.problems, path)
+		return configFile{}, configError(r, file.path, excerpt.UpTo(maxProblemText, err.Error()), "")
 	}
 	return file, nil
 }
 
 // find reads the file that the caller has named, or else the first of c.Paths that exists.
-func (c *Config) find(ctx context.Context, env Env, named string) (path string, text []byte, err error) {
+func (c *Config) find(ctx context.Context, env Env, named string) (file configFile, text []byte, err error) {
 	if named != "" {
-		path = env.Path(named)
-		text, err = textfile.Read(ctx, path)
-		return path, text, err
+		file.path = env.Path(named)
+		text, err = textfile.Read(ctx, file.path)
+		return file, text, err
 	}
+	for _, file := range c.places(env) {
+		text, err = textfile.Read(ctx, file.path)
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			return file, text, err
+		}
+	}
+	return configFile{}, nil, nil
+}
+
+// places resolves c.Paths.
+func (c *Config) places(env Env) []configFile {
+	var places []configFile
+	isUsers := map[string]bool{} // in the home directory a relative path may lead to the user's own file
 	for _, path := range c.Paths {
 		if rest, ok := strings.CutPrefix(path, InConfigDir); ok {
 			if env.ConfigDir() == "" {
@@ -106,11 +171,12 @@ func (c *Config) find(ctx context.Context, env Env, named string) (path string, 
 			}
 			path = filepath.Join(env.ConfigDir(), rest)
 		}
-		path = env.Path(path)
-		text, err = textfile.Read(ctx, path)
-		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-			return path, text, err
-		}
+		resolved := env.Path(path)
+		isUsers[resolved] = isUsers[resolved] || resolved != filepath.Join(env.Dir(), path) || filepath.IsAbs(path)
+		places = append(places, configFile{path: resolved})
 	}
-	return "", nil, nil
+	for i := range places {
+		places[i].isProjects = !isUsers[places[i].path]
+	}
+	return places
 }

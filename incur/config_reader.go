@@ -15,6 +15,7 @@ import (
 // configReader checks the shape of the whole file, but reads only the options
 // on the way to the command, so that it reflects on no other and loads no Lazy.
 type configReader struct {
+	source   input.Source
 	lineage  []*node
 	values   input.Values
 	problems []input.Problem
@@ -22,7 +23,7 @@ type configReader struct {
 
 func (r *configReader) report(key, message, hint string) {
 	if len(r.problems) < input.MaxProblems {
-		r.problems = append(r.problems, input.Problem{Path: key, Message: message, Hint: hint, Source: input.FromConfig})
+		r.problems = append(r.problems, input.Problem{Path: key, Message: message, Hint: hint, Source: r.source})
 	}
 }
 
@@ -133,7 +134,7 @@ func (r *configReader) options(n *node, options input.Given, prefix string) {
 			r.report(prefix+key, fmt.Sprintf("%s%s repeats %s", prefix, key, spelled[f]), "Keep one of the two.")
 		case value.JSON.Kind() != jsonx.Null:
 			spelled[f] = key
-			r.values.OfferGiven(f, input.Raw{Source: input.FromConfig, Origin: prefix + key}, value)
+			r.values.OfferGiven(f, input.Raw{Source: r.source, Origin: prefix + key}, value)
 		}
 	}
 }

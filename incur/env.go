@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,6 +21,10 @@ type Env struct {
 	machine func() *detect.Machine
 	redact  func(values ...string)
 	exits   *exitList
+	// stored, if set, returns the stored secret that stands in for a variable, or "".
+	stored func(name string) string
+	// globals, if set, binds a struct of global flags for a Lazy.
+	globals func(reflect.Type) (reflect.Value, error)
 	// kind and kindSource are set when the kind is not to be detected.
 	kind       EnvKind
 	kindSource string
@@ -28,8 +33,18 @@ type Env struct {
 // App returns the name of the app that is running, for naming its variables and files.
 func (e Env) App() string { return e.app }
 
-// Lookup returns a variable's value, and whether it is set.
+// Lookup returns a variable's value, and whether it is set. A secret that the user has stored stands in for its variable.
 func (e Env) Lookup(name string) (string, bool) {
+	value, isSet := e.lookupVariable(name)
+	if value == "" && e.stored != nil {
+		if secret := e.stored(name); secret != "" {
+			return secret, true
+		}
+	}
+	return value, isSet
+}
+
+func (e Env) lookupVariable(name string) (string, bool) {
 	if e.vars == nil {
 		return "", false
 	}
@@ -49,7 +64,7 @@ func (e Env) Get(name string) string {
 	return value
 }
 
-// Environ returns all the variables as "NAME=value" entries, for starting a program.
+// Environ returns all the variables as "NAME=value" entries, for starting a program. It has no stored secret.
 func (e Env) Environ() []string {
 	if e.vars == nil {
 		return []string{}

@@ -100,10 +100,15 @@ func Wrap(err error, format string, a ...any) error {
 // AsError returns err as the caller will see it, with its code, message, exit
 // code and HTTP status filled in. The result is a copy, and nil for no error.
 func AsError(err error) *Error {
+	if err == nil || err == error((*Error)(nil)) { //nolint:errorlint // only a bare nil pointer is no error
+		return nil
+	}
+	return completed(err)
+}
+
+func completed(err error) *Error {
 	var e Error
 	switch parts := partsOf(err); {
-	case err == nil || err == error((*Error)(nil)): //nolint:errorlint // only a bare nil pointer is no error
-		return nil
 	case parts != nil:
 		e = merge(parts)
 	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded):

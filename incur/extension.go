@@ -28,6 +28,9 @@ type Extension struct {
 	Transform *Transform
 	// Guest, if set, shares the app with another framework. The extension then needs no commands.
 	Guest *Guest
+	// Profiles, if set, gives the app --profile and a config file. It returns the profile of that
+	// name, or with "" the default. The extension's own commands can read [Settings] under any name.
+	Profiles func(env Env, name string) (Profile, error)
 	// Check, if set, adds its faults to those of [App.Check].
 	Check func() error
 }
@@ -54,6 +57,9 @@ func (a *App) Extend(e Extension) {
 	}
 	group := (&Group{a.extensions}).Group(e.Name, GroupOptions{Summary: e.Summary})
 	group.Add(e.Commands...)
+	if e.Profiles != nil {
+		a.addProfiles(group.node, e.Profiles)
+	}
 	if e.Stdio != nil {
 		t := e.Stdio.traits()
 		command, err := group.node.addCommand(e.Stdio, &t)

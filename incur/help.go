@@ -53,7 +53,7 @@ func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 // Of the others it names those that are worth knowing for n.
 func (a *App) addBuiltins(page *manual.Page, n *node, authors argv.Scope) {
 	const (
-		explained = " help version json format config llms "
+		explained = " help version json format config profile llms "
 		leftOut   = " help config noConfig noHeader fullOutput filterOutput tokenCount tokenLimit tokenOffset inputJson llmsFull quiet "
 	)
 	atTop := len(n.path()) == 0
@@ -96,7 +96,7 @@ func (a *App) flagsPage() manual.Page {
 			titled.Group = "Output"
 		case flag.Yields || slices.Contains(a.outputFlags(), flag):
 			titled.Group = "Asking for less"
-		case slices.Contains([]*input.Field{f.inputJSON, f.config, f.noConfig, f.yes, f.dryRun}, flag):
+		case slices.Contains([]*input.Field{f.inputJSON, f.config, f.noConfig, f.profile, f.yes, f.dryRun}, flag):
 			titled.Group = "Input"
 		default:
 			titled.Group = "About the tool"
@@ -110,6 +110,9 @@ func (a *App) builtinParam(f *input.Field, authors argv.Scope) manual.Param {
 	param := manual.NewParam(&input.Model{}, f)
 	if paths := a.ConfigPaths(); f.Key == a.flags().config.Key && len(paths) > 0 {
 		param.Help = "Read this config file, not the first of " + strings.Join(paths, ", ") + "."
+	}
+	if f.Key == a.flags().profile.Key {
+		param.Env = []string{a.profileVariable()}
 	}
 	param.Short = slices.DeleteFunc(param.Short, func(short string) bool { return authors.Owner(short) != nil })
 	return param

@@ -103,7 +103,7 @@ func (l *lazyLoader) newGroup(c *console, lazy *node) (*node, error) {
 	}
 	globals, _ := lazy.globalModels() // a call of a member reports their faults
 	c.redactSecretsOf(globals)
-	env, _ := c.env.withKind("") // and that of INCUR_ENV
+	env, _ := c.envForLoad().withKind("") // and that of INCUR_ENV
 	defer c.process.host.divertStdout()()
 
 	loaded := newGroup(lazy.parent, lazy.name, lazy.opts)

@@ -14,6 +14,7 @@ type Source string
 const (
 	NotGiven        Source = ""
 	FromConfig      Source = "config"
+	FromProfile     Source = "profile"
 	FromEnv         Source = "env"
 	FromJSON        Source = "json"
 	FromCommandLine Source = "flag"
@@ -34,6 +35,8 @@ func sourceOf(raw input.Raw) Source {
 	switch raw.Source {
 	case input.FromConfig:
 		return FromConfig
+	case input.FromProfile:
+		return FromProfile
 	case input.FromEnv:
 		return FromEnv
 	case input.FromJSON:

@@ -113,12 +113,12 @@ func carriedFlags(inv *invocation, words []string) []string {
 // flagList holds flags in the order in which they are spelled out.
 type flagList []*input.Field
 
-// passedOn returns the global and config flags among fields that the caller
+// passedOn returns the global, config and profile flags among fields that the caller
 // gave, or the command line that started its server.
 func (a *App) passedOn(values input.Values, fields []*input.Field) flagList {
 	flags, builtins := a.flags(), a.builtinFlags()
 	return slices.DeleteFunc(slices.Clone(fields), func(f *input.Field) bool {
-		forOneCall := slices.Contains(builtins, f) && f != flags.config && f != flags.noConfig
+		forOneCall := slices.Contains(builtins, f) && f != flags.config && f != flags.noConfig && f != flags.profile
 		return values[f].Source < input.FromLaunch || forOneCall
 	})
 }

@@ -400,7 +400,7 @@ func (a *App) builtinsIn(n *node) []*node {
 	if a.hasCompletions() {
 		builtins = append(builtins, a.standard().completions)
 	}
-	if a.opts.Config != nil && n.hasSubcommands() {
+	if a.opts.Config != nil && n.hasSubcommands() && !slices.Contains(a.profiles.editors, a.extensions.declaredAs("config")) {
 		builtins = append(builtins, a.standard().config)
 	}
 	return slices.DeleteFunc(append(builtins, a.extensions.declared()...), func(builtin *node) bool {

@@ -23,7 +23,21 @@ type issue struct {
 type caller func(command string, input object) output.Envelope
 
 func TestForge(t *testing.T) {
-	forge := newTool(t, "forge", startGitea(t)...)
+	variables := startGitea(t)
+	_, address, _ := strings.Cut(variables[0], "=")
+	_, token, _ := strings.Cut(variables[1], "=")
+	forge := newTool(t, "forge", "INCUR_ENV=server")
+	logIn := func(token string) output.Envelope {
+		cmd := forge.command("auth", "login", "--profile", "test", "--url", address)
+		cmd.Stdin = strings.NewReader(token)
+		text, _ := cmd.Output() // the envelope tells
+		return decode[output.Envelope](t, text)
+	}
+	refused(t, logIn("wrong"), "LOGIN_FAILED")
+	if user := data[object](t, logIn(token))["user"]; user != owner {
+		t.Errorf("the login is that of %v", user)
+	}
+	data[object](t, forge.run("profile use test"))
 	callTool := forge.connect()
 	for transport, call := range map[string]caller{
 		"cli": func(command string, input object) output.Envelope {

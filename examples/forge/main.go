@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/account"
 	"github.com/incurgo/incur-go/incur/httpapi"
 	"github.com/incurgo/incur-go/incur/jq"
 	"github.com/incurgo/incur-go/incur/mcp"
@@ -17,11 +18,12 @@ import (
 
 func main() { newApp().Main() }
 
-type account struct {
+type server struct {
+	URL   string       `env:"FORGE_URL" local:"" help:"The server's address, such as https://git.example.com."`
 	Token incur.Secret `env:"FORGE_TOKEN" help:"An access token, from Settings > Applications."`
 }
 
-var globals incur.Globals[account]
+var globals incur.Globals[server]
 
 var issueColumns = []output.Column{
 	{Path: "number", Tone: output.Accent},
@@ -34,11 +36,13 @@ var issueColumns = []output.Column{
 func newApp() *incur.App {
 	app := incur.New("forge", incur.Options{
 		Summary:     "Work with a Gitea server",
-		Description: "Set FORGE_URL to the server's address, and FORGE_TOKEN to an access token.",
+		Description: "Start with 'forge auth login --url ADDRESS', and add --profile NAME for each further server.",
+		Config:      &incur.Config{Paths: []string{".forge.yaml", incur.InConfigDir + "/forge/config.yaml"}},
 	})
 	app.Use(middleware.Retry(middleware.RetryOptions{}))
 	app.Add(globals, incur.Lazy{Load: mountGitea})
 	httpapi.Install(app, httpapi.Options{MCP: mcp.Install(app, mcp.Options{Progressive: true}).Handler})
+	account.Install(app, account.Options{Check: whoAmI})
 	jq.Install(app, jq.Options{})
 	skills.Install(app, skills.Options{})
 	return app
@@ -46,12 +50,17 @@ func newApp() *incur.App {
 
 // mountGitea is a Lazy's Load because the document's address is known only at run time.
 func mountGitea(_ context.Context, env incur.Env) ([]incur.Definition, error) {
-	server := strings.TrimSuffix(env.Get("FORGE_URL"), "/")
-	if server == "" {
-		return nil, &incur.Error{Code: "NO_SERVER", Message: "FORGE_URL is not set", Hint: "Set it to the server's address, such as https://git.example.com."}
+	flags, err := globals.Read(env)
+	if err != nil {
+		return nil, err
+	}
+	address, err := flags.address()
+	if err != nil {
+		return nil, err
 	}
 	return []incur.Definition{openapi.Mount("", openapi.Options{
-		URL: server + "/swagger.v1.json", BaseURL: server + "/api/v1",
+		URL:        address + "/swagger.v1.json",
+		BaseURLFor: func(c *incur.Call) string { return strings.TrimSuffix(globals.Get(c).URL, "/") + "/api/v1" },
 		Credentials: map[string]func(*incur.Call) (incur.Secret, error){
 			"TOKEN": func(c *incur.Call) (incur.Secret, error) { return globals.Get(c).Token, nil },
 		},

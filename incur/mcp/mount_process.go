@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -32,8 +33,12 @@ func startServer(env incur.Env, opts *MountOptions) (_ *serverProcess, err error
 	if filepath.Base(program) == program {
 		program = cmp.Or(onPath(env, program), program)
 	}
+	var token []string // which may be a stored one
+	if value := env.Get(opts.TokenVariable); value != "" {
+		token = []string{opts.TokenVariable + "=" + value}
+	}
 	p := &serverProcess{cmd: exec.Command(program, opts.Command[1:]...), exited: make(chan struct{})}
-	p.cmd.Dir, p.cmd.Env, p.cmd.Stderr, p.cmd.WaitDelay = env.Dir(), append(env.Environ(), opts.Env...), &p.complaint, exitPatience
+	p.cmd.Dir, p.cmd.Env, p.cmd.Stderr, p.cmd.WaitDelay = env.Dir(), slices.Concat(env.Environ(), token, opts.Env), &p.complaint, exitPatience
 	if p.stdout, p.cmd.Stdout, err = os.Pipe(); err != nil { // Wait would close a StdoutPipe before its last answer is read
 		return nil, err
 	}

@@ -63,6 +63,13 @@ func (m *Model) Bind(values Values, host Host) (reflect.Value, []Problem) {
 	return args, b.problems
 }
 
+// Check returns what is wrong with raw as the value of f alone.
+func (f *Field) Check(raw Raw, host Host) []Problem {
+	b := binder{host: host}
+	b.assign(reflect.New(f.Type.Go).Elem(), f, raw, b.place(f, raw))
+	return b.problems
+}
+
 // Secrets returns the values that the model's secrets have in the environment.
 func (m *Model) Secrets(getenv func(string) string) []string {
 	var secrets []string

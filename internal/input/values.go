@@ -18,6 +18,7 @@ type Source uint8
 const (
 	FromDefault Source = iota
 	FromConfig
+	FromProfile
 	FromEnv
 	FromLaunch // a global flag on the command line that started a server
 	FromJSON

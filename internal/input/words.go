@@ -120,3 +120,22 @@ func (f *Field) Identity(values Values, getenv func(string) string) []string {
 	}
 	return nil
 }
+
+// Stored is [Field.JSON] for a file that is read from any directory: resolve rewrites relative paths.
+func (f *Field) Stored(raw Raw, resolve func(string) string) jsonx.Value {
+	resolved := func(v jsonx.Value) jsonx.Value {
+		if path := v.Text(); f.Path && v.Kind() == jsonx.String && path != "" && path != "-" && path[0] != '~' {
+			return jsonx.Quote(resolve(path))
+		}
+		return v
+	}
+	value := f.JSON(raw)
+	if value.Kind() != jsonx.Array {
+		return resolved(value)
+	}
+	var list jsonx.Builder
+	for item := range value.Items() {
+		list.Add(resolved(item))
+	}
+	return list.Array()
+}

@@ -56,7 +56,7 @@ func pattern(expected string) *regexp.Regexp {
 }
 
 func TestCommandsPrintWhatTheDocsSay(t *testing.T) {
-	for _, program := range []string{"examples/greet", "examples/ship", "examples/setup", "docs/todo", "docs/notes"} {
+	for _, program := range []string{"examples/greet", "examples/ship", "examples/setup", "examples/forge", "docs/todo", "docs/notes"} {
 		e2e.Build(t, program)
 	}
 	for _, name := range pages(t) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/textedit"
 	"github.com/incurgo/incur-go/internal/textfile"
 )
 
@@ -56,7 +57,7 @@ func (f File) load(name string) (*snapshot, error) {
 		return nil, f.blame(err)
 	}
 	s := &snapshot{raw: raw, enc: enc, path: []string{f.client.key, name}}
-	if isSpace(text) {
+	if textedit.IsSpace(text) {
 		s.isNew, s.enc, text = true, textfile.UTF8, nil
 	}
 	if s.doc, err = f.parse(text, s.path); err != nil {

@@ -9,30 +9,25 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/textedit"
 	"github.com/incurgo/incur-go/internal/textfile"
 )
 
 // jsonDocument is JSON, with or without comments and trailing commas.
 type jsonDocument struct {
-	text   []byte
-	root   hujson.Value
+	*textedit.JSON
 	values map[string]any
 }
 
 // parseJSON refuses a repeated key on the way to the entry at entryPath and
 // inside it, because removing one copy would bring the other to life.
 func parseJSON(text []byte, entryPath []string) (document, error) {
-	// The parser wants even a final line comment to end in a newline.
-	root, err := hujson.Parse(splice(text, len(text), len(text), "\n"))
+	parsed, err := textedit.ParseJSON(text)
 	if err != nil {
-		// A file of nothing but comments is an object yet to be written.
-		completed := withEmptyObject(text)
-		var again error
-		if root, again = hujson.Parse(completed); again != nil || root.StartOffset < len(text) {
-			return nil, jsonSyntaxError(text, err)
-		}
-		text = completed
+		return nil, jsonSyntaxError(text, err)
 	}
+	root, _ := parsed.Descend(nil)
 	values, ok := jsonData(root).(map[string]any)
 	if !ok {
 		return nil, &Error{
@@ -41,7 +36,7 @@ func parseJSON(text []byte, entryPath []string) (document, error) {
 			Fix:     fmt.Sprintf("give the file the form {%q: {...}}", entryPath[0]),
 		}
 	}
-	d := &jsonDocument{text, root, values}
+	d := &jsonDocument{parsed, values}
 	for depth, key := range entryPath {
 		if err := d.checkUnique(entryPath[:depth], key); err != nil {
 			return nil, err
@@ -53,15 +48,6 @@ func parseJSON(text []byte, entryPath []string) (document, error) {
 	return d, nil
 }
 
-func withEmptyObject(text []byte) []byte {
-	eol := lineEnding(text)
-	object := "{}" + eol
-	if lineStart(text, len(text)) < len(text) {
-		object = eol + object
-	}
-	return splice(text, len(text), len(text), object)
-}
-
 func jsonSyntaxError(text []byte, err error) error {
 	e := &Error{
 		Problem: "not valid JSON: it ends too early",
@@ -69,7 +55,7 @@ func jsonSyntaxError(text []byte, err error) error {
 	}
 	// The parser gives the position only in its message.
 	if _, scanErr := fmt.Sscanf(err.Error(), "hujson: line %d", &e.Line); scanErr == nil {
-		e.Line = min(e.Line, textfile.Line(text, skipBack(text, len(text), whitespace)))
+		e.Line = min(e.Line, textfile.Line(text, textedit.SkipBack(text, len(text), textedit.Whitespace)))
 	}
 	if cause := errors.Unwrap(err); cause != nil && !errors.Is(cause, io.ErrUnexpectedEOF) {
 		// What follows a colon quotes the file, which may hold secrets.
@@ -103,15 +89,16 @@ func jsonData(v hujson.Value) any {
 }
 
 func (d *jsonDocument) checkUnique(path []string, keys ...string) error {
-	object, rest := d.descend(path)
-	if len(rest) > 0 {
+	found, rest := d.Descend(path)
+	object, isObject := found.Value.(*hujson.Object)
+	if len(rest) > 0 || !isObject {
 		return nil
 	}
-	all := members(object)
-	for i, m := range all {
-		if key := memberName(m); slices.Contains(keys, key) && memberIndex(object, key) < i {
+	for i, m := range object.Members {
+		key := memberName(m)
+		if slices.Contains(keys, key) && slices.ContainsFunc(object.Members[:i], func(other hujson.ObjectMember) bool { return memberName(other) == key }) {
 			return &Error{
-				Line:    textfile.Line(d.text, m.Name.StartOffset),
+				Line:    textfile.Line(d.Text(), m.Name.StartOffset),
 				Problem: fmt.Sprintf("the key %q appears twice", key),
 				Fix:     "merge the two into one",
 			}
@@ -123,34 +110,31 @@ func (d *jsonDocument) checkUnique(path []string, keys ...string) error {
 func (d *jsonDocument) data() map[string]any { return d.values }
 
 func (d *jsonDocument) line(path []string) int {
-	v, _ := d.descend(path)
-	return textfile.Line(d.text, v.StartOffset)
+	v, _ := d.Descend(path)
+	return textfile.Line(d.Text(), v.StartOffset)
 }
 
-// descend follows path as far as it exists, and returns the keys that are left.
-func (d *jsonDocument) descend(path []string) (v hujson.Value, rest []string) {
-	v = d.root
-	for depth, key := range path {
-		i := memberIndex(v, key)
-		if i < 0 {
-			return v, path[depth:]
+func (d *jsonDocument) set(path []string, f field) ([]byte, error) {
+	return d.Set(append(slices.Clip(path), f.key), asJSON(f.value)), nil
+}
+
+func (d *jsonDocument) remove(path []string) ([]byte, error) { return d.Remove(path), nil }
+
+func asJSON(value any) jsonx.Value {
+	var b jsonx.Builder
+	switch value := value.(type) {
+	case []field:
+		for _, f := range value {
+			b.Set(f.key, asJSON(f.value))
 		}
-		v = members(v)[i].Value
+		return b.Object()
+	case []string:
+		for _, item := range value {
+			b.Add(asJSON(item))
+		}
+		return b.Array()
 	}
-	return v, nil
+	return jsonx.Value(quote(value))
 }
 
-func members(v hujson.Value) []hujson.ObjectMember {
-	if object, ok := v.Value.(*hujson.Object); ok {
-		return object.Members
-	}
-	return nil
-}
-
-func memberIndex(v hujson.Value, key string) int {
-	return slices.IndexFunc(members(v), func(m hujson.ObjectMember) bool { return memberName(m) == key })
-}
-
-func memberName(m hujson.ObjectMember) string {
-	return m.Name.Value.(hujson.Literal).String()
-}
+func memberName(m hujson.ObjectMember) string { return m.Name.Value.(hujson.Literal).String() }

@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/incurgo/incur-go/internal/textedit"
 	"github.com/incurgo/incur-go/internal/textfile"
 )
 
@@ -62,7 +63,7 @@ func (d *tomlDocument) addPair(table []string, node *unstable.Node, inline bool)
 	path := slices.Concat(table, keys)
 	d.statements = append(d.statements, statement{
 		path: path, depth: len(table), inline: inline,
-		start: start, value: skip(d.text, keysEnd, blanks+"="), end: int(node.Raw.Offset + node.Raw.Length),
+		start: start, value: textedit.Skip(d.text, keysEnd, textedit.Blanks+"="), end: int(node.Raw.Offset + node.Raw.Length),
 	})
 	if value := node.Value(); value.Kind == unstable.InlineTable {
 		for pairs := value.Children(); pairs.Next(); {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/incurgo/incur-go/internal/textedit"
 )
 
 func (d *tomlDocument) set(path []string, f field) ([]byte, error) {
@@ -15,7 +17,7 @@ func (d *tomlDocument) set(path []string, f field) ([]byte, error) {
 		return d.appendTable(full, fields...), nil
 	}
 	if old, ok := d.pair(full); ok {
-		return splice(d.text, old.value, old.end, quote(f.value)), nil
+		return textedit.Splice(d.text, old.value, old.end, quote(f.value)), nil
 	}
 	if table, ok := d.pair(path); ok {
 		return d.prependInline(table, f), nil
@@ -23,9 +25,9 @@ func (d *tomlDocument) set(path []string, f field) ([]byte, error) {
 	// The new key follows the table's last own key, or else its header.
 	for _, s := range slices.Backward(d.statements) {
 		if s.within(path) && s.depth <= len(path) && !s.inline {
-			at := lineEnd(d.text, s.end)
-			line := indentAt(d.text, s.start) + formatPair(full[s.depth:], f.value)
-			return splice(d.text, at, at, lineEnding(d.text)+line), nil
+			at := textedit.LineEnd(d.text, s.end)
+			line := textedit.IndentAt(d.text, s.start) + formatPair(full[s.depth:], f.value)
+			return textedit.Splice(d.text, at, at, textedit.LineEnding(d.text)+line), nil
 		}
 	}
 	// Only sub-tables declare it so far, and TOML lets the parent come later.
@@ -49,18 +51,18 @@ func (d *tomlDocument) checkNotInline(servers []string) error {
 }
 
 func (d *tomlDocument) prependInline(table statement, f field) []byte {
-	at := skip(d.text, table.value+1, blanks)
+	at := textedit.Skip(d.text, table.value+1, textedit.Blanks)
 	added := formatPair([]string{f.key}, f.value)
 	if at < table.end-1 {
 		added += ", "
 	}
-	return splice(d.text, at, at, added)
+	return textedit.Splice(d.text, at, at, added)
 }
 
 // appendTable adds a table at the end, after a blank line. It is the exact
 // inverse of remove, so a missing final line ending stays missing.
 func (d *tomlDocument) appendTable(path []string, fields ...field) []byte {
-	eol, end := lineEnding(d.text), len(d.text)
+	eol, end := textedit.LineEnding(d.text), len(d.text)
 	table := "[" + formatKey(path) + "]"
 	for _, f := range fields {
 		table += eol + formatPair([]string{f.key}, f.value)
@@ -73,7 +75,7 @@ func (d *tomlDocument) appendTable(path []string, fields ...field) []byte {
 	default:
 		table = eol + eol + table
 	}
-	return splice(d.text, end, end, table)
+	return textedit.Splice(d.text, end, end, table)
 }
 
 func (d *tomlDocument) remove(path []string) ([]byte, error) {
@@ -98,20 +100,20 @@ func (d *tomlDocument) remove(path []string) ([]byte, error) {
 // cutLines removes the lines from start to end and, for a table, the blank
 // line that sets it apart.
 func cutLines(text []byte, start, end int, table bool) []byte {
-	start, end = lineStart(text, start), lineEnd(text, end)
+	start, end = textedit.LineStart(text, start), textedit.LineEnd(text, end)
 	unterminated := end == len(text)
-	end = afterEnding(text, end)
+	end = textedit.AfterEnding(text, end)
 	if table {
-		if above := beforeEnding(text, start); start == 0 {
-			end = afterEnding(text, end)
-		} else if above == lineStart(text, above) {
+		if above := textedit.BeforeEnding(text, start); start == 0 {
+			end = textedit.AfterEnding(text, end)
+		} else if above == textedit.LineStart(text, above) {
 			start = above
 		}
 	}
 	if unterminated {
-		start = beforeEnding(text, start)
+		start = textedit.BeforeEnding(text, start)
 	}
-	return splice(text, start, end, "")
+	return textedit.Splice(text, start, end, "")
 }
 
 func formatPair(key []string, value any) string {

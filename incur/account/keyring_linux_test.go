@@ -1,0 +1,104 @@
+package account_test
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/incurgo/incur-go/incur/account"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
+)
+
+func need(t *testing.T, program string) string {
+	path, err := exec.LookPath(program)
+	if err != nil && os.Getenv("INCUR_REQUIRE_ALL") == "1" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip(err)
+	}
+	return path
+}
+
+func running(t *testing.T, cmd *exec.Cmd) *os.Process {
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
+	return cmd.Process
+}
+
+// busConfig has no service directory, so the bus starts nothing by itself.
+const busConfig = `<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen>
+<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`
+
+// withBus returns the tool on a private D-Bus session.
+func withBus(t *testing.T) e2e.Program {
+	tool := binary(t).With("INCUR_ENV=local")
+	tool.WriteFile("bus.conf", busConfig)
+	bus := tool
+	bus.Path = need(t, "dbus-daemon")
+	cmd := bus.Command("--config-file=bus.conf", "--print-address")
+	printed, _ := cmd.StdoutPipe()
+	running(t, cmd)
+	address, _ := bufio.NewReader(printed).ReadString('\n')
+	return tool.With("DBUS_SESSION_BUS_ADDRESS="+strings.TrimSpace(address), "XDG_RUNTIME_DIR="+tool.Dir)
+}
+
+func piping(tool e2e.Program, stdin string, args ...string) e2e.Result {
+	tool.Stdin = stdin
+	return tool.Pipe(args...)
+}
+
+func TestRealSecretService(t *testing.T) {
+	tool := withBus(t)
+	daemon, secretTool := tool, tool
+	daemon.Path, secretTool.Path = need(t, "gnome-keyring-daemon"), need(t, "secret-tool")
+	cmd := daemon.Command("--foreground", "--unlock", "--components=secrets")
+	cmd.Stdin = strings.NewReader("password")
+	keyring := running(t, cmd)
+	for deadline := time.Now().Add(time.Minute); piping(secretTool, "x", "store", "--label=up", "probe", "up").Exit != 0; time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the keyring did not start")
+		}
+	}
+	inKeyring := func() string { return secretTool.Pipe("search", "--all", "service", "tool").Stdout }
+	inFile := func() string {
+		text, _ := os.ReadFile(filepath.Join(tool.Dir, ".config/tool/credentials.json"))
+		return string(text)
+	}
+
+	piping(tool, "first", "auth", "login")
+	e2e.Contains(t, piping(tool, "second", "auth", "login").Stdout, `"source":"keyring"`)
+	e2e.Contains(t, tool.Pipe("show").Stdout, "eu second")
+	e2e.Contains(t, inKeyring(), "secret = second")
+	e2e.Lacks(t, inKeyring()+inFile(), "first")
+	e2e.Lacks(t, inFile(), "second")
+	e2e.Contains(t, piping(tool.With("INCUR_ENV=server"), "third", "auth", "login", "--profile", "server").Stdout, `"source":"file"`)
+
+	_ = keyring.Signal(syscall.SIGSTOP) // as if it showed a dialog
+	e2e.Contains(t, tool.Pipe("show").Stdout, account.CodeKeyring, "did not answer in 1s")
+	e2e.Contains(t, tool.With("TOOL_TOKEN=own").Pipe("show").Stdout, "eu own")
+	e2e.Contains(t, piping(tool, "fourth", "auth", "login", "--profile", "stalled").Stdout, `"source":"file"`)
+	_ = keyring.Signal(syscall.SIGCONT)
+
+	e2e.Contains(t, tool.Pipe("auth", "logout").Stdout, `"loggedIn":false`)
+	e2e.Lacks(t, inKeyring(), "second")
+}
+
+func TestTheFileOnAMachineWithNoKeyring(t *testing.T) {
+	for name, start := range map[string]func(*testing.T) e2e.Program{"no bus": binary, "no service": withBus} {
+		t.Run(name, func(t *testing.T) {
+			tool := start(t).With("INCUR_ENV=local")
+			r := piping(tool, "s3cret", "auth", "login")
+			e2e.Contains(t, r.Stdout+r.Stderr+tool.Pipe("show").Stdout, `"source":"file"`, "no keyring took it", "eu s3cret")
+		})
+	}
+}

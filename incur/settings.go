@@ -1,0 +1,229 @@
+package incur
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/excerpt"
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/suggest"
+)
+
+// Settings lets the commands of an extension with Profiles show and edit what is stored.
+type Settings struct {
+	// Profile is the one that --profile or its variable names, or "".
+	Profile string
+	// File is the config file that calls read here, or else where a new one belongs. It is "" if there is no such place.
+	File string
+	// InProject says that File is one of the working directory, and Decoded that one of [Config.Decoders] reads it.
+	InProject, Decoded bool
+
+	call *Call
+}
+
+// SettingsOf returns the settings as the call c finds them.
+func SettingsOf(c *Call) Settings {
+	inv := c.inv
+	s, options := Settings{Profile: inv.profileName(inv.input.values), call: c}, inv.app.opts.Config
+	if options == nil {
+		return s
+	}
+	file, _, _ := options.find(c.ctx, c.Env, inv.input.values[inv.app.flags().config].LastWord()) // one that cannot be read is still the one
+	if places := options.places(c.Env); file.path == "" && len(places) > 0 {
+		file = places[max(0, slices.IndexFunc(places, func(place configFile) bool { return !place.isProjects }))]
+	}
+	s.File, s.InProject, s.Decoded = file.path, file.isProjects, options.Decoders[strings.ToLower(filepath.Ext(file.path))] != nil
+	return s
+}
+
+// Setting is a flag that a config file or profile can set, or a global secret.
+type Setting struct {
+	// Key is a global flag's name, or a command's words and its flag's, joined by dots. That of a secret is its variable.
+	Key string
+	// Command is the words of its section in a file. Names are its spellings there, or a secret's variables.
+	Command, Names          []string
+	Help                    string
+	Secret, Local, Required bool
+	// Value and Source are set by [Settings.List]. A secret has no Value.
+	Value  json.RawMessage
+	Source Source
+
+	node  *node
+	model *input.Model
+	field *input.Field
+}
+
+func newSetting(n *node, m *input.Model, f *input.Field) Setting {
+	s := Setting{
+		Key: strings.Join(append(n.path(), f.Name), "."), Command: n.path(), Names: append([]string{f.Name, f.Key}, f.Aliases...),
+		Help: f.Help, Secret: f.IsSecret(), Local: f.Local, Required: f.Required, node: n, model: m, field: f,
+	}
+	if s.Secret {
+		s.Key, s.Names = f.Env[0], f.Env
+	}
+	return s
+}
+
+// Globals returns the app's global flags and secrets. It reads no file.
+func (s Settings) Globals() []Setting { return settingsAt(s.call.inv.app.root, false) }
+
+func settingsAt(n *node, withOwn bool) []Setting {
+	models, _ := n.globalModels() // a call reports their faults
+	if command, found := n.command(); found && withOwn {
+		if s, err := command.spec(); err == nil {
+			models = s.models()
+		}
+	}
+	var all []Setting
+	for _, m := range models {
+		for _, f := range m.Fields {
+			if f.IsFlag() || f.IsSecret() {
+				all = append(all, newSetting(n, m, f))
+			}
+		}
+	}
+	return all
+}
+
+// Find returns the flag that key names. It loads any [Lazy] on the way.
+func (s Settings) Find(key string) (Setting, error) {
+	tree := &treeReader{console: s.call.inv.console, mode: loadForGood, onCommandLine: true, withoutGuest: true}
+	words := strings.FieldsFunc(key, func(r rune) bool { return r == '.' || r == ' ' })
+	n, err := tree.resolve(words[:max(len(words)-1, 0)], func(n *node) bool { return !n.isBuiltin() })
+	if e := AsError(err); e != nil && e.Code == CodeCommandNotFound {
+		return Setting{}, &Error{Code: CodeValidation, Message: fmt.Sprintf("the key %q names no command's flag: %s", excerpt.Of(key), e.Message), Hint: e.Hint}
+	} else if e != nil {
+		return Setting{}, err
+	}
+	name := strings.TrimLeft(wordAt(words, max(len(words)-1, 0)), "-")
+	var keys []string
+	for _, setting := range settingsAt(n, true) {
+		switch matches := optionNamed([]*input.Field{setting.field}, name) != nil; {
+		case setting.Secret && (matches || slices.Contains(setting.Names, name)):
+			return Setting{}, &Error{Code: CodeValidation, Message: name + " is a secret, which no config file may hold", Hint: "Set " + setting.Key + ", or log in."}
+		case matches:
+			return setting, nil
+		case !setting.Secret && !setting.field.Hidden:
+			keys = append(keys, setting.Key)
+		}
+	}
+	return Setting{}, &Error{
+		Code: CodeValidation, Message: fmt.Sprintf("the key %q names no flag that can be set", excerpt.Of(key)),
+		Hint: cmp.Or(suggest.Hint(key, keys), "Known here: "+input.OneOf(keys, "none")+". A command's flag is COMMAND.FLAG."),
+	}
+}
+
+// Parse reads and checks words as that flag's values on a command line, and returns the value for a file.
+func (s Settings) Parse(setting Setting, words ...string) (json.RawMessage, error) {
+	f, env := setting.field, s.call.Env
+	raw := input.Raw{Source: input.FromArgv, Origin: setting.Key, Words: slices.Clone(words)}
+	if len(words) != 1 && !f.IsRepeated() {
+		return nil, &Error{Code: CodeValidation, Message: setting.Key + " takes one value", Hint: "Put a value that has spaces in quotes."}
+	}
+	if problems := f.Check(raw, input.Host{Path: env.Path}); len(problems) > 0 {
+		return nil, listProblems(problems)
+	}
+	return json.RawMessage(f.Stored(raw, env.Path)), nil
+}
+
+// List returns the settings with the values that a call under profile would get. With no keys those
+// are the global flags, and each flag of a command that the config file or the profile sets.
+func (s Settings) List(profile Profile, keys ...string) ([]Setting, error) {
+	c := s.call.inv.console
+	r := c.operatorsRequest()
+	base, err := readUnder(c, r, Profile{Name: profile.Name, File: profile.File, Values: profile.Values})
+	if err != nil {
+		return nil, err
+	}
+	var all []Setting
+	if len(keys) == 0 {
+		all = slices.DeleteFunc(settingsAt(c.app.root, true), func(s Setting) bool { return s.Secret || s.field.Hidden })
+		values, _ := jsonx.Parse(profile.Values) // which has just been read
+		keys = slices.Concat(keysIn(base.file.root.JSON, ""), keysIn(values, ""))
+	}
+	for _, key := range keys {
+		setting, err := s.Find(key)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(all, func(other Setting) bool { return other.Key == setting.Key }) {
+			all = append(all, setting)
+		}
+	}
+	for i := range all {
+		if err := all[i].fill(c, *r, base.profile); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// keysIn returns the keys that a file's section sets.
+func keysIn(section jsonx.Value, prefix string) (keys []string) {
+	for name := range section.Get("options").Members() {
+		keys = append(keys, prefix+name)
+	}
+	for name, inner := range section.Get("commands").Members() {
+		keys = append(keys, keysIn(inner, prefix+name+".")...)
+	}
+	return keys
+}
+
+func (s *Setting) fill(c *console, r request, profile Profile) error {
+	r.target = s.node
+	found, err := readUnder(c, &r, profile)
+	if err != nil {
+		return err
+	}
+	maps.Copy(found.values, r.values)
+	_, problems := s.model.Bind(found.values, input.Host{Getenv: c.env.Get, SkipValidate: true})
+	raw, given := found.values[s.field]
+	isFaulty := slices.ContainsFunc(problems, func(p input.Problem) bool { return p.Path == s.field.Key })
+	switch {
+	case given && isFaulty && raw.JSON == "":
+		s.Value = json.RawMessage(jsonx.Quote(raw.LastWord()))
+	case raw.Source >= input.FromLaunch:
+		s.Value = json.RawMessage(s.field.Stored(raw, c.env.Path))
+	case given:
+		s.Value = json.RawMessage(s.field.JSON(raw))
+	case s.field.HasDefault:
+		s.Value = json.RawMessage(s.field.JSON(input.Raw{Words: []string{s.field.Default}}))
+	}
+	s.Source = sourceOf(raw)
+	return nil
+}
+
+// Bind returns a call whose global flags are those under profile, for trying its secrets. These beat their variables.
+func (s Settings) Bind(profile Profile) (*Call, error) {
+	outer := s.call.inv
+	p := outer.process
+	p.Env = slices.Clone(p.Env)
+	for _, setting := range s.Globals() {
+		for _, variable := range setting.Names {
+			if setting.Secret && profile.Secrets[setting.Key] != nil {
+				p.Env = append(p.Env, variable+"=")
+			}
+		}
+	}
+	c := outer.app.newListingConsole(s.call.ctx, p)
+	r := c.operatorsRequest()
+	r.agent, r.transport = outer.request.agent, outer.request.transport
+	found, err := readUnder(c, r, profile)
+	if err != nil {
+		return nil, err
+	}
+	env, err := found.withSecrets(c, !r.agent)
+	if err != nil {
+		return nil, err
+	}
+	inv := newInvocation(c, r)
+	b, err := found.bindGlobals(c, r, env)
+	inv.setInput(b)
+	return inv.call, err
+}
