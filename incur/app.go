@@ -34,7 +34,11 @@ type Options struct {
 }
 
 // App is a tool: a tree of commands, and what they share.
-type App struct {
+type App struct{ tool }
+
+// tool is an App without its exported methods. Calls refer to this, because the
+// linker keeps every exported method of each type that a command can reach.
+type tool struct {
 	name string
 	opts Options
 	root *node
@@ -60,13 +64,13 @@ func New(name string, opts Options) *App {
 		panic("incur: an app needs a name")
 	}
 	root := GroupOptions{Summary: opts.Summary, Description: opts.Description, Policy: opts.Policy, PipeFormat: opts.PipeFormat}
-	a := &App{
+	a := &App{tool{
 		name: name, opts: opts,
 		root:       newGroup(nil, "", root),
 		extensions: newBuiltinRoot(),
 		machine:    sync.OnceValue(detect.Host),
 		flags:      sync.OnceValue(newBuiltinFlags),
-	}
+	}}
 	a.standard = sync.OnceValue(a.newStandardCommands)
 	return a
 }
@@ -79,7 +83,9 @@ func (a *App) Summary() string { return a.opts.Summary }
 
 // Version returns what --version prints: [Options.Version], else the main
 // module's version, else "dev".
-func (a *App) Version() string {
+func (a *App) Version() string { return a.version() }
+
+func (a *tool) version() string {
 	if a.opts.Version != "" {
 		return a.opts.Version
 	}
@@ -93,8 +99,10 @@ func (a *App) Version() string {
 // a [Dynamic], a [Lazy], [Globals], [Completers], an [Example] or [Shortcuts].
 type Definition interface {
 	traits() traits
-	erase() any
 }
+
+// eraser is a definition that holds more than its traits, and is no Command.
+type eraser interface{ erase() any }
 
 // Add adds commands and global flags. It panics on a repeated or malformed
 // name and on a command with no handler. It reads no struct tags: [App.Check]

@@ -113,7 +113,7 @@ func noDryRun() input.Problem {
 }
 
 // jsonFields returns the fields that JSON input may set in a call of s.
-func (a *App) jsonFields(s *spec) []*input.Field {
+func (a *tool) jsonFields(s *spec) []*input.Field {
 	return slices.Concat(s.fields, a.flags().control())
 }
 

@@ -62,13 +62,13 @@ func newSwitch(name, help string) *input.Field {
 func (f *builtinFlags) control() []*input.Field { return []*input.Field{f.yes, f.dryRun} }
 
 // outputFlags returns the flags that shape a result.
-func (a *App) outputFlags() []*input.Field {
+func (a *tool) outputFlags() []*input.Field {
 	f := a.flags()
 	return slices.Concat([]*input.Field{f.json, f.format}, a.viewFields(), []*input.Field{f.noHeader, f.fullOutput, f.filterOutput, f.tokenCount, f.tokenLimit, f.tokenOffset})
 }
 
 // builtinFlags returns the built-in flags that the app understands, in the order of its help.
-func (a *App) builtinFlags() argv.Scope {
+func (a *tool) builtinFlags() argv.Scope {
 	f := a.flags()
 	scope := slices.Concat(argv.Scope{f.help, f.version}, a.outputFlags(), argv.Scope{f.quiet, f.inputJSON, f.schema, f.llms, f.llmsFull})
 	if a.opts.Config != nil {
@@ -85,7 +85,7 @@ func (a *App) builtinFlags() argv.Scope {
 
 // sharedFlags returns the flags that may stand anywhere on a line that leads to n.
 // A built-in command takes the app's global flags, to pass them on.
-func (a *App) sharedFlags(n *node) argv.Scope {
+func (a *tool) sharedFlags(n *node) argv.Scope {
 	if n.isBuiltin() {
 		n = a.root
 	}
@@ -94,7 +94,7 @@ func (a *App) sharedFlags(n *node) argv.Scope {
 
 // usefulFlags returns the built-in flags worth showing for n: those that no
 // flag of the author's replaces, and that have an effect there.
-func (a *App) usefulFlags(n *node, authors argv.Scope) []*input.Field {
+func (a *tool) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 	flags, t := a.flags(), n.traits()
 	isLeaf := n.isCommand() && (n.name != "" || !n.parent.hasSubcommands())
 	atTop := len(n.path()) == 0

@@ -6,6 +6,7 @@ import (
 	"hash"
 	"reflect"
 
+	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -17,9 +18,9 @@ import (
 func Fingerprint(c *Call, h hash.Hash) string {
 	inv := c.inv
 	h.Reset()
-	fmt.Fprintf(h, "%q %t\n", []string{inv.app.name, inv.app.Version(), c.Command, c.Env.Dir()}, c.DryRun)
+	fmt.Fprintf(h, "%q %t\n", []string{inv.app.name, inv.app.version(), c.Command, c.Env.Dir()}, c.DryRun)
 	for _, f := range inv.request.spec.fields {
-		fmt.Fprintf(h, "%q %q\n", f.Name, f.Identity(inv.input.values, c.Env.Get))
+		fmt.Fprintf(h, "%q %q\n", f.Name, input.Identity(f, inv.input.values, c.Env.Get))
 	}
 	return fmt.Sprintf("%x", h.Sum(nil))
 }

@@ -84,7 +84,7 @@ func (n *node) declaredGroups() []*node {
 
 // checkExample binds an example as a call would be, except that it reads no
 // file, calls no Validate method, and trusts variables to be set.
-func (a *App) checkExample(n *node, example Example) error {
+func (a *tool) checkExample(n *node, example Example) error {
 	con := a.newListingConsole(context.Background(), Process{})
 	c := &cli{console: con, tree: &treeReader{console: con, mode: loadOnTrial, onCommandLine: true}}
 	line := c.parse(slices.Concat(n.path(), example.Args))

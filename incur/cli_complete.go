@@ -15,13 +15,13 @@ import (
 // completeWord is the first argument when a shell asks for completions.
 const completeWord = "__complete"
 
-func (a *App) hasCompletions() bool { return a.opts.Completions || a.root.hasSubcommands() }
+func (a *tool) hasCompletions() bool { return a.opts.Completions || a.root.hasSubcommands() }
 
 type completionsArgs struct {
 	Shell string `arg:"" enum:"bash,zsh,fish,powershell,nushell" help:"The shell to complete in."`
 }
 
-func (a *App) completionsCommand() Definition {
+func (a *tool) completionsCommand() Definition {
 	return Command[completionsArgs, output.Raw]{
 		Name: "completions", Summary: "Print a shell completion script", Effect: ReadOnly,
 		Description: fmt.Sprintf(`Load it from your shell's start-up file:
@@ -135,7 +135,7 @@ func (c completer) valuesOf(f *input.Field, lead, prefix string) (reply completi
 	values := f.Enum
 	var own func(*Call, any, string) []string
 	if s := c.line.spec; slices.Contains(s.fields, f) {
-		own = s.handler.completers()[f.Name]
+		own = s.handler.completer(f.Name)
 	}
 	if global := c.line.target.completerOf(f.Name); own == nil && global != nil && slices.Contains(c.line.target.globalFields(), f) {
 		own = func(call *Call, _ any, prefix string) []string { return global(call, prefix) }

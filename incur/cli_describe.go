@@ -52,7 +52,7 @@ func (c *cli) description(line *parsedLine) (description, error) {
 	case len(line.problems) > 0:
 		return description{}, c.app.refusal(line.request(), line.problems, "")
 	case f.version:
-		version := versionInfo{c.app.name, c.app.Version()}
+		version := versionInfo{c.app.name, c.app.version()}
 		return description{version, true, func() string { return version.Version + "\n" }}, nil
 	case f.schema:
 		schemas, err := c.schemas(n)
@@ -92,7 +92,7 @@ func (c *cli) schemas(n *node) (any, error) {
 	return map[string]any{"commands": all}, nil
 }
 
-func (a *App) commandSchema(command *node) (commandSchema, error) {
+func (a *tool) commandSchema(command *node) (commandSchema, error) {
 	info := a.info(command)
 	s, err := info.schema(forCommandLine)
 	if err != nil {

@@ -2,13 +2,13 @@ package incur
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
+	"github.com/incurgo/incur-go/internal/dirlist"
 	"github.com/incurgo/incur-go/internal/term"
 )
 
@@ -46,9 +46,8 @@ func (t *treeReader) plugins(n *node) []string {
 	}
 	var words []string
 	for _, dir := range t.pluginDirs() {
-		entries, _ := os.ReadDir(dir) // one that cannot be read has none
-		for _, entry := range entries {
-			word, isOurs := strings.CutPrefix(strings.TrimSuffix(entry.Name(), ".exe"), prefix)
+		for _, name := range dirlist.Names(dir) {
+			word, isOurs := strings.CutPrefix(strings.TrimSuffix(name, ".exe"), prefix)
 			if !isOurs {
 				continue
 			}

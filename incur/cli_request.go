@@ -51,9 +51,7 @@ func (c *cli) newRequest(line *parsedLine, out *presenter) *request {
 // checkCombinations finds built-in flags that are empty, or that cannot stand where they do.
 func (c *cli) checkCombinations(line *parsedLine) []input.Problem {
 	var problems []input.Problem
-	refuse := func(flag *input.Field, why string) {
-		problems = append(problems, input.Problem{Path: flag.Key, Message: flag.Label() + " " + why, Expected: "no " + flag.Label(), Received: flag.Label()})
-	}
+	refuse := func(flag *input.Field, why string) { problems = withRefused(problems, flag, why) }
 	f := c.app.flags()
 	if line.has(f.config) && line.flags.noConfig {
 		refuse(f.noConfig, "cannot be used with --config")
@@ -72,6 +70,11 @@ func (c *cli) checkCombinations(line *parsedLine) []input.Problem {
 		}
 	}
 	return problems
+}
+
+func withRefused(problems []input.Problem, flag *input.Field, why string) []input.Problem {
+	label := flag.Label()
+	return append(problems, input.Problem{Path: flag.Key, Message: label + " " + why, Expected: "no " + label, Received: label})
 }
 
 // checkGlobals refuses a bad global flag when a server starts, rather than in each of its calls.

@@ -68,8 +68,6 @@ type Example struct {
 
 func (e Example) traits() traits { return traits{kind: exampleDefinition, examples: []Example{e}} }
 
-func (Example) erase() any { return nil }
-
 // Context is what a command's Run or Stream gets.
 type Context[A any] struct {
 	*Call
@@ -117,41 +115,15 @@ func (c Command[A, O]) traits() (t traits) {
 	return t
 }
 
-// erase returns a handler. It is typed any because Go would otherwise link a
-// method table for every command, and visit each at start-up.
-func (c Command[A, O]) erase() any { return &c }
-
-// handler is a Command without its type parameters.
-type handler interface {
-	types() (args, result reflect.Type)
+// runner is the one method that is compiled for each Command. All else goes by reflection, which costs a tool nothing for each type.
+type runner interface {
 	run(c *Call, args any, send func(any) error) (any, error)
-	draw(v *output.View, result any)
-	completers() map[string]func(c *Call, args any, prefix string) []string
 }
 
-func (c *Command[A, O]) types() (args, result reflect.Type) {
-	return reflect.TypeFor[A](), reflect.TypeFor[O]()
-}
-
-func (c *Command[A, O]) run(call *Call, args any, send func(any) error) (any, error) {
+func (c Command[A, O]) run(call *Call, args any, send func(any) error) (any, error) {
 	typed := &Context[A]{Call: call, Args: args.(A)}
 	if c.Run != nil {
 		return c.Run(typed)
 	}
 	return nil, c.Stream(typed, func(item O) error { return send(item) })
-}
-
-func (c *Command[A, O]) draw(v *output.View, result any) {
-	typed, _ := result.(O) // nil is the zero O
-	c.Text(v, typed)
-}
-
-func (c *Command[A, O]) completers() map[string]func(*Call, any, string) []string {
-	erased := make(map[string]func(*Call, any, string) []string, len(c.Complete))
-	for name, complete := range c.Complete {
-		erased[name] = func(call *Call, args any, prefix string) []string {
-			return complete(&Context[A]{Call: call, Args: args.(A)}, prefix)
-		}
-	}
-	return erased
 }

@@ -28,13 +28,13 @@ type CommandInfo struct {
 	// Dynamic is set for a [Dynamic], whose results need not match its schema.
 	Dynamic bool
 
-	app  *App
+	app  *tool
 	node *node
 	// lockGlobals is that of the process for which the command was listed.
 	lockGlobals bool
 }
 
-func (a *App) info(n *node) CommandInfo {
+func (a *tool) info(n *node) CommandInfo {
 	t := n.inherited()
 	return CommandInfo{
 		Name: cmp.Or(n.fullName(), a.name), Path: n.path(), Summary: t.Summary, Description: t.Description, Deprecated: t.Deprecated,

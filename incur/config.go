@@ -107,8 +107,8 @@ func readUnder(c *console, r *request, profile Profile) (s stored, err error) {
 	return s, nil
 }
 
-// refusal is [App.refusal], which names the profile's file for a fault in that.
-func (s stored) refusal(a *App, r *request, problems []input.Problem) error {
+// refusal is [tool.refusal], which names the profile's file for a fault in that.
+func (s stored) refusal(a *tool, r *request, problems []input.Problem) error {
 	var inProfile []input.Problem
 	for _, p := range problems {
 		if p.Source == input.FromProfile {

@@ -80,11 +80,11 @@ func (t *treeReader) configSection(n *node) (*jsonschema.Schema, error) {
 	return section, nil
 }
 
-func (a *App) configSchemaCommand() Definition {
+func (a *tool) configSchemaCommand() Definition {
 	return Command[None, output.Raw]{
 		Name: "schema", Summary: "Print the config file's JSON Schema, for editors", Effect: ReadOnly,
 		Run: func(c *Context[None]) (output.Raw, error) {
-			return a.List(c.Context(), c.Process()).tree.configSchema()
+			return a.list(c.Context(), c.Process()).tree.configSchema()
 		},
 	}
 }

@@ -15,7 +15,7 @@ import (
 // console is what a front end and its invocation share of the outside: the
 // context, the process, and a stderr that shows no secret.
 type console struct {
-	app      *App
+	app      *tool
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 	started  time.Time
@@ -28,7 +28,7 @@ type console struct {
 }
 
 // newConsole returns a console that must be closed when the call has ended.
-func (a *App) newConsole(ctx context.Context, p Process) *console {
+func (a *tool) newConsole(ctx context.Context, p Process) *console {
 	ctx, cancel := context.WithCancelCause(ctx)
 	c := a.newListingConsole(ctx, p)
 	c.cancel = cancel
@@ -36,7 +36,7 @@ func (a *App) newConsole(ctx context.Context, p Process) *console {
 }
 
 // newListingConsole is for a listing, which only its caller can cancel.
-func (a *App) newListingConsole(ctx context.Context, p Process) *console {
+func (a *tool) newListingConsole(ctx context.Context, p Process) *console {
 	c := &console{app: a, ctx: ctx, cancel: func(error) {}, started: time.Now(), process: p.withDefaults()}
 	c.env = Env{app: a.name, vars: &c.process.Env, dir: p.Dir, machine: a.machine, redact: c.redactor.Add, exits: &a.exits}
 	c.screen = screen.New(c.process.Stderr, c.env.Get)

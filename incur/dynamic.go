@@ -86,26 +86,28 @@ func (d Dynamic) traits() traits {
 
 func (d Dynamic) erase() any {
 	if d.Download != nil {
-		return &dynamicHandler{&Command[json.RawMessage, output.Raw]{Stream: d.Download, Complete: d.Complete}, d}
+		return &dynamicRunner{&Command[json.RawMessage, output.Raw]{Stream: d.Download, Complete: d.Complete}, d}
 	}
-	return &dynamicHandler{new(d.command()), d}
+	return &dynamicRunner{new(d.command()), d}
 }
 
-type dynamicHandler struct {
-	handler
+type dynamicRunner struct {
+	runner
 	def Dynamic
 }
 
-func (h *dynamicHandler) run(c *Call, args any, send func(any) error) (any, error) {
+func (h *dynamicRunner) run(c *Call, args any, send func(any) error) (any, error) {
 	if h.def.Download != nil {
-		return h.handler.run(c, args, send)
+		return h.runner.run(c, args, send)
 	}
-	result, err := h.handler.run(c, args, func(item any) error { return send(orEmptyObject(item)) })
+	result, err := h.runner.run(c, args, func(item any) error { return send(orEmptyObject(item)) })
 	if h.def.Run == nil || AsError(err) != nil {
 		return nil, err
 	}
 	return orEmptyObject(result), nil
 }
+
+func (h *dynamicRunner) typed() runner { return h.runner }
 
 func orEmptyObject(result any) any {
 	if len(bytes.TrimSpace(result.(json.RawMessage))) == 0 {
@@ -114,7 +116,7 @@ func orEmptyObject(result any) any {
 	return result
 }
 
-func (h *dynamicHandler) inputModel(globals []*input.Field) (*input.Model, error) {
+func (h *dynamicRunner) inputModel(globals []*input.Field) (*input.Model, error) {
 	inlined, err := readSchema("Input", h.def.Input)
 	if err != nil {
 		return nil, err
@@ -129,7 +131,7 @@ func (h *dynamicHandler) inputModel(globals []*input.Field) (*input.Model, error
 	return m, m.MarkFiles(h.def.Files)
 }
 
-func (h *dynamicHandler) outputSchema() (jsonx.Value, error) {
+func (h *dynamicRunner) outputSchema() (jsonx.Value, error) {
 	if h.def.OutputFunc != nil {
 		return readSchema("Output", h.def.OutputFunc())
 	}

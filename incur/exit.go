@@ -33,15 +33,15 @@ func (l *exitList) add(cleanUp func(context.Context) error) {
 	l.cleanUps = append(l.cleanUps, cleanUp)
 }
 
-// run returns after grace at the latest, even if a clean-up does not.
-func (l *exitList) run(a *App, p Process, grace time.Duration) {
-	l.mu.Lock()
-	cleanUps := slices.Clone(l.cleanUps)
-	l.mu.Unlock()
+// cleanUp returns after exitGrace at the latest, even if a clean-up does not.
+func (a *tool) cleanUp(p Process) {
+	a.exits.mu.Lock()
+	cleanUps := slices.Clone(a.exits.cleanUps)
+	a.exits.mu.Unlock()
 	if len(cleanUps) == 0 {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	ctx, cancel := context.WithTimeout(context.Background(), exitGrace)
 	defer cancel()
 	c := a.newListingConsole(ctx, p)
 	globals, _ := a.root.globalModels()
@@ -59,6 +59,6 @@ func (l *exitList) run(a *App, p Process, grace time.Duration) {
 	select {
 	case <-done:
 	case <-ctx.Done():
-		c.warn("the clean-up did not finish in " + grace.String())
+		c.warn("the clean-up did not finish in " + exitGrace.String())
 	}
 }

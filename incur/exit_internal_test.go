@@ -18,7 +18,7 @@ func TestCleanUpsAtExit(t *testing.T) {
 		app.OnExit(func(context.Context) error { ran <- "failed"; return errors.New("the collector is gone") })
 		app.OnExit(func(context.Context) error { ran <- "panicked"; panic("oh no") })
 		var stderr strings.Builder
-		app.exits.run(app, Process{Stderr: &stderr}.withDefaults(), exitGrace)
+		app.cleanUp(Process{Stderr: &stderr}.withDefaults())
 		if order := <-ran + " " + <-ran + " " + <-ran; order != "panicked failed stuck" {
 			t.Errorf("the order was %s", order)
 		}

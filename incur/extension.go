@@ -70,13 +70,13 @@ func (a *App) Extend(e Extension) {
 	}
 }
 
-func (a *App) addStdioServer(command *node, flag, help string) {
+func (a *tool) addStdioServer(command *node, flag, help string) {
 	if taken := a.builtinFlags().Owner("--" + flag); taken != nil && taken != a.flags().absentServer {
 		mustDefine(fmt.Errorf("the extension %q cannot own stdio, because --%[1]s is a built-in flag; rename it", flag))
 	}
 	a.stdioServers = append(a.stdioServers, stdioServer{command, newSwitch(flag, help)})
 }
 
-func (a *App) ownsStdin(command *node) bool {
+func (a *tool) ownsStdin(command *node) bool {
 	return slices.ContainsFunc(a.stdioServers, func(server stdioServer) bool { return server.command == command })
 }

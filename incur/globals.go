@@ -37,8 +37,6 @@ func (Globals[G]) traits() traits {
 	return traits{kind: globalsDefinition, globalsType: reflect.TypeFor[G]()}
 }
 
-func (Globals[G]) erase() any { return nil }
-
 type globalSet struct {
 	goType reflect.Type
 	model  func() (*input.Model, error)

@@ -41,7 +41,7 @@ type GuestLine struct {
 	Words []string
 }
 
-func (a *App) addGuest(guest Guest) {
+func (a *tool) addGuest(guest Guest) {
 	if a.guest != nil || guest.Members == nil || guest.Read == nil || guest.Run == nil || guest.Complete == nil {
 		mustDefine(errors.New("an app can have one Guest, which must set Members, Read, Run and Complete"))
 	}

@@ -51,7 +51,7 @@ func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 
 // addBuiltins explains, at the top, the built-in flags that most callers need.
 // Of the others it names those that are worth knowing for n.
-func (a *App) addBuiltins(page *manual.Page, n *node, authors argv.Scope) {
+func (a *tool) addBuiltins(page *manual.Page, n *node, authors argv.Scope) {
 	const (
 		explained = " help version json format config profile llms "
 		leftOut   = " help config noConfig noHeader fullOutput filterOutput tokenCount tokenLimit tokenOffset inputJson llmsFull quiet "
@@ -73,7 +73,7 @@ func (a *App) addBuiltins(page *manual.Page, n *node, authors argv.Scope) {
 }
 
 // flagsTopic is the word that asks for the help on built-in flags, unless a command has it.
-func (a *App) flagsTopic() string {
+func (a *tool) flagsTopic() string {
 	if a.root.declaredAs("flags") != nil {
 		return "built-in-flags"
 	}
@@ -81,7 +81,7 @@ func (a *App) flagsTopic() string {
 }
 
 // flagsPage explains every built-in flag.
-func (a *App) flagsPage() manual.Page {
+func (a *tool) flagsPage() manual.Page {
 	page := manual.Page{Name: a.flagsTopic(), Summary: "The flags that every command of " + a.name + " understands, where they apply"}
 	subject, authors := a.root, argv.Scope(a.root.globalFields())
 	if own, found := a.root.command(); found && !a.root.hasSubcommands() {
@@ -106,10 +106,10 @@ func (a *App) flagsPage() manual.Page {
 	return page
 }
 
-func (a *App) builtinParam(f *input.Field, authors argv.Scope) manual.Param {
+func (a *tool) builtinParam(f *input.Field, authors argv.Scope) manual.Param {
 	param := manual.NewParam(&input.Model{}, f)
-	if paths := a.ConfigPaths(); f.Key == a.flags().config.Key && len(paths) > 0 {
-		param.Help = "Read this config file, not the first of " + strings.Join(paths, ", ") + "."
+	if f.Key == a.flags().config.Key && len(a.opts.Config.Paths) > 0 {
+		param.Help = "Read this config file, not the first of " + strings.Join(a.opts.Config.Paths, ", ") + "."
 	}
 	if f.Key == a.flags().profile.Key {
 		param.Env = []string{a.profileVariable()}

@@ -28,7 +28,7 @@ func (a *App) Main() {
 	p := CurrentProcess()
 	p.host = h
 	h.exit = func(code int) {
-		a.exits.run(a, p, exitGrace)
+		a.cleanUp(p)
 		os.Exit(code)
 	}
 	h.exit(a.Run(ctx, p))

@@ -15,14 +15,16 @@ import (
 type Listing struct{ tree treeReader }
 
 // List returns a listing for p. ctx and p's variables are given to each [Lazy] that it loads.
-func (a *App) List(ctx context.Context, p Process) *Listing {
+func (a *App) List(ctx context.Context, p Process) *Listing { return a.list(ctx, p) }
+
+func (a *tool) list(ctx context.Context, p Process) *Listing {
 	return &Listing{treeReader{console: a.newListingConsole(ctx, p.forServedCall()), mode: loadForGood}}
 }
 
 // listOnTrial serves the methods that are given no process.
-func (a *App) listOnTrial() *Listing {
+func (a *tool) listOnTrial() *Listing {
 	p := CurrentProcess()
-	l := a.List(context.Background(), Process{Env: p.Env, Dir: p.Dir})
+	l := a.list(context.Background(), Process{Env: p.Env, Dir: p.Dir})
 	l.tree.mode = loadOnTrial
 	return l
 }

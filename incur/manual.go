@@ -36,7 +36,7 @@ func (t *treeReader) book(n *node, want nodeFilter, opts bookOptions) (manual.Bo
 	return book, nil
 }
 
-func (a *App) bookPage(command *node, opts bookOptions) (manual.Page, error) {
+func (a *tool) bookPage(command *node, opts bookOptions) (manual.Page, error) {
 	page, err := a.commandPage(command, opts.full)
 	switch {
 	case err != nil:
@@ -48,7 +48,7 @@ func (a *App) bookPage(command *node, opts bookOptions) (manual.Page, error) {
 	return page, err
 }
 
-func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
+func (a *tool) commandPage(n *node, withOutput bool) (manual.Page, error) {
 	s, err := n.spec()
 	if err != nil {
 		return manual.Page{}, definitionError(err)
@@ -78,7 +78,7 @@ func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
 	return page, nil
 }
 
-func (a *App) examplesOf(n *node, examples []Example) []manual.Example {
+func (a *tool) examplesOf(n *node, examples []Example) []manual.Example {
 	var lines []manual.Example
 	for _, example := range examples {
 		lines = append(lines, manual.Example{Command: a.commandLine(n, example.Args...), Description: example.Summary})

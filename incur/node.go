@@ -59,8 +59,6 @@ func (n *node) isHosted() bool {
 	return n.parent != nil && (!n.isCommand() && n.hosted || n.parent.isHosted())
 }
 
-func (n *node) handler() handler { return n.def.erase().(handler) }
-
 // lineage returns the nodes from the root down to n.
 func (n *node) lineage() []*node {
 	if n.parent == nil {

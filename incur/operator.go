@@ -15,7 +15,7 @@ type callerFields struct {
 	closed []*input.Field
 }
 
-func servedFields(a *App, s *spec, p Process) callerFields {
+func servedFields(a *tool, s *spec, p Process) callerFields {
 	fields := callerFields{all: a.jsonFields(s)}
 	for i, f := range fields.all {
 		isGlobal := i >= len(s.args.Fields) && i < len(s.fields)

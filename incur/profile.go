@@ -33,7 +33,7 @@ type profileSource struct {
 	editors []*node
 }
 
-func (a *App) addProfiles(group *node, open func(Env, string) (Profile, error)) {
+func (a *tool) addProfiles(group *node, open func(Env, string) (Profile, error)) {
 	a.profiles.open, a.profiles.editors = open, append(a.profiles.editors, group)
 	if a.opts.Config == nil {
 		dir := InConfigDir + "/" + a.name
@@ -45,7 +45,7 @@ func (a *App) addProfiles(group *node, open func(Env, string) (Profile, error)) 
 }
 
 // profileVariable is the variable that stands for --profile, as in MY_TOOL_PROFILE.
-func (a *App) profileVariable() string {
+func (a *tool) profileVariable() string {
 	words := strings.FieldsFunc(strings.ToUpper(a.name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return strings.Join(append(words, "PROFILE"), "_")
 }

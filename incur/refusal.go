@@ -14,7 +14,7 @@ import (
 )
 
 // refusal turns the problems of r into one error. If the config file has any, they are reported alone.
-func (a *App) refusal(r *request, problems []input.Problem, configPath string) error {
+func (a *tool) refusal(r *request, problems []input.Problem, configPath string) error {
 	inConfig := slices.DeleteFunc(slices.Clone(problems), func(p input.Problem) bool { return p.Source != input.FromConfig })
 	if len(inConfig) > 0 {
 		listed := listProblems(inConfig)
@@ -95,7 +95,7 @@ func listProblems(problems []input.Problem) *Error {
 }
 
 // inJSONTerms rewords problems with the built-in flags for a server's caller, who has keys instead.
-func (a *App) inJSONTerms(problems []input.Problem) []input.Problem {
+func (a *tool) inJSONTerms(problems []input.Problem) []input.Problem {
 	if len(problems) == 0 {
 		return nil
 	}

@@ -48,7 +48,7 @@ type receiver struct {
 }
 
 // info describes the command, and is zero if none was found.
-func (r *request) info(a *App) CommandInfo {
+func (r *request) info(a *tool) CommandInfo {
 	if !r.target.isCommand() {
 		return CommandInfo{}
 	}

@@ -112,11 +112,11 @@ func (t *treeReader) needsCommand(n *node, want nodeFilter) *Error {
 	}
 }
 
-func (a *App) helpHint(n *node) string {
+func (a *tool) helpHint(n *node) string {
 	return "See " + shellword.InProse(a.commandLine(n, "--help")) + "."
 }
 
 // commandLine writes a call of n for a shell.
-func (a *App) commandLine(n *node, args ...string) string {
+func (a *tool) commandLine(n *node, args ...string) string {
 	return shellword.Join(slices.Concat([]string{a.name}, n.path(), args))
 }

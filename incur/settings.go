@@ -126,10 +126,10 @@ func (s Settings) Parse(setting Setting, words ...string) (json.RawMessage, erro
 	if len(words) != 1 && !f.IsRepeated() {
 		return nil, &Error{Code: CodeValidation, Message: setting.Key + " takes one value", Hint: "Put a value that has spaces in quotes."}
 	}
-	if problems := f.Check(raw, input.Host{Path: env.Path}); len(problems) > 0 {
+	if problems := input.Check(f, raw, input.Host{Path: env.Path}); len(problems) > 0 {
 		return nil, listProblems(problems)
 	}
-	return json.RawMessage(f.Stored(raw, env.Path)), nil
+	return json.RawMessage(input.Stored(f, raw, env.Path)), nil
 }
 
 // List returns the settings with the values that a call under profile would get. With no keys those
@@ -189,7 +189,7 @@ func (s *Setting) fill(c *console, r request, profile Profile) error {
 	case given && isFaulty && raw.JSON == "":
 		s.Value = json.RawMessage(jsonx.Quote(raw.LastWord()))
 	case raw.Source >= input.FromLaunch:
-		s.Value = json.RawMessage(s.field.Stored(raw, c.env.Path))
+		s.Value = json.RawMessage(input.Stored(s.field, raw, c.env.Path))
 	case given:
 		s.Value = json.RawMessage(s.field.JSON(raw))
 	case s.field.HasDefault:

@@ -75,10 +75,12 @@ func (c *console) specToCall(n *node) (*spec, error) {
 	return s, nil
 }
 
-// selfDescribing is a handler whose input and output are not those of its Go types.
+// selfDescribing is a runner whose input and output are not those of its Go types.
 type selfDescribing interface {
 	inputModel(globals []*input.Field) (*input.Model, error)
 	outputSchema() (jsonx.Value, error)
+	// typed returns the Command that it wraps.
+	typed() runner
 }
 
 func readSignature(n *node, globals []*input.Model) *signature {
@@ -86,7 +88,7 @@ func readSignature(n *node, globals []*input.Model) *signature {
 	argsType, resultType := h.types()
 	s := &signature{handler: h, globals: globals, result: resultType, raw: resultType == reflect.TypeFor[output.Raw]()}
 	globalFields := fieldsOf(globals)
-	if own, ok := h.(selfDescribing); ok {
+	if own, ok := h.runner.(selfDescribing); ok {
 		s.args, s.fault = own.inputModel(globalFields)
 		s.output = sync.OnceValues(own.outputSchema)
 	} else {
@@ -106,7 +108,7 @@ func readSignature(n *node, globals []*input.Model) *signature {
 	if len(globals) > 0 {
 		faults = append(faults, input.Clashes(slices.Concat(globalFields, s.args.Fields))...)
 	}
-	for name := range h.completers() {
+	for _, name := range h.completed() {
 		if !slices.ContainsFunc(s.fields, func(f *input.Field) bool { return f.Name == name }) {
 			faults = append(faults, fmt.Errorf("the Complete key %q names no flag or argument", name))
 		}

@@ -115,7 +115,7 @@ type flagList []*input.Field
 
 // passedOn returns the global, config and profile flags among fields that the caller
 // gave, or the command line that started its server.
-func (a *App) passedOn(values input.Values, fields []*input.Field) flagList {
+func (a *tool) passedOn(values input.Values, fields []*input.Field) flagList {
 	flags, builtins := a.flags(), a.builtinFlags()
 	return slices.DeleteFunc(slices.Clone(fields), func(f *input.Field) bool {
 		forOneCall := slices.Contains(builtins, f) && f != flags.config && f != flags.noConfig && f != flags.profile

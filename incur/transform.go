@@ -33,7 +33,7 @@ type transformFlag struct {
 	flag *input.Field
 }
 
-func (a *App) addTransform(name string, t *Transform) {
+func (a *tool) addTransform(name string, t *Transform) {
 	if a.builtinFlags().Owner("--"+name) != nil || t.Compile == nil {
 		mustDefine(fmt.Errorf("the Transform %q needs Compile, and a name that no built-in flag has", name))
 	}

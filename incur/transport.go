@@ -140,7 +140,7 @@ func (r Request) outputOptions() outputOptions {
 }
 
 // readInput adds r's input to req. Its error refuses a request that cannot be read or answered.
-func (r Request) readInput(a *App, req *request) (err error) {
+func (r Request) readInput(a *tool, req *request) (err error) {
 	if req.spec.streams && r.OnItem == nil {
 		return &Error{Code: CodeInternal, Message: req.info(a).Name + " is a stream, and the request has no OnItem for its items"}
 	}
@@ -171,7 +171,7 @@ func (r Request) readInput(a *App, req *request) (err error) {
 }
 
 // shellWords returns the arguments that make the call r from a shell. object is r.Input.
-func (r Request) shellWords(a *App, req *request, object jsonx.Value, bound input.Values) []string {
+func (r Request) shellWords(a *tool, req *request, object jsonx.Value, bound input.Values) []string {
 	var all jsonx.Builder
 	fields, inQuery := a.jsonFields(req.spec), map[*input.Field]bool{}
 	for key, words := range r.Query {

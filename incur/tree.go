@@ -33,9 +33,9 @@ func (n *node) add(defs []Definition) error {
 		case lazyDefinition:
 			err = n.addLazy(def, &t)
 		case shortcutsDefinition:
-			n.members.shortcuts = append(n.members.shortcuts, def.erase().(Shortcuts))
+			n.members.shortcuts = append(n.members.shortcuts, def.(eraser).erase().(Shortcuts))
 		case completersDefinition:
-			n.completers = append(n.completers, def.erase().(Completers))
+			n.completers = append(n.completers, def.(eraser).erase().(Completers))
 		case exampleDefinition:
 			n.examples = append(n.examples, t.examples...)
 		default:
@@ -55,7 +55,7 @@ func (n *node) addGroup(name string, opts GroupOptions) (*node, error) {
 
 func (n *node) addLazy(def Definition, t *traits) error {
 	child := newGroup(n, t.name, t.GroupOptions)
-	child.kind, child.middleware, child.loader = lazyNode, t.middleware, def.erase().(loader)
+	child.kind, child.middleware, child.loader = lazyNode, t.middleware, def.(eraser).erase().(loader)
 	switch {
 	case !t.runs:
 		return fmt.Errorf("the Lazy %q must set Load", child.fullName())
@@ -354,7 +354,7 @@ func (t *treeReader) menu(n *node) []*node {
 	return append(t.children(n, visibleNode), t.builtinsIn(n)...)
 }
 
-// builtinsIn is [App.builtinsIn] less those whose names a Guest has.
+// builtinsIn is [tool.builtinsIn] less those whose names a Guest has.
 func (t *treeReader) builtinsIn(n *node) []*node {
 	return slices.DeleteFunc(t.app.builtinsIn(n), func(builtin *node) bool { return t.guestIn(n).declaredAs(builtin.name) != nil })
 }
@@ -383,7 +383,7 @@ func newBuiltinRoot() *node {
 	return root
 }
 
-func (a *App) newStandardCommands() standardCommands {
+func (a *tool) newStandardCommands() standardCommands {
 	root := &Group{newBuiltinRoot()}
 	root.Add(a.completionsCommand())
 	root.Group("config", GroupOptions{Summary: "Describe the config file"}).Add(a.configSchemaCommand())
@@ -392,7 +392,7 @@ func (a *App) newStandardCommands() standardCommands {
 
 // builtinsIn returns the built-in commands of n, which only the root has, less
 // those that a command of the author's replaces.
-func (a *App) builtinsIn(n *node) []*node {
+func (a *tool) builtinsIn(n *node) []*node {
 	if n != a.root {
 		return nil
 	}

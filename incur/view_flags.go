@@ -32,7 +32,7 @@ func newViewFlag(kind input.Kind, f input.Field) *input.Field {
 }
 
 // viewFields returns the view's flags, with those of the transforms.
-func (a *App) viewFields() []*input.Field {
+func (a *tool) viewFields() []*input.Field {
 	f := a.flags().view
 	fields := []*input.Field{f.fields, f.brief, f.where, f.sort, f.limit}
 	for _, t := range a.transforms {
@@ -42,7 +42,7 @@ func (a *App) viewFields() []*input.Field {
 }
 
 // offerJSON adds a call's JSON input to values. Its "_view" sets the view's flags, unless fields has that key.
-func (a *App) offerJSON(values input.Values, fields []*input.Field, object jsonx.Value) []input.Problem {
+func (a *tool) offerJSON(values input.Values, fields []*input.Field, object jsonx.Value) []input.Problem {
 	asked := object.Get(view.Key)
 	if asked == "" || hasViewKey(fields) {
 		return values.OfferJSON(fields, object)
@@ -51,21 +51,21 @@ func (a *App) offerJSON(values input.Values, fields []*input.Field, object jsonx
 }
 
 // offerQuery is offerJSON for a URL's query, whose "_view" is JSON text.
-func (a *App) offerQuery(values input.Values, fields []*input.Field, query map[string][]string) []input.Problem {
+func (a *tool) offerQuery(values input.Values, fields []*input.Field, query map[string][]string) []input.Problem {
 	texts, given := query[view.Key]
 	if !given || hasViewKey(fields) {
-		return values.OfferText(fields, query)
+		return input.OfferText(values, fields, query)
 	}
 	rest := maps.Clone(query)
 	delete(rest, view.Key)
-	return append(values.OfferText(fields, rest), a.offerView(values, jsonx.Quote(strings.Join(texts, " ")))...)
+	return append(input.OfferText(values, fields, rest), a.offerView(values, jsonx.Quote(strings.Join(texts, " ")))...)
 }
 
 func hasViewKey(fields []*input.Field) bool {
 	return slices.ContainsFunc(fields, func(f *input.Field) bool { return f.InJSON() && f.HasKey(view.Key) })
 }
 
-func (a *App) offerView(values input.Values, asked jsonx.Value) []input.Problem {
+func (a *tool) offerView(values input.Values, asked jsonx.Value) []input.Problem {
 	if inner, err := jsonx.Parse([]byte(asked.Text())); err == nil {
 		asked = inner
 	}
@@ -83,7 +83,7 @@ func (a *App) offerView(values input.Values, asked jsonx.Value) []input.Problem 
 }
 
 // readView sets the view and the transform that values ask for.
-func (o *outputOptions) readView(a *App, values input.Values, remote bool) {
+func (o *outputOptions) readView(a *tool, values input.Values, remote bool) {
 	f, read := a.flags().view, input.Reader{Values: values}
 	_, hasLimit := values[f.limit]
 	o.view, o.transform = view.View{Brief: read.Bool(f.brief)}, nil

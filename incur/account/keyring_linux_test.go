@@ -83,6 +83,12 @@ func TestRealSecretService(t *testing.T) {
 	e2e.Lacks(t, inFile(), "second")
 	e2e.Contains(t, piping(tool.With("INCUR_ENV=server"), "third", "auth", "login", "--profile", "server").Stdout, `"source":"file"`)
 
+	inMemory := newShell(t)
+	name, address, _ := strings.Cut(tool.Env[len(tool.Env)-2], "=")
+	inMemory.Env[name] = address
+	t.Setenv(name, address)
+	inMemory.expect("auth login < for-a-test", `"source":"file"`)
+
 	_ = keyring.Signal(syscall.SIGSTOP) // as if it showed a dialog
 	e2e.Contains(t, tool.Pipe("show").Stdout, account.CodeKeyring, "did not answer in 1s")
 	e2e.Contains(t, tool.With("TOOL_TOKEN=own").Pipe("show").Stdout, "eu own")

@@ -176,7 +176,7 @@ func TestReferencesReachNeighboursAndNothingElse(t *testing.T) {
 	_ = os.Mkdir(filepath.Join(home, "api"), 0o755)
 	_ = os.Symlink(filepath.Join(home, "outside.json"), filepath.Join(home, "api", "link.json")) // where there are none, the name is missing
 	paths := `"/a":{"$ref":"parts/a.yaml#/item"}`
-	refused := []string{"../outside.json", "link.json", filepath.ToSlash(filepath.Join(home, "outside.json")), other.URL, "file:///outside.json"}
+	refused := []string{"../outside.json", "link.json", filepath.ToSlash(filepath.Join(home, "outside.json")), other.URL, "file:///outside.json", other.URL + "/parts/a.yaml#/p"}
 	for i, ref := range refused {
 		paths += fmt.Sprintf(`,"/%d":{"get":{"operationId":"op%[1]d","parameters":[{"$ref":%q}]}}`, i, ref)
 	}

@@ -4,19 +4,20 @@ import (
 	"bytes"
 	"os"
 	"strconv"
+
+	"github.com/incurgo/incur-go/internal/dirlist"
 )
 
 // parents maps the id of each running process to its parent's.
 func parents() map[int]int {
 	all := map[int]int{}
-	entries, _ := os.ReadDir("/proc") // without it, only the child itself is stopped
-	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
+	for _, name := range dirlist.Names("/proc") { // without it, only the child itself is stopped
+		pid, err := strconv.Atoi(name)
 		if err != nil {
 			continue
 		}
 		// The line is "PID (NAME) STATE PARENT …", and NAME may hold anything.
-		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
+		stat, _ := os.ReadFile("/proc/" + name + "/stat")
 		fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
 		if len(fields) > 1 && string(fields[0]) != "Z" {
 			all[pid], _ = strconv.Atoi(string(fields[1]))

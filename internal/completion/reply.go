@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/dirlist"
 	"github.com/incurgo/incur-go/internal/term"
 )
 
@@ -59,17 +60,12 @@ func (r *Reply) addFiles(word string, resolve func(string) string) {
 		r.add(candidate{value: dir + base + separator, file: true, directory: true})
 	}
 	path := resolve(dir + ".")
-	entries, _ := os.ReadDir(path) // what cannot be read is not offered
-	for _, entry := range entries {
-		name := entry.Name()
+	for _, name := range dirlist.Names(path) {
 		if !strings.HasPrefix(name, base) || base == "" && name[0] == '.' {
 			continue
 		}
-		c := candidate{value: dir + name, file: true, directory: entry.IsDir()}
-		if entry.Type()&os.ModeSymlink != 0 {
-			info, err := os.Stat(filepath.Join(path, name))
-			c.directory = err == nil && info.IsDir()
-		}
+		info, err := os.Stat(filepath.Join(path, name))
+		c := candidate{value: dir + name, file: true, directory: err == nil && info.IsDir()}
 		if c.directory {
 			c.value += separator
 		}

@@ -64,7 +64,7 @@ func (m *Model) Bind(values Values, host Host) (reflect.Value, []Problem) {
 }
 
 // Check returns what is wrong with raw as the value of f alone.
-func (f *Field) Check(raw Raw, host Host) []Problem {
+func Check(f *Field, raw Raw, host Host) []Problem {
 	b := binder{host: host}
 	b.assign(reflect.New(f.Type.Go).Elem(), f, raw, b.place(f, raw))
 	return b.problems

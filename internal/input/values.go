@@ -97,7 +97,7 @@ func twoSpellings(f *Field, key, other string) Problem {
 }
 
 // OfferText takes values as a URL's query gives them: text, under JSON names.
-func (v Values) OfferText(fields []*Field, query map[string][]string) []Problem {
+func OfferText(v Values, fields []*Field, query map[string][]string) []Problem {
 	var problems []Problem
 	spelled := map[*Field]string{}
 	for _, key := range slices.Sorted(maps.Keys(query)) {

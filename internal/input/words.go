@@ -106,7 +106,7 @@ func (f *Field) literal(t *Type, word string) jsonx.Value {
 }
 
 // Identity returns text that differs whenever f's bound value does, and is mostly the same from every source.
-func (f *Field) Identity(values Values, getenv func(string) string) []string {
+func Identity(f *Field, values Values, getenv func(string) string) []string {
 	raw, given := values[f]
 	switch {
 	case f.IsSecret() && !given:
@@ -122,7 +122,7 @@ func (f *Field) Identity(values Values, getenv func(string) string) []string {
 }
 
 // Stored is [Field.JSON] for a file that is read from any directory: resolve rewrites relative paths.
-func (f *Field) Stored(raw Raw, resolve func(string) string) jsonx.Value {
+func Stored(f *Field, raw Raw, resolve func(string) string) jsonx.Value {
 	resolved := func(v jsonx.Value) jsonx.Value {
 		if path := v.Text(); f.Path && v.Kind() == jsonx.String && path != "" && path != "-" && path[0] != '~' {
 			return jsonx.Quote(resolve(path))

@@ -36,19 +36,12 @@ func (v Value) Kind() Kind {
 	if v == "" {
 		return Null
 	}
-	switch v[0] {
-	case 'n':
-		return Null
-	case 't', 'f':
-		return Bool
-	case '"':
-		return String
-	case '[':
-		return Array
-	case '{':
-		return Object
-	}
-	return Number
+	return kindByFirstByte[v[0]]
+}
+
+var kindByFirstByte = [256]Kind{
+	'n': Null, 't': Bool, 'f': Bool, '"': String, '[': Array, '{': Object,
+	'-': Number, '0': Number, '1': Number, '2': Number, '3': Number, '4': Number, '5': Number, '6': Number, '7': Number, '8': Number, '9': Number,
 }
 
 // IsScalar reports whether v is neither an array nor an object.
@@ -77,11 +70,11 @@ func (v Value) Items() iter.Seq[Value] {
 			return
 		}
 		for i := 1; i < len(v)-1; {
-			end := v.skip(i)
-			if !yield(v[i:end]) {
+			item := v.itemAt(i)
+			if !yield(item) {
 				return
 			}
-			i = end + 1
+			i += len(item) + 1
 		}
 	}
 }
@@ -93,14 +86,24 @@ func (v Value) Members() iter.Seq2[string, Value] {
 			return
 		}
 		for i := 1; i < len(v)-1; {
-			colon := v.skipString(i)
-			end := v.skip(colon + 1)
-			if !yield(v[i:colon].Text(), v[colon+1:end]) {
+			key, member, next := v.memberAt(i)
+			if !yield(key, member) {
 				return
 			}
-			i = end + 1
+			i = next
 		}
 	}
+}
+
+// The loops above are copied into each caller, so their bodies are these two calls.
+
+//go:noinline
+func (v Value) itemAt(i int) Value { return v[i:v.skip(i)] }
+
+func (v Value) memberAt(i int) (key string, member Value, next int) {
+	colon := v.skipString(i)
+	end := v.skip(colon + 1)
+	return v[i:colon].Text(), v[colon+1 : end], end + 1
 }
 
 // Get returns the member named key, or the empty Value.

@@ -3,7 +3,6 @@ package schema
 import (
 	"encoding"
 	stdjson "encoding/json"
-	"math/big"
 	"reflect"
 	"time"
 
@@ -26,7 +25,7 @@ func selfEncoded(t reflect.Type) *jsonschema.Schema {
 	receiver := reflect.PointerTo(t)
 	isJSON := implements[json.Marshaler](receiver) || implements[json.MarshalerTo](receiver)
 	switch {
-	case receiver == reflect.TypeFor[*big.Int]():
+	case t.PkgPath() == "math/big" && t.Name() == "Int": // naming the type would link all its methods
 		return &jsonschema.Schema{Type: "integer"}
 	case isText(receiver) && (!isJSON || zeroIsString(t)):
 		return &jsonschema.Schema{Type: "string"}

@@ -20,10 +20,3 @@ func Row(cells ...any) {
 	fmt.Println("|")
 }
 
-// Verdict says whether a target holds.
-func Verdict(met bool) string {
-	if met {
-		return "met"
-	}
-	return "**missed**"
-}

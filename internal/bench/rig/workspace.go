@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"text/template"
 )
@@ -116,12 +117,25 @@ func (w *Workspace) goCommand(args ...string) *exec.Cmd {
 
 // Build compiles pkg to bin/name and returns that path. The go command leaves
 // a binary alone when nothing in it has changed.
-func (w *Workspace) Build(name, pkg string) (string, error) {
+func (w *Workspace) Build(name, pkg string) (string, error) { return w.build(name, pkg) }
+
+// BuildWithFang is Build with the modules that package fang pins.
+func (w *Workspace) BuildWithFang(name, pkg string) (string, error) {
+	for _, extension := range []string{".mod", ".sum"} {
+		text, err := os.ReadFile(filepath.Join(w.source, "fang", "go"+extension))
+		if err = errors.Join(err, w.Write("fang"+extension, text)); err != nil {
+			return "", err
+		}
+	}
+	return w.build(name, pkg, "-modfile=fang.mod")
+}
+
+func (w *Workspace) build(name, pkg string, flags ...string) (string, error) {
 	binary := w.Path("bin/" + name)
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	args := append(append([]string{"build"}, BuildFlags...), "-o", binary, pkg)
+	args := slices.Concat([]string{"build"}, BuildFlags, flags, []string{"-o", binary, pkg})
 	_, err := Output(w.goCommand(args...))
 	return binary, err
 }

@@ -46,7 +46,7 @@ func report(o options, r results, greet string) error {
 	if slices.Contains(o.sizes, large) {
 		r.helpTable()
 	}
-	r.targets(float64(info.Size()) / megabyte)
+	r.summary(o, float64(info.Size())/megabyte)
 	return nil
 }
 
@@ -96,13 +96,17 @@ func (r results) versions() []string {
 		} else if info, err := buildinfo.ReadFile(t.argv[0]); err == nil {
 			add(info.GoVersion)
 			for _, dep := range info.Deps {
-				if t.framework != ours && strings.Contains(dep.Path, t.framework) {
-					add(t.framework + " " + dep.Version)
+				if t.framework != ours && slices.ContainsFunc(strings.Split(t.framework, "-"), isIn(dep.Path)) {
+					add(dep.Path + " " + dep.Version)
 				}
 			}
 		}
 	}
 	return versions
+}
+
+func isIn(module string) func(name string) bool {
+	return func(name string) bool { return slices.Contains(strings.Split(module, "/"), name) }
 }
 
 // cell formats a figure, or a dash for one that was not measured.
@@ -120,17 +124,14 @@ func (r results) startTable(size int) {
 		if t.task != result || t.commands != size && t.commands != 0 {
 			continue
 		}
-		var bytes, overCobra float64
-		if info, err := os.Stat(t.argv[0]); err == nil && t.framework != npmIncur {
-			bytes = float64(info.Size())
-		}
+		var overCobra float64
 		wall := median(t.wall)
 		if c := r.find(cobra, size, result); c != nil {
 			overCobra = wall / median(c.wall)
 		}
 		rig.Row(t.framework, cell("%.2f", wall), fmt.Sprintf("%.2f–%.2f", quantile(t.wall, 0.25), quantile(t.wall, 0.75)),
 			cell("%.2f", median(t.cpu)), cell("%.2f", overCobra), cell("%.2f", wall/median(r.find(ours, size, result).wall)),
-			cell("%.1f", t.peak/megabyte), cell("%.1f", bytes/megabyte))
+			cell("%.1f", t.peak/megabyte), cell("%.1f", t.size()/megabyte))
 	}
 }
 
@@ -152,24 +153,28 @@ func (r results) helpTable() {
 	}
 }
 
-func (r results) targets(greetSize float64) {
-	rig.Table("Targets", "Measure", "Target", "Measured", "Verdict")
-	row := func(measure, target string, value float64, met bool) {
-		verdict := rig.Verdict(met)
-		if value == 0 {
-			verdict = "not measured"
+func (r results) summary(o options, greetSize float64) {
+	rig.Table("Summary", "Measure", "Measured")
+	for _, size := range o.sizes {
+		own := r.find(ours, size, result)
+		rig.Row(fmt.Sprintf("%d commands, × floor", size), cell("%.3f", median(own.wall)/median(r.find("floor", 0, result).wall)))
+		for _, peer := range o.peers {
+			rig.Row(fmt.Sprintf("%d commands, × %s", size, peer), cell("%.3f", r.ratio(ours, peer, size, result)))
 		}
-		rig.Row(measure, target, cell("%.2f", value), verdict)
 	}
-	for _, t := range []struct {
-		task     string
-		commands int
-		limit    float64
-	}{{result, small, 1.1}, {result, large, 0.3}, {topHelp, large, 1}, {commandHelp, large, 1}, {completion, large, 1}} {
-		ratio := r.ratio(ours, cobra, t.commands, t.task)
-		row(fmt.Sprintf("%s, %d commands", t.task, t.commands), fmt.Sprintf("at most %g × cobra", t.limit), ratio, ratio <= t.limit)
+	for _, task := range []string{topHelp, commandHelp, completion} {
+		rig.Row(fmt.Sprintf("%s, %d commands, × cobra", task, large), cell("%.2f", r.ratio(ours, cobra, large, task)))
 	}
-	speedup := r.ratio(npmIncur, ours, small, result)
-	row(fmt.Sprintf("against npm incur, %d commands", small), "at least 60 × faster", speedup, speedup >= 60)
-	row("`greet` binary", "at most 9 MB", greetSize, greetSize <= 9)
+	if len(o.sizes) > 1 {
+		rig.Row("Each further command, kB", cell("%.1f", (r.find(ours, large, result).size()-r.find(ours, small, result).size())/(large-small)/1000))
+	}
+	rig.Row("`greet`, MB", cell("%.2f", greetSize))
+}
+
+// size returns the bytes of a Go program, and 0 for Node's.
+func (t tool) size() float64 {
+	if info, err := os.Stat(t.argv[0]); err == nil && t.framework != npmIncur {
+		return float64(info.Size())
+	}
+	return 0
 }

@@ -14,10 +14,11 @@ import (
 const (
 	ours     = "incur-go"
 	cobra    = "cobra"
+	fang     = "cobra-viper-fang"
 	npmIncur = "npm-incur"
 )
 
-var allPeers = []string{cobra, "urfave", "kong", npmIncur}
+var allPeers = []string{cobra, fang, "urfave", "kong", npmIncur}
 
 // The numbers of commands.
 const small, large = 20, 1000
@@ -100,6 +101,10 @@ func (t tool) build(w *rig.Workspace, name string, source *template.Template, sh
 		node, err := w.InstallNPM()
 		return []string{node, w.Path(file)}, err
 	}
-	binary, err := w.Build(name, "./src/"+name)
+	build := w.Build
+	if t.framework == fang {
+		build = w.BuildWithFang
+	}
+	binary, err := build(name, "./src/"+name)
 	return []string{binary}, err
 }

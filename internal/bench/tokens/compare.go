@@ -47,19 +47,18 @@ func (c comparison) missing(p *program) (all []string, facts int) {
 	return all, facts
 }
 
-// row prints the sum of the named texts, and returns the ratio of ours to theirs.
-func (c comparison) row(label string, names ...string) float64 {
+// row prints the sum of the named texts, and the ratio of ours to theirs.
+func (c comparison) row(label string, names ...string) {
 	var ours, theirs int
 	for _, name := range names {
 		ours, theirs = ours+c.ours.tokens[name], theirs+c.theirs.tokens[name]
 	}
 	if theirs == 0 {
 		rig.Row(label, ours, "–", "–")
-		return 0
+		return
 	}
 	ratio := float64(ours) / float64(theirs)
 	rig.Row(label, ours, theirs, fmt.Sprintf("%.2f", ratio))
-	return ratio
 }
 
 func (c comparison) report() {
@@ -81,7 +80,7 @@ func (c comparison) report() {
 		c.row(fmt.Sprintf("`%s %s --help`, %d flags", command.Group, command.Name, len(command.Flags)), name)
 		names = append(names, name)
 	}
-	discovery := c.row("**Total**", names...)
+	c.row("**Total**", names...)
 
 	table("Responses in TOON")
 	var toon, defaults, helps []string
@@ -89,7 +88,7 @@ func (c comparison) report() {
 		c.row("`"+strings.Join(r.Args, " ")+"`", textName("toon", r.Args))
 		toon, defaults = append(toon, textName("toon", r.Args)), append(defaults, textName("default", r.Args))
 	}
-	responses := c.row("**Total**", toon...)
+	c.row("**Total**", toon...)
 
 	table("Beside them")
 	for _, command := range commands {
@@ -107,9 +106,5 @@ func (c comparison) report() {
 
 	missing, facts := c.missing(c.ours)
 	theirMissing, _ := c.missing(c.theirs)
-	rig.Table("Targets", "Measure", "Target", "Measured", "Verdict")
-	rig.Row("Front matter and three helps", "at most 0.5 × npm incur", fmt.Sprintf("%.3f", discovery), rig.Verdict(discovery <= 0.5))
-	rig.Row("Responses in TOON", "at most 1 × npm incur", fmt.Sprintf("%.3f", responses), rig.Verdict(responses <= 1))
-	rig.Row("Facts missing from the help of any command", "none",
-		fmt.Sprintf("%d of %d (npm incur: %d)", len(missing), facts, len(theirMissing)), rig.Verdict(len(missing) == 0))
+	fmt.Printf("\nOf %d facts, our help leaves out %d, and npm incur's %d.\n", facts, len(missing), len(theirMissing))
 }

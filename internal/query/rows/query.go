@@ -2,7 +2,7 @@ package rows
 
 import (
 	"cmp"
-	"slices"
+	"sort"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -128,12 +128,13 @@ func (q *Query) sort(all []jsonx.Value, indexes []int) []int {
 			laterKeys = append(laterKeys, operandOf(key.Path.In(all[i])))
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
+	sort.Slice(entries, func(i, j int) bool {
+		a, b := &entries[i], &entries[j]
 		order := q.Sort[0].compare(&a.first, &b.first)
 		for n := 0; order == 0 && n < len(later); n++ {
 			order = later[n].compare(&laterKeys[a.at*len(later)+n], &laterKeys[b.at*len(later)+n])
 		}
-		return cmp.Or(order, a.at-b.at)
+		return cmp.Or(order, a.at-b.at) < 0
 	})
 	sorted := make([]int, len(indexes))
 	for n, e := range entries {

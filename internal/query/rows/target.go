@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/order"
 	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
@@ -55,7 +56,7 @@ func Targets(schema jsonx.Value) (targets []Target, isKnown bool) {
 	case "array":
 		return []Target{{IsList: true, Row: schema.Get("items")}}, true
 	case "object":
-		return order(appendLists(nil, nil, "", schema), "", schema), namesAllKeys(schema)
+		return ranked(appendLists(nil, nil, "", schema), "", schema), namesAllKeys(schema)
 	}
 	return []Target{{Row: schema}}, shape.Type(schema) != ""
 }
@@ -66,7 +67,7 @@ func Locate(data, schema jsonx.Value, paths []Path, needsList bool) Target {
 	if data.Kind() == jsonx.Array || data == "null" && shape.Type(schema) == "array" {
 		return Target{IsList: true, Row: schema.Get("items")}
 	}
-	targets := order(appendLists(nil, nil, data, schema), data, schema)
+	targets := ranked(appendLists(nil, nil, data, schema), data, schema)
 	if needsList && len(targets) > 1 {
 		targets = slices.DeleteFunc(targets, func(t Target) bool { return !t.IsList })
 	}
@@ -117,10 +118,10 @@ func appendLists(lists []list, at Path, v, schema jsonx.Value) []list {
 	return lists
 }
 
-// order puts lists of objects first, the shallowest and then the largest leading.
+// ranked puts lists of objects first, the shallowest and then the largest leading.
 // The result itself comes before them if it is a thing with a name or id of its own.
-func order(lists []list, data, schema jsonx.Value) []Target {
-	slices.SortStableFunc(lists, func(a, b list) int {
+func ranked(lists []list, data, schema jsonx.Value) []Target {
+	order.Stable(lists, func(a, b list) int {
 		if a.holdsObjects != b.holdsObjects {
 			return map[bool]int{true: -1, false: 1}[a.holdsObjects]
 		}

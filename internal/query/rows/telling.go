@@ -7,6 +7,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/order"
 )
 
 const (
@@ -47,11 +48,11 @@ func Telling(all []jsonx.Value, textOf func(jsonx.Value) string) []Field {
 		f.place, f.score = i, nameScore(f.Path)+valueScore(f.values)
 	}
 	byScore := func(a, b Field) int { return b.score - a.score }
-	slices.SortStableFunc(fields, byScore)
+	order.Stable(fields, byScore)
 	for i := range fields {
 		fields[i].score -= repetition(fields[i], fields[:i])
 	}
-	slices.SortStableFunc(fields, byScore)
+	order.Stable(fields, byScore)
 	for i := range fields {
 		fields[i].IsUseful = fields[i].score >= usefulScore
 	}
@@ -66,7 +67,9 @@ func Brief(all []jsonx.Value) []Path {
 		n--
 	}
 	var paths []Path
-	for _, f := range slices.SortedFunc(slices.Values(fields[:n]), CompareForReading) {
+	chosen := slices.Clone(fields[:n])
+	order.Stable(chosen, CompareForReading)
+	for _, f := range chosen {
 		paths = append(paths, f.Path)
 	}
 	return paths
