@@ -19,6 +19,9 @@ type Options struct {
 	Version string
 	// Docs is the address of the tool's documentation, for its help.
 	Docs string
+	// CalledAs is how help and suggestions begin a command line, where that is not
+	// the app's name alone, as in {"kubectl", "tree"} for a plugin.
+	CalledAs []string
 	// Policy says who is shown results, unless a group or command says otherwise.
 	Policy output.Policy
 	// PipeFormat is an agent's format when it asks for none. It defaults to JSON.

@@ -39,9 +39,9 @@ func (c *cli) notFound(words []string, r route) *Error {
 	default:
 		meant = slices.Concat(flags, strings.Fields(near[0]), words[r.lostAt+1:])
 	}
-	line := shellword.Join(append([]string{c.app.name}, meant...))
+	line := shellword.Join(c.app.argv(meant))
 	if len(line) > maxProblemText {
-		line = c.app.name + " " + near[0]
+		line = c.app.commandLine(c.app.root) + " " + near[0]
 	}
 	e.Hint = "Did you mean " + shellword.InProse(line) + "?"
 	return e

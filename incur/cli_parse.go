@@ -113,7 +113,7 @@ func (c *cli) redirectToServer(words []string, line *parsedLine) *parsedLine {
 	flag, r := line.flags.servers[0], line.route
 	if line.flags.help || r.node != c.app.root || r.lost || r.err != nil || len(line.flags.servers) > 1 {
 		line.problems = append(line.problems, input.Problem{
-			Path: flag.Key, Message: flag.Label() + " takes no command", Expected: c.app.name + " " + flag.Label(), Received: flag.Label(),
+			Path: flag.Key, Message: flag.Label() + " takes no command", Expected: c.app.commandLine(c.app.root, flag.Label()), Received: flag.Label(),
 		})
 		return line
 	}

@@ -10,7 +10,7 @@ import (
 // to ask, it suggests the calls that need no asking.
 func confirm(c *Call) error {
 	inv := c.inv
-	line := shellword.Join(append([]string{inv.app.name}, inv.repeat()...))
+	line := shellword.Join(inv.app.argv(inv.repeat()))
 	yes, err := inv.asker.confirmOnce(c, "This is destructive. Run "+line+"?")
 	switch {
 	case err == nil && yes:

@@ -118,5 +118,13 @@ func (a *tool) helpHint(n *node) string {
 
 // commandLine writes a call of n for a shell.
 func (a *tool) commandLine(n *node, args ...string) string {
-	return shellword.Join(slices.Concat([]string{a.name}, n.path(), args))
+	return shellword.Join(a.argv(append(n.path(), args...)))
+}
+
+// argv returns words after those that start the tool.
+func (a *tool) argv(words []string) []string {
+	if len(a.opts.CalledAs) > 0 {
+		return slices.Concat(a.opts.CalledAs, words)
+	}
+	return append([]string{a.name}, words...)
 }

@@ -91,7 +91,7 @@ func appendSuggestion(list []output.Suggestion, c *console, description string, 
 	if isForGuest || slices.ContainsFunc(words, func(word string) bool { return c.redactor.Text(word) != word }) {
 		return list
 	}
-	words = slices.Concat([]string{c.app.name}, words)
+	words = c.app.argv(words)
 	return append(slices.Clip(list), output.Suggestion{Command: shellword.Join(words), Argv: words, Description: c.redactor.Text(description)})
 }
 

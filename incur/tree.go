@@ -371,6 +371,7 @@ func (t *treeReader) leaveOut(why error) {
 func (t *treeReader) leaveOutFaulty(n *node, fault error) {
 	e := AsError(fault)
 	e.Message = "'" + t.app.commandLine(n) + "' is left out: " + e.Message
+	e.Details = map[string]any{"command": n.fullName()}
 	t.leaveOut(e)
 }
 

@@ -5,6 +5,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/httpapi"
 	"github.com/incurgo/incur-go/incur/jq"
+	"github.com/incurgo/incur-go/incur/manifest"
 	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/incur/skills"
 	"github.com/incurgo/incur-go/middleware"
@@ -30,6 +31,7 @@ func newApp() *incur.App {
 	app.Group("releases", incur.GroupOptions{Summary: "List and remove releases"}).Add(listCommand(), pruneCommand())
 	httpapi.Install(app, httpapi.Options{MCP: mcp.Install(app, mcp.Options{}).Handler})
 	jq.Install(app, jq.Options{})
+	manifest.Install(app)
 	skills.Install(app, skills.Options{})
 	return app
 }

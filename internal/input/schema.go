@@ -22,7 +22,7 @@ func NewObject() *jsonschema.Schema {
 func (m *Model) AddInput(object *jsonschema.Schema) {
 	for _, f := range m.Fields {
 		if f.takesOthers {
-			object.AdditionalProperties = verbatim(f.Type.Elem.schema)
+			object.AdditionalProperties = f.ValueSchema()
 		}
 		if !f.InJSON() || f.Hidden {
 			continue
@@ -37,10 +37,10 @@ func (m *Model) AddInput(object *jsonschema.Schema) {
 // Schema describes one field's JSON value. The xor and and rules go into the
 // description, because model APIs refuse oneOf and allOf at a tool's top level.
 func (m *Model) Schema(f *Field) *jsonschema.Schema {
+	schema := f.ValueSchema()
 	if f.Type.isFromSchema() {
-		return verbatim(f.published)
+		return schema
 	}
-	schema := f.schema(nil)
 	notes := m.Rules(f, func(other *Field) string { return other.Key })
 	if len(f.Env) > 0 {
 		if f.Required && !f.HasDefault {
@@ -53,6 +53,17 @@ func (m *Model) Schema(f *Field) *jsonschema.Schema {
 		schema.Description = strings.TrimSpace(schema.Description + " (" + strings.Join(notes, "; ") + ")")
 	}
 	return schema
+}
+
+// ValueSchema describes f's JSON value without the rules that tie it to other fields.
+func (f *Field) ValueSchema() *jsonschema.Schema {
+	switch {
+	case f.takesOthers:
+		return verbatim(f.Type.Elem.schema)
+	case f.Type.isFromSchema():
+		return verbatim(f.published)
+	}
+	return f.schema(nil)
 }
 
 // verbatim returns a schema that is written as text is, but for the order of its keywords.

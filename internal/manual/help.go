@@ -159,8 +159,8 @@ func (h *help) commands(title string, entries []Entry, builtin bool) {
 func (h *help) params(title string, params []Param) {
 	rows := make([]row, len(params))
 	for i, p := range params {
-		label, choices := p.withChoices(maxLabel)
-		rows[i] = row{label: bareValue(label, choices == "" && len(p.Enum) > 0), text: p.Help, notes: parenthesised(p.notes(choices))}
+		label, notes := p.Explained()
+		rows[i] = row{label: label, text: p.Help, notes: parenthesised(notes)}
 		if h.info.Width == 0 {
 			rows[i].text = strings.Join(strings.Fields(p.Help), " ")
 		}

@@ -239,6 +239,12 @@ func (p Param) withChoices(width int) (label, choices string) {
 	return label, choices
 }
 
+// Explained returns how the parameter is typed, and all that this and its help do not say.
+func (p Param) Explained() (label string, notes []string) {
+	label, choices := p.withChoices(maxLabel)
+	return bareValue(label, choices == "" && len(p.Enum) > 0), p.notes(choices)
+}
+
 // brief is the parameter in the fewest tokens, with its choices as its value.
 func (p Param) brief() (label, text string) {
 	label, choices := p.withChoices(math.MaxInt)

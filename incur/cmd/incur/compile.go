@@ -10,6 +10,8 @@ import (
 	"github.com/incurgo/incur-go/output"
 )
 
+const codeBadDocument = "BAD_DOCUMENT"
+
 type compileArgs struct {
 	Document string `arg:"" help:"The file or URL of an OpenAPI or Swagger document."`
 	Output   string `short:"o" required:"" type:"path" help:"The index to write."`
@@ -34,7 +36,7 @@ func compile(c *incur.Context[compileArgs]) (compiled, error) {
 	}
 	index, err := openapi.Compile(c.Context(), source)
 	if err != nil {
-		return compiled{}, &incur.Error{Code: "BAD_DOCUMENT", Cause: err}
+		return compiled{}, &incur.Error{Code: codeBadDocument, Cause: err}
 	}
 	if !c.DryRun {
 		err = textfile.WriteAtomic(c.Args.Output, index, 0o644)

@@ -1,12 +1,25 @@
 // Incur is the tool for those who build tools on incur-go.
 package main
 
-import "github.com/incurgo/incur-go/incur"
+import (
+	"os"
 
-func main() { newApp().Main() }
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/manifest"
+)
+
+func main() {
+	app := newApp()
+	if document, rest, isCall := apiCall(app, os.Args[1:]); isCall {
+		app, os.Args = newAPIApp(document), append(os.Args[:1], rest...)
+	}
+	app.Main()
+}
 
 func newApp() *incur.App {
 	app := incur.New("incur", incur.Options{Summary: "Build tools on incur-go"})
+	app.Add(newCommand(), diffCommand(), apiCommand())
 	app.Group("openapi", incur.GroupOptions{Summary: "Work with OpenAPI documents"}).Add(compileCommand())
+	manifest.Install(app)
 	return app
 }

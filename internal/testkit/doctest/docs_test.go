@@ -56,7 +56,7 @@ func pattern(expected string) *regexp.Regexp {
 }
 
 func TestCommandsPrintWhatTheDocsSay(t *testing.T) {
-	for _, program := range []string{"examples/greet", "examples/ship", "examples/setup", "examples/forge", "docs/todo", "docs/notes"} {
+	for _, program := range []string{"examples/greet", "examples/ship", "examples/setup", "examples/forge", "docs/todo", "docs/notes", "incur/cmd/incur"} {
 		e2e.Build(t, program)
 	}
 	for _, name := range pages(t) {
@@ -92,8 +92,8 @@ func TestGoBlocksAreCompiledCode(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, name := range pages(t) {
-		for i, block := range blocks(read(t, name), "go") {
-			builtByFrameworkTest := name == "README.md" && i == 0
+		for _, block := range blocks(read(t, name), "go") {
+			builtByFrameworkTest := name == "README.md" && strings.HasPrefix(block, "package main")
 			if !builtByFrameworkTest && !strings.Contains(sources.String(), squeeze(block)) {
 				t.Errorf("%s has code that no file has:\n%s", name, block)
 			}

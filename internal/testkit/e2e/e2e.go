@@ -138,3 +138,15 @@ func Lacks(t testing.TB, text string, unwanted ...string) {
 		}
 	}
 }
+
+// Installed returns a program from PATH. Without it the test skips, or fails if INCUR_REQUIRE_ALL is 1.
+func Installed(t testing.TB, name string) Program {
+	t.Helper()
+	binary, err := exec.LookPath(name)
+	if err != nil && os.Getenv("INCUR_REQUIRE_ALL") == "1" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip(err)
+	}
+	return At(t, binary)
+}

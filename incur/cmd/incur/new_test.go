@@ -1,0 +1,133 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/incurgo/incur-go/incur/incurtest"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
+)
+
+const petsDocument = `
+openapi: 3.0.0
+security: [{bearer: []}]
+components: {securitySchemes: {bearer: {type: http, scheme: bearer}}}
+paths:
+  /pets: {get: {}}
+  /pets/{id}: {delete: {parameters: [{name: id, in: path, required: true}]}}
+  /completions: {get: {}}
+  /broken: {get: {parameters: [$ref: '#/nowhere']}}
+`
+
+// withGo returns a shell in which go finds its own caches and settings, and the directory of this checkout.
+func withGo(t *testing.T) (sh *incurtest.Shell, checkout string) {
+	t.Helper()
+	sh = incurtest.New(t, newApp())
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		sh.Env[name] = value
+	}
+	checkout, err := filepath.Abs("../../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sh, checkout
+}
+
+func runIn(t *testing.T, dir string, argv ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%q: %v\n%s", argv, err, out)
+	}
+	return string(out)
+}
+
+func TestANewToolPassesItsTestsAndCanBeReleased(t *testing.T) {
+	sh, checkout := withGo(t)
+	sh.WriteFile("my-tool/LICENSE", "kept")
+	made := incurtest.Value[project](t, sh.Agent("new", "my-tool", "--replace", checkout))
+	if files, _ := os.ReadDir(made.Dir); len(files) != len(made.Files)+1 {
+		t.Errorf("it reports %v, and the directory has %v", made.Files, files)
+	}
+	runIn(t, made.Dir, "go", "test", "./...")
+	e2e.Contains(t, runIn(t, made.Dir, "go", "tool", "incur", "diff", "manifest.json", "manifest.json"), `"changes":[]`)
+
+	t.Run("GoReleaser", func(t *testing.T) {
+		goreleaser := e2e.Installed(t, "goreleaser").Path
+		runIn(t, made.Dir, "git", "init")
+		runIn(t, made.Dir, "git", "remote", "add", "origin", "https://github.com/example/my-tool")
+		runIn(t, made.Dir, goreleaser, "check")
+		runIn(t, made.Dir, goreleaser, "build", "--snapshot", "--single-target")
+		for _, name := range []string{"generated/man1/my-tool-greet.1", "generated/my-tool.fish"} {
+			if info, err := os.Stat(filepath.Join(made.Dir, name)); err != nil || info.Size() == 0 {
+				t.Errorf("%s is missing or empty: %v", name, err)
+			}
+		}
+	})
+}
+
+func TestANewClientLogsInAndCallsItsAPI(t *testing.T) {
+	server := echoServer(t)
+	sh, checkout := withGo(t)
+	sh.WriteFile("the $API.yaml", petsDocument)
+	made := incurtest.Value[project](t, sh.Agent("new", "pets", "--openapi", "the $API.yaml", "--replace", checkout))
+	if !slices.Equal(made.Excluded, []string{"broken get"}) {
+		t.Errorf("it left out %q", made.Excluded)
+	}
+	runIn(t, made.Dir, "go", "generate")
+	runIn(t, made.Dir, "go", "vet")
+	runIn(t, made.Dir, "go", "test", "./...")
+	runIn(t, made.Dir, "go", "build")
+
+	pets := e2e.At(t, filepath.Join(made.Dir, "pets")).With("INCUR_ENV=server")
+	pets.Stdin = "open-sesame\n"
+	pets.Pipe("auth", "login", "--base-url", server.URL)
+	e2e.Contains(t, pets.Pipe("api", "pets", "list").Stdout, `"request":"GET /pets","authorized":true`)
+}
+
+func TestNewWritesNothingAfterARefusal(t *testing.T) {
+	for _, tc := range []struct{ name, args, want string }{
+		{"a file that is there", "tool", "already has README.md"},
+		{"a file in the directory's place", "tool/README", "is a file"},
+		{"a name that is none", "9lives", "cannot name a tool"},
+		{"no checkout", "fresh --replace tool", "not a checkout"},
+		{"no document", "fresh --openapi tool/README.md", codeBadDocument},
+		{"no operation", "fresh --openapi tool/empty.yaml", codeBadDocument},
+		{"a module that cannot be fetched", "fresh", "give --replace"},
+		{"a bad module path", "fresh --module a:b", "Give --module"},
+		{"a dry run", "fresh --dry-run", `"dryRun":true`},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			sh, _ := withGo(t)
+			sh.Env["GOPROXY"], sh.Env["GONOPROXY"], sh.Env["GOPRIVATE"] = "off", "none", "none"
+			sh.WriteFile("tool/README.md", "mine")
+			sh.WriteFile("tool/README", "mine")
+			sh.WriteFile("tool/empty.yaml", "openapi: 3.0.0\npaths: {}")
+			e2e.Contains(t, sh.Agent(append([]string{"new"}, strings.Fields(tc.args)...)...).Stdout, tc.want)
+			top, _ := os.ReadDir(sh.Dir())
+			inside, _ := os.ReadDir(filepath.Join(sh.Dir(), "tool"))
+			if len(top) != 1 || len(inside) != 3 {
+				t.Errorf("there are now %v and %v", top, inside)
+			}
+		})
+	}
+}
+
+func TestAFileThatAppearsMeanwhileIsKept(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "b"), []byte("mine"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	err := writeNew(dir, map[string][]byte{"a": nil, "b": nil, "c": nil})
+	files, _ := os.ReadDir(dir)
+	if kept, _ := os.ReadFile(filepath.Join(dir, "b")); err == nil || len(files) != 1 || string(kept) != "mine" {
+		t.Errorf("%v, with the files %v and b as %q", err, files, kept)
+	}
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"go/format"
+	"strings"
+	"text/template"
+)
+
+//go:embed starter
+var starterFiles embed.FS
+
+// starter is what the templates of a new tool are filled from.
+type starter struct {
+	Name string
+	// API is nil for a tool whose commands are written by hand.
+	API *starterAPI
+}
+
+// Prefix begins the names of the tool's variables.
+func (s starter) Prefix() string { return strings.ToUpper(strings.ReplaceAll(s.Name, "-", "_")) }
+
+func (s starter) files() (map[string][]byte, error) {
+	// GoReleaser's own templates have the usual delimiters.
+	templates, err := template.New("").Delims("[[", "]]").ParseFS(starterFiles, "starter/*")
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	names := []string{"main.go", "main_test.go", "README.md", ".goreleaser.yaml", ".gitignore"}
+	if s.API == nil {
+		names = append(names, "greet.go")
+	} else {
+		names, files["api.index"] = append(names, "api.go"), s.API.index
+	}
+	for _, name := range names {
+		var text bytes.Buffer
+		err := templates.ExecuteTemplate(&text, strings.TrimPrefix(name, ".")+".tmpl", s)
+		if files[name] = text.Bytes(); err == nil && strings.HasSuffix(name, ".go") {
+			files[name], err = format.Source(text.Bytes())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("writing %s: %w", name, err)
+		}
+	}
+	return files, nil
+}

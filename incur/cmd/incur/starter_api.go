@@ -1,0 +1,124 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/openapi"
+	"github.com/incurgo/incur-go/internal/surface"
+)
+
+// starterAPI is what a new tool needs to know of its OpenAPI document.
+type starterAPI struct {
+	index []byte
+	// Source is the document's place, as a word of a go:generate line in the tool's directory.
+	Source  string
+	Secrets []starterSecret
+	// Broken names the commands that cannot be made.
+	Broken []string
+	// IsLarge is set if a list of all its tools would crowd a model's context.
+	IsLarge bool
+}
+
+// starterSecret is a credential, with Name as openapi.Options.Credentials has it.
+type starterSecret struct{ Name, Field, Help string }
+
+func readAPI(c *incur.Call, document, dir string) (*starterAPI, error) {
+	source := documentAt(c.Env, document)
+	index, err := openapi.Compile(c.Context(), source)
+	if err != nil {
+		return nil, &incur.Error{Code: codeBadDocument, Cause: err}
+	}
+	api := &starterAPI{index: index, Source: generateWord(source, dir)}
+	m, err := api.mountOnTrial(c.Context())
+	if api.Broken = commandsNamedIn(err); len(api.Broken) > 0 {
+		m, err = api.mountOnTrial(c.Context())
+	}
+	if err == nil && !slices.ContainsFunc(m.Commands, func(c surface.Command) bool { return !c.Builtin }) {
+		err = errors.New(document + " has no operation that can be a command")
+	}
+	if err != nil {
+		return nil, &incur.Error{Code: codeBadDocument, Cause: err}
+	}
+	api.Secrets, api.IsLarge = secretsOf(m), len(m.Commands) > manyCommands
+	return api, nil
+}
+
+const (
+	trialPrefix  = "TRIAL"
+	manyCommands = 40
+)
+
+func (a *starterAPI) mountOnTrial(ctx context.Context) (surface.Manifest, error) {
+	app := incur.New("trial", incur.Options{})
+	app.Add(openapi.Mount("api", openapi.Options{Document: a.index, EnvPrefix: trialPrefix, Exclude: a.Broken}))
+	text, err := app.List(ctx, incur.Process{}).Manifest()
+	if err != nil {
+		return surface.Manifest{}, err
+	}
+	return surface.Read(bytes.NewReader(text))
+}
+
+// commandsNamedIn returns what a listing has left out of the mount.
+func commandsNamedIn(err error) []string {
+	var names []string
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, one := range joined.Unwrap() {
+			details := incur.AsError(one).Details
+			name, _ := cmp.Or(details["command"], details["group"]).(string)
+			if name, inMount := strings.CutPrefix(name, "api "); inMount {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func secretsOf(m surface.Manifest) []starterSecret {
+	helps := map[string]string{}
+	for _, c := range m.Commands {
+		for _, secret := range c.Secrets {
+			helps[strings.TrimPrefix(secret.Name, "$"+trialPrefix+"_")] = secret.Help
+		}
+	}
+	// The user's name is asked for before the password, and the token before any key.
+	names := slices.Sorted(maps.Keys(helps))
+	slices.Reverse(names)
+	var secrets []starterSecret
+	for _, name := range names {
+		field := ""
+		for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' }) {
+			if unicode.IsDigit(rune(word[0])) { // or KEY_A_1 and KEY_A1 would be one field
+				field += "_"
+			}
+			field += word[:1] + strings.ToLower(word[1:])
+		}
+		secrets = append(secrets, starterSecret{name, field, strings.ReplaceAll(helps[name], "`", "'")})
+	}
+	return secrets
+}
+
+func generateWord(source openapi.Options, dir string) string {
+	place := cmp.Or(source.URL, source.File)
+	if relative, err := filepath.Rel(dir, source.File); source.File != "" && err == nil {
+		place = filepath.ToSlash(relative)
+	}
+	if address, err := url.Parse(source.URL); source.URL != "" && err == nil {
+		address.User = nil // a password has no place in source code
+		place = address.String()
+	}
+	if quoted := strconv.Quote(place); quoted != `"`+place+`"` || strings.Contains(place, " ") {
+		place = quoted
+	}
+	return strings.ReplaceAll(place, "$", "${DOLLAR}")
+}

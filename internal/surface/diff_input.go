@@ -1,0 +1,94 @@
+package surface
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+)
+
+// compareInputs matches arguments by their places, and flags and secrets by any of their names.
+func compareInputs(before, after Input) (found findings) {
+	// nameNow holds the new name of each Param that is still there.
+	nameNow := map[string]string{}
+	pair := func(kind string, olds, news []Param, match func(i int) int) {
+		kept := map[int]bool{}
+		for i, old := range olds {
+			j := match(i)
+			if j < 0 || j >= len(news) {
+				found.add(true, "the %s %s is gone", kind, old.Name)
+				continue
+			}
+			kept[j], nameNow[old.Name] = true, news[j].Name
+			found = append(found, compareParams(old, news[j])...)
+		}
+		for j, now := range news {
+			switch {
+			case kept[j]:
+			case now.Required:
+				found.add(true, "the %s %s is new, and required", kind, now.Name)
+			default:
+				found.add(false, "the %s %s is new", kind, now.Name)
+			}
+		}
+	}
+	pair("argument", before.Arguments, after.Arguments, func(i int) int { return i })
+	pair("flag", before.Flags, after.Flags, func(i int) int {
+		return slices.IndexFunc(after.Flags, func(p Param) bool { return slices.Contains(p.spellings(), before.Flags[i].Name) })
+	})
+	pair("secret", before.Secrets, after.Secrets, func(i int) int {
+		return slices.IndexFunc(after.Secrets, func(p Param) bool {
+			return slices.Contains(p.Variables, strings.TrimPrefix(before.Secrets[i].Name, "$"))
+		})
+	})
+	found.ability(before.OtherKeys != nil, after.OtherKeys != nil, "further JSON keys are no longer taken", "further JSON keys are now taken")
+	if before.OtherKeys != nil && after.OtherKeys != nil {
+		found = append(found, compareInputSchemas("further JSON keys", jsonx.Value(before.OtherKeys), jsonx.Value(after.OtherKeys))...)
+	}
+	return append(found, compareRules(before, after, nameNow)...)
+}
+
+func (p Param) spellings() []string { return append([]string{p.Name}, p.Aliases...) }
+
+func names(params []Param) []string {
+	var all []string
+	for _, p := range params {
+		all = append(all, p.Name)
+	}
+	return all
+}
+
+func compareParams(before, after Param) (found findings) {
+	name := strings.ReplaceAll(before.Name, "%", "%%")
+	if strings.HasPrefix(before.Name, "-") {
+		found.members(before.spellings(), after.spellings(), "the spelling %s of "+name+" is %s")
+	}
+	found.members(before.Variables, after.Variables, "the variable %s of "+name+" is %s")
+	switch {
+	case before.Key == after.Key:
+	case before.Key == "":
+		found.add(false, "%s now has the JSON key %s", before.Name, after.Key)
+	case after.Key == "":
+		found.add(true, "%s no longer has the JSON key %s", before.Name, before.Key)
+	default:
+		found.add(true, "the JSON key of %s changed from %s to %s", before.Name, before.Key, after.Key)
+	}
+	found.ability(!before.Required, !after.Required, before.Name+" is now required", before.Name+" is no longer required")
+	found.ability(!before.Local, !after.Local, "a server's callers can no longer set "+before.Name, "a server's callers can now set "+before.Name)
+	if !before.Deprecated && after.Deprecated {
+		found.add(false, "%s is deprecated", before.Name)
+	}
+	was, is := jsonx.Value(before.Schema), jsonx.Value(after.Schema)
+	if !sameValue(was.Get("default"), is.Get("default")) && !before.Required && !after.Required {
+		found.add(!isZero(was.Get("default")) || !isZero(is.Get("default")), "the default of %s changed from %s to %s", before.Name, cmp.Or(before.Default, "none"), cmp.Or(after.Default, "none"))
+	}
+	values := compareInputSchemas(before.Name, was.Without("default"), is.Without("default"))
+	if !slices.Equal(before.Syntax, after.Syntax) && values.breakCount() == 0 {
+		found.add(true, "the syntax of %s changed from %s to %s", before.Name, cmp.Or(strings.Join(before.Syntax, " "), "plain"), cmp.Or(strings.Join(after.Syntax, " "), "plain"))
+	}
+	return append(found, values...)
+}
+
+// isZero reports whether a default is what a Go field holds without one.
+func isZero(v jsonx.Value) bool { return slices.Contains([]jsonx.Value{"", `""`, "0", "false"}, v) }
