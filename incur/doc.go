@@ -12,4 +12,14 @@
 //
 // Define an app from one goroutine. After that it serves any number of
 // concurrent calls.
+//
+// # What to read
+//
+//   - For a tool: [New], [Command], [Context], [Error], [Globals], [Secret] and [Env].
+//   - For middleware: [Middleware], [Call], [Key] and [App.Observe].
+//   - For commands that are known only at run time: [Dynamic], [Lazy] and [Shortcuts].
+//   - For a transport: [App.List], [App.Invoke] and [App.Extend].
+//
+// [Guest], [Transform], [Profile] and [Settings] are what the packages cobracli,
+// jq and account are built on. A tool needs none of them.
 package incur

@@ -1,7 +1,6 @@
 package incur
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,8 +21,6 @@ type Extension struct {
 	// stdout: it reads [Call.Stdin] and streams [output.Raw]. Under [App.Main]
 	// nothing else in the process can reach either stream. The flag --Name runs it too.
 	Stdio Definition
-	// StdioHelp describes that flag. It defaults to the command's summary.
-	StdioHelp string
 	// Transform, if set, gives every command the flag --Name. The extension then needs no commands.
 	Transform *Transform
 	// Guest, if set, shares the app with another framework. The extension then needs no commands.
@@ -64,7 +61,7 @@ func (a *App) Extend(e Extension) {
 		t := e.Stdio.traits()
 		command, err := group.node.addCommand(e.Stdio, &t)
 		mustDefine(err)
-		a.addStdioServer(command, e.Name, cmp.Or(e.StdioHelp, t.Summary))
+		a.addStdioServer(command, e.Name, t.Summary+".")
 	} else if name, help, implied := compat.ImpliedStdio(e.Name); implied && group.node.declaredAs(name) != nil {
 		a.addStdioServer(group.node.declaredAs(name), e.Name, help)
 	}

@@ -33,7 +33,7 @@ func (c *console) envForLoad() Env {
 		r := c.operatorsRequest()
 		i := slices.IndexFunc(r.spec.globals, func(m *input.Model) bool { return m.Go == t })
 		if i < 0 {
-			return reflect.Value{}, definitionError(fmt.Errorf("Globals[%s] was not added to the app itself", t))
+			return reflect.Value{}, definitionError(fmt.Errorf("the Globals[%s] was not added to the app itself", t))
 		}
 		s, err := readStored(c, r)
 		if err != nil {

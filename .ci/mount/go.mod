@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/getkin/kin-openapi v0.153.0
-	github.com/modelcontextprotocol/go-sdk v1.8.0
+	github.com/modelcontextprotocol/go-sdk v1.9.1
 	github.com/oasdiff/yaml v0.1.3
 	github.com/incurgo/incur-go v0.0.0
 	github.com/tiktoken-go/tokenizer v0.10.0

@@ -84,7 +84,7 @@ func TestProfiles(t *testing.T) {
 		"config set region us", `"profile":"default"`, "config set db.prune.keep 7", "7", "config set endpoint https://work.test --profile work", `"profile":"work"`,
 		"config set db.prune.keep 8 --profile work", "8",
 		"show", "https://public.test us", "--profile work show", `"data":"https://work.test us","meta":{"cta":{"commands":[{"command":"tool --profile=work show"`,
-		"db prune --profile work", `"data":8`, "show --profile wrok", "Did you mean work?", "config get endpoint --profile work", `"source":"profile"`,
+		"db prune --profile work", `"data":8`, "show --profile worc", "Did you mean work?", "config get endpoint --profile work", `"source":"profile"`,
 		"profile use work", "work", "show", "work.test", "show --profile default", "public.test", "__complete fish --profile w", "work",
 		"profile list --format csv --fields name,inUse", "default,false\nwork,true\n",
 	)

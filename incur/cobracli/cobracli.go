@@ -76,8 +76,8 @@ func (h *host) rootToRun() *cobra.Command {
 }
 
 func (h *host) run(ctx context.Context, p incur.Process) int {
-	if code, answered := h.answerCobrasScript(ctx, p); answered {
-		return code
+	if h.answerCobrasScript(ctx, p) {
+		return 0
 	}
 	root := h.rootToRun()
 	root.SetArgs(append([]string{}, p.Args...)) // nil would mean the real process's

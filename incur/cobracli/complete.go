@@ -46,14 +46,14 @@ func (h *host) complete(ctx context.Context, words []string, current string) (ca
 }
 
 // answerCobrasScript answers in cobra's protocol, where the line leads to something of the app's.
-func (h *host) answerCobrasScript(ctx context.Context, p incur.Process) (exitCode int, answered bool) {
+func (h *host) answerCobrasScript(ctx context.Context, p incur.Process) (answered bool) {
 	if len(p.Args) < 2 || p.Args[0] != cobra.ShellCompRequestCmd && p.Args[0] != cobra.ShellCompNoDescRequestCmd {
-		return 0, false
+		return false
 	}
 	var reply strings.Builder
 	ours, turnedBack := incur.Process{Args: append([]string{"__complete", "fish"}, p.Args[1:]...), Env: p.Env, Dir: p.Dir, Stdout: &reply}, false
 	if h.app.Run(context.WithValue(ctx, turnedBackKey{}, &turnedBack), ours) != 0 || turnedBack {
-		return 0, false
+		return false
 	}
 	head, candidates, _ := strings.Cut(reply.String(), "\n")
 	kind, lead, _ := strings.Cut(head, "\t")
@@ -71,5 +71,5 @@ func (h *host) answerCobrasScript(ctx context.Context, p incur.Process) (exitCod
 		directive = cobra.ShellCompDirectiveDefault
 	}
 	fmt.Fprintf(p.Stdout, ":%d\n", directive)
-	return 0, true
+	return true
 }

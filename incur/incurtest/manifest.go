@@ -3,6 +3,7 @@ package incurtest
 import (
 	"bytes"
 	"os"
+	"path/filepath"
 
 	"github.com/incurgo/incur-go/internal/surface"
 )
@@ -31,7 +32,7 @@ func (s *Shell) Compatible(path string) {
 	}
 	for _, change := range surface.Diff(released, current) {
 		if change.Breaks {
-			s.t.Errorf("%s: %s, which breaks callers of the release in %s", change.Command, change.What, path)
+			s.t.Errorf("%s: %s, which breaks callers of the release in %s", change.Command, change.What, filepath.Base(path))
 		} else {
 			s.t.Logf("%s: %s", change.Command, change.What)
 		}

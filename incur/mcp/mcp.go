@@ -33,8 +33,8 @@ func Install(app *incur.App, opts Options) *Server {
 	app.Extend(incur.Extension{
 		Name: "mcp", Summary: "Serve the commands to MCP clients",
 		Commands: []incur.Definition{s.addCommand(), s.removeCommand(), s.doctorCommand()},
-		Stdio:    s.serveCommand(), StdioHelp: "Serve the commands as MCP tools on stdin and stdout.",
-		Check: s.check,
+		Stdio:    s.serveCommand(),
+		Check:    s.check,
 	})
 	return s
 }

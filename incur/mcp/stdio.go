@@ -19,7 +19,7 @@ type serveArgs struct {
 
 func (s *Server) serveCommand() incur.Definition {
 	return incur.Command[serveArgs, output.Raw]{
-		Name: "serve", Summary: "Serve MCP on stdin and stdout, as --mcp does", Stream: s.serve,
+		Name: "serve", Summary: "Serve the commands as MCP tools on stdin and stdout", Stream: s.serve,
 	}
 }
 

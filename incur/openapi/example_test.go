@@ -2,6 +2,8 @@ package openapi_test
 
 import (
 	"context"
+	"fmt"
+	"log"
 	"os"
 
 	"github.com/incurgo/incur-go/incur"
@@ -23,4 +25,30 @@ paths:
 
 	app.Run(context.Background(), incur.Process{Args: []string{"api", "pet", "delete", "7", "--dry-run", "--fields", "method,url"}, Stdout: os.Stdout})
 	// Output: {"ok":true,"data":{"method":"DELETE","url":"https://pets.example.com/v1/pets/7"}}
+}
+
+func ExampleCompile() {
+	index, err := openapi.Compile(context.Background(), openapi.Options{Document: []byte("openapi: 3.0.3\npaths: {/pets: {get: {}}}")})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	// A real tool writes the index to a file, and embeds that.
+	app := incur.New("tool", incur.Options{})
+	app.Add(openapi.Mount("api", openapi.Options{Document: index}))
+	fmt.Println(app.Commands()[0].Name)
+	// Output: api pets list
+}
+
+func ExampleReplace() {
+	app := incur.New("tool", incur.Options{})
+	app.Add(openapi.Mount("api", openapi.Options{
+		Document: []byte("openapi: 3.0.3\npaths: {/pets: {get: {}}}"),
+		Operations: map[string]openapi.Operation{"GET /pets": {Command: openapi.Replace(incur.Command[incur.None, []string]{
+			Run: func(*incur.Context[incur.None]) ([]string, error) { return []string{"cat"}, nil },
+		})}},
+	}))
+
+	app.Run(context.Background(), incur.Process{Args: []string{"api", "pets", "list"}, Stdout: os.Stdout})
+	// Output: {"ok":true,"data":["cat"]}
 }

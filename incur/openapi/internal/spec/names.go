@@ -163,7 +163,7 @@ func nameFromPath(e Entry) string {
 		verb = "create"
 	case e.Method == http.MethodPut:
 		verb = "replace"
-	case e.Method == http.MethodPost || e.Method == "PATCH":
+	case e.Method == http.MethodPost || e.Method == http.MethodPatch:
 		verb = "update"
 	default:
 		verb = strings.ToLower(e.Method)

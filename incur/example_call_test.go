@@ -1,0 +1,126 @@
+package incur_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/output"
+)
+
+func ExampleOnce() {
+	client := incur.Once(func(c *incur.Call) (string, error) {
+		fmt.Println("connecting")
+		return "client of " + c.Env.Get("HOST"), nil
+	})
+	app := incur.New("tool", incur.Options{})
+	app.Use(func(c *incur.Call, next incur.Next) (any, error) {
+		if _, err := client(c); err != nil {
+			return nil, err
+		}
+		return next(c)
+	})
+	app.Add(incur.Command[incur.None, string]{Run: func(c *incur.Context[incur.None]) (string, error) { return client(c.Call) }})
+
+	call(app, "", "HOST=db")
+	// Output:
+	// connecting
+	// {"ok":true,"data":"client of db"}
+}
+
+func ExampleWrap() {
+	err := incur.AsError(incur.Wrap(&incur.Error{Code: "NOT_FOUND", Message: "no such server"}, "deleting %s", "web"))
+	fmt.Println(err.Code, err.Message)
+	// Output: NOT_FOUND deleting web: no such server
+}
+
+func ExampleSourceOf() {
+	type args struct {
+		Size int `env:"SIZE" default:"1"`
+	}
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Command[args, incur.Source]{Run: func(c *incur.Context[args]) (incur.Source, error) {
+		return incur.SourceOf(c.Call, "size"), nil
+	}})
+
+	call(app, "--size 1")
+	call(app, "", "SIZE=1")
+	call(app, "")
+	// Output:
+	// {"ok":true,"data":"flag"}
+	// {"ok":true,"data":"env"}
+	// {"ok":true,"data":""}
+}
+
+func ExampleHasMore() {
+	type args struct {
+		Page int `default:"1"`
+	}
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Command[args, []string]{Effect: incur.ReadOnly, Run: func(c *incur.Context[args]) ([]string, error) {
+		incur.HasMore(c.Call, map[string]string{"page": strconv.Itoa(c.Args.Page + 1)})
+		return []string{"first"}, nil
+	}})
+
+	call(app, "")
+	// Output: {"ok":true,"data":["first"],"meta":{"more":true,"cta":{"commands":[{"command":"tool --page=2","argv":["tool","--page=2"],"description":"Get more"}]}}}
+}
+
+func ExampleFile() {
+	type args struct {
+		Notes incur.File `arg:""`
+	}
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Command[args, int64]{Run: func(c *incur.Context[args]) (int64, error) {
+		notes, err := c.Args.Notes.Open(c.Call)
+		if err != nil {
+			return 0, err
+		}
+		defer notes.Close()
+		return io.Copy(io.Discard, notes)
+	}})
+
+	app.Run(context.Background(), incur.Process{Args: []string{"-"}, Stdin: strings.NewReader("hello"), Stdout: os.Stdout})
+	// Output: {"ok":true,"data":5}
+}
+
+func ExampleCommand_columns() {
+	type server struct {
+		Name  string `json:"name"`
+		Disk  int    `json:"disk"`
+		Image string `json:"image"`
+	}
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Command[incur.None, []server]{
+		Effect:  incur.ReadOnly,
+		Columns: []output.Column{{Path: "name"}, {Path: "disk", As: output.AsSize}},
+		Run: func(*incur.Context[incur.None]) ([]server, error) {
+			return []server{{"web", 2e9, "debian"}, {"db", 8e9, "alpine"}}, nil
+		},
+	})
+
+	call(app, "--brief --sort -disk --limit 1")
+	// Output: {"ok":true,"data":[{"name":"db","disk":8000000000}],"meta":{"total":2}}
+}
+
+func ExampleTransform() {
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Command[incur.None, string]{Run: func(*incur.Context[incur.None]) (string, error) { return "hello", nil }})
+	app.Extend(incur.Extension{Name: "under", Transform: &incur.Transform{
+		Help: "Put the data under this key.",
+		Compile: func(key string) (incur.Transformer, error) {
+			return incur.Transformer{Apply: func(_ context.Context, data json.RawMessage) ([]json.RawMessage, error) {
+				wrapped, err := json.Marshal(map[string]json.RawMessage{key: data})
+				return []json.RawMessage{wrapped}, err
+			}}, nil
+		},
+	}})
+
+	call(app, "--under text")
+	// Output: {"ok":true,"data":{"text":"hello"}}
+}
