@@ -1,6 +1,7 @@
 package incur
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/incurgo/incur-go/internal/shellword"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/tojson"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -142,7 +144,8 @@ func (c *cli) addInputJSON(r *request, line *parsedLine) error {
 
 // readInputJSON returns the UTF-8 text that source holds or names. Only the command line may name a file.
 func (c *cli) readInputJSON(source string) (text []byte, err error) {
-	switch path, isFile := strings.CutPrefix(source, "@"); {
+	path, isFile := strings.CutPrefix(source, "@")
+	switch {
 	case isFile:
 		text, err = textfile.Read(c.ctx, c.env.Path(path))
 	case source == "-":
@@ -154,5 +157,8 @@ func (c *cli) readInputJSON(source string) (text []byte, err error) {
 		return nil, err
 	}
 	text, _, err = textfile.Decode(text)
+	if err == nil && (isFile || source == "-") && bytes.ContainsRune(text, '{') { // a file may have comments, but must have an object
+		return tojson.JSONC(text)
+	}
 	return text, err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/surface"
 )
@@ -88,6 +89,11 @@ func (a *tool) manifestCommand(n *node, published []*input.Model) (surface.Comma
 	}
 	c.Add(s.args)
 	addUnpublished(&c.Input, s.globals, published)
+	for _, builtin := range a.usefulFlags(n, nil) {
+		if argv.Scope(s.fields).Owner(builtin.Label()) != nil && !page.Hosted {
+			c.Overrides = append(c.Overrides, builtin.Label())
+		}
+	}
 	if s.raw || page.Hosted {
 		return c, nil
 	}

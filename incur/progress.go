@@ -2,6 +2,7 @@ package incur
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/incurgo/incur-go/internal/term/screen"
@@ -62,7 +63,8 @@ func (p *Progress) End(err error) {
 		}
 		p.state.Done, p.state.Failed = true, failure != ""
 		if p.shown {
-			p.task.End(failure)
+			headline, _, _ := strings.Cut(strings.TrimSpace(failure), "\n")
+			p.task.End(strings.TrimSuffix(headline, ":"))
 		}
 		p.inv.progress.remove(p)
 	})

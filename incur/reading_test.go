@@ -215,3 +215,18 @@ func TestSuggestedCommandsCarryAwkwardItems(t *testing.T) {
 	first := sh.Agent("--input-json", `{"tag":["[\"a\"]","\"b,c\"","d,"]}`)
 	equal(t, sh.Agent(first.Suggestions[0].Argv[1:]...).Data, first.Data)
 }
+
+func TestAnInputFileMayHaveComments(t *testing.T) {
+	type args struct{ Link string }
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Command[args, string]{Run: func(c *incur.Context[args]) (string, error) { return c.Args.Link, nil }})
+	sh := incurtest.New(t, app)
+	sh.Stdin = "// mine\r\n{\"link\": \"a//b\", /* last */}"
+	sh.WriteFile("input.json", sh.Stdin)
+	sh.WriteFile("blank.json", "// nothing\n")
+	for source, want := range map[string]string{"@input.json": `"a//b"`, "-": `"a//b"`, "@blank.json": ""} {
+		if got := sh.Agent("--input-json", source).Data; got != want {
+			t.Errorf("%s gave %s, want %s", source, got, want)
+		}
+	}
+}

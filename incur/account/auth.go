@@ -33,7 +33,8 @@ func authCommands(opts Options) []incur.Definition {
 	return []incur.Definition{
 		incur.Command[loginArgs, status]{
 			Name: "login", Summary: "Store the profile's secrets", Run: opts.login, Text: showStatus,
-			Description: "It asks for each secret, or reads it from stdin: all of that for one secret, else a line for each. Global flags on its line are stored too.",
+			Description: "It asks for each secret, or reads it from stdin: all of that for one secret, else a line for each. " +
+				"The tool's global flags, which its own help lists, can be given too, and are stored with the login.",
 		},
 		incur.Command[incur.None, status]{
 			Name: "status", Summary: "Show where the profile's secrets come from", Effect: incur.ReadOnly, Text: showStatus,

@@ -19,6 +19,7 @@ type exampleT struct {
 
 func (t exampleT) TempDir() string              { return t.dir }
 func (exampleT) Context() context.Context       { return context.Background() }
+func (exampleT) Logf(string, ...any)            {}
 func (exampleT) Helper()                        {}
 func (exampleT) Errorf(format string, a ...any) { fmt.Printf(format+"\n", a...) }
 
@@ -81,5 +82,5 @@ func ExampleShell_Compatible() {
 	_ = os.WriteFile(path, released, 0o644)
 
 	incurtest.New(t, newApp(incur.Destructive)).Compatible(path)
-	// Output: tool sync: the effect changed from writes to destructive, which breaks callers of the release in manifest.json
+	// Output: BREAKS tool sync: the effect changed from writes to destructive
 }

@@ -3,7 +3,6 @@ package incurtest
 import (
 	"bytes"
 	"os"
-	"path/filepath"
 
 	"github.com/incurgo/incur-go/internal/surface"
 )
@@ -13,9 +12,10 @@ import (
 // Write the file at each release, with the command that package manifest adds.
 func (s *Shell) Compatible(path string) {
 	s.t.Helper()
+	const renew = "go run . manifest --format text >"
 	file, err := os.Open(path)
 	if err != nil {
-		s.t.Fatalf("%v; write it with: go run . manifest --format text > %s", err, path)
+		s.t.Fatalf("%v; write it with: %s %s", err, renew, path)
 	}
 	defer file.Close()
 	released, err := surface.Read(file)
@@ -30,11 +30,15 @@ func (s *Shell) Compatible(path string) {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	for _, change := range surface.Diff(released, current) {
+	changes := surface.Diff(released, current)
+	for _, change := range changes {
 		if change.Breaks {
-			s.t.Errorf("%s: %s, which breaks callers of the release in %s", change.Command, change.What, filepath.Base(path))
+			s.t.Errorf("BREAKS %s: %s", change.Command, change.What)
 		} else {
-			s.t.Logf("%s: %s", change.Command, change.What)
+			s.t.Logf("safe   %s: %s", change.Command, change.What)
 		}
+	}
+	if len(changes) > 0 {
+		s.t.Logf("At a release, or to accept a break: %s %s", renew, path)
 	}
 }

@@ -101,7 +101,9 @@ func readFile(name string, kept cache) (*spec.API, error) {
 		return entry.api, nil
 	}
 	raw, err := f.Read(f.document)
-	if err != nil {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok { // the caller names the file
+		return nil, failure.Err
+	} else if err != nil {
 		return nil, err
 	}
 	api, err := spec.Read(raw, f)

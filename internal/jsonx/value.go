@@ -3,6 +3,8 @@ package jsonx
 
 import (
 	"iter"
+	"maps"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -193,4 +195,13 @@ func endOfString(text string, from int) int {
 			return i + 1
 		}
 	}
+}
+
+// Children returns an object's members, or an array's items, under the steps of a JSON Pointer.
+func (v Value) Children() map[string]Value {
+	children := maps.Collect(v.Members())
+	for item := range v.Items() {
+		children[strconv.Itoa(len(children))] = item
+	}
+	return children
 }

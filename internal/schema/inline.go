@@ -3,7 +3,6 @@ package schema
 import (
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -74,20 +73,9 @@ func (d *document) find(ref string) jsonx.Value {
 	at, v := "#", d.root
 	for _, step := range steps[1:] {
 		if d.members[at] == nil {
-			d.members[at] = index(v)
+			d.members[at] = v.Children()
 		}
 		at, v = at+"/"+step, d.members[at][strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")]
 	}
 	return v
-}
-
-func index(v jsonx.Value) map[string]jsonx.Value {
-	members := map[string]jsonx.Value{}
-	for key, member := range v.Members() {
-		members[key] = member
-	}
-	for item := range v.Items() {
-		members[strconv.Itoa(len(members))] = item
-	}
-	return members
 }

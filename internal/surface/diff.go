@@ -71,7 +71,7 @@ func (d *differ) commands() {
 		matched[name] = true
 		compared = append(compared, comparison{old.Name, old.Builtin, slices.Concat(
 			compareNames(old.Entry, now.Entry), compareBehaviour(old, *now),
-			compareInputs(d.before.inputOf(old), d.after.inputOf(*now)), compareResults(old, *now),
+			d.compareOverrides(old, *now), compareInputs(d.before.inputOf(old), d.after.inputOf(*now)), compareResults(old, *now),
 		)})
 	}
 	d.recordOnce(compared)
@@ -141,6 +141,16 @@ func compareBehaviour(before, after Command) (found findings) {
 	found.ability(!before.LocalOnly, !after.LocalOnly, "servers no longer offer it", "servers now offer it")
 	if before.Deprecated == "" && after.Deprecated != "" {
 		found.add(false, "it is deprecated: %s", after.Deprecated)
+	}
+	return found
+}
+
+// compareOverrides reports each new flag that takes over a built-in one which callers had.
+func (d *differ) compareOverrides(before, after Command) (found findings) {
+	for _, flag := range without(without(after.Overrides, before.Overrides), names(d.before.inputOf(before).Flags)) {
+		if slices.Contains(names(d.before.BuiltinFlags), flag) && !before.Hosted {
+			found.add(true, "%s is no longer the built-in flag", flag)
+		}
 	}
 	return found
 }

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
-// compareInputs matches arguments by their places, and flags and secrets by any of their names.
+// compareInputs matches flags and secrets by any of their names, and arguments by their names or else their places.
 func compareInputs(before, after Input) (found findings) {
 	// nameNow holds the new name of each Param that is still there.
 	nameNow := map[string]string{}
@@ -16,7 +17,7 @@ func compareInputs(before, after Input) (found findings) {
 		kept := map[int]bool{}
 		for i, old := range olds {
 			j := match(i)
-			if j < 0 || j >= len(news) {
+			if j < 0 {
 				found.add(true, "the %s %s is gone", kind, old.Name)
 				continue
 			}
@@ -33,7 +34,16 @@ func compareInputs(before, after Input) (found findings) {
 			}
 		}
 	}
-	pair("argument", before.Arguments, after.Arguments, func(i int) int { return i })
+	pair("argument", before.Arguments, after.Arguments, func(i int) int {
+		j := slices.Index(names(after.Arguments), before.Arguments[i].Name)
+		if j >= 0 && j != i {
+			found.add(true, "the argument %s moved from place %d to %d", before.Arguments[i].Name, i+1, j+1)
+		}
+		if j < 0 && i < len(after.Arguments) && !slices.Contains(names(before.Arguments), after.Arguments[i].Name) {
+			return i // it is renamed
+		}
+		return j
+	})
 	pair("flag", before.Flags, after.Flags, func(i int) int {
 		return slices.IndexFunc(after.Flags, func(p Param) bool { return slices.Contains(p.spellings(), before.Flags[i].Name) })
 	})
@@ -65,6 +75,9 @@ func compareParams(before, after Param) (found findings) {
 		found.members(before.spellings(), after.spellings(), "the spelling %s of "+name+" is %s")
 	}
 	found.members(before.Variables, after.Variables, "the variable %s of "+name+" is %s")
+	if was, is := shared(before.Variables, after.Variables), shared(after.Variables, before.Variables); !slices.Equal(was, is) {
+		found.add(true, "the variables of %s are now read in the order %s", before.Name, strings.Join(is, ", "))
+	}
 	switch {
 	case before.Key == after.Key:
 	case before.Key == "":
@@ -80,7 +93,7 @@ func compareParams(before, after Param) (found findings) {
 		found.add(false, "%s is deprecated", before.Name)
 	}
 	was, is := jsonx.Value(before.Schema), jsonx.Value(after.Schema)
-	if !sameValue(was.Get("default"), is.Get("default")) && !before.Required && !after.Required {
+	if !sameDefault(before, after) && !before.Required && !after.Required {
 		found.add(!isZero(was.Get("default")) || !isZero(is.Get("default")), "the default of %s changed from %s to %s", before.Name, cmp.Or(before.Default, "none"), cmp.Or(after.Default, "none"))
 	}
 	values := compareInputSchemas(before.Name, was.Without("default"), is.Without("default"))
@@ -88,6 +101,16 @@ func compareParams(before, after Param) (found findings) {
 		found.add(true, "the syntax of %s changed from %s to %s", before.Name, cmp.Or(strings.Join(before.Syntax, " "), "plain"), cmp.Or(strings.Join(after.Syntax, " "), "plain"))
 	}
 	return append(found, values...)
+}
+
+func sameDefault(before, after Param) bool {
+	if slices.Contains(before.Syntax, "duration") {
+		was, errBefore := time.ParseDuration(before.Default)
+		if is, err := time.ParseDuration(after.Default); err == nil && errBefore == nil {
+			return was == is
+		}
+	}
+	return sameValue(jsonx.Value(before.Schema).Get("default"), jsonx.Value(after.Schema).Get("default"))
 }
 
 // isZero reports whether a default is what a Go field holds without one.

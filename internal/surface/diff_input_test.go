@@ -62,8 +62,8 @@ func TestChangesToInput(t *testing.T) {
 			takes[struct {
 				B, A string `arg:""`
 			}](),
-			"!the JSON key of <a> changed from a to b; !the JSON key of <b> changed from b to a",
-			"!the JSON key of <b> changed from b to a; !the JSON key of <a> changed from a to b"},
+			"!the argument <a> moved from place 1 to 2; !the argument <b> moved from place 2 to 1",
+			"!the argument <b> moved from place 1 to 2; !the argument <a> moved from place 2 to 1"},
 		{"short flag and variable",
 			takes[struct {
 				To string
@@ -118,6 +118,56 @@ func TestChangesToInput(t *testing.T) {
 			}](),
 			"!an item of --to is now one of a",
 			"an item of --to is no longer only one of a"},
+		{"argument renamed",
+			takes[struct {
+				A string `arg:""`
+			}](),
+			takes[struct {
+				B string `arg:"" json:"a"`
+			}](),
+			"",
+			""},
+		{"a built-in flag taken over",
+			takes[none](),
+			takes[struct {
+				Format string
+			}](),
+			"!--format is no longer the built-in flag; the flag --format is new",
+			"!the flag --format is gone"},
+		{"a built-in flag that did not apply",
+			takes[none](),
+			takes[struct {
+				Limit int
+			}](),
+			"the flag --limit is new",
+			"!the flag --limit is gone"},
+		{"order of variables",
+			takes[struct {
+				N int `env:"A,B"`
+			}](),
+			takes[struct {
+				N int `env:"B,A"`
+			}](),
+			"!the variables of --n are now read in the order B, A",
+			"!the variables of --n are now read in the order A, B"},
+		{"default respelled",
+			takes[struct {
+				N time.Duration `default:"60s"`
+			}](),
+			takes[struct {
+				N time.Duration `default:"1m"`
+			}](),
+			"",
+			""},
+		{"path",
+			takes[struct {
+				N string
+			}](),
+			takes[struct {
+				N string `type:"path"`
+			}](),
+			"!the syntax of --n changed from plain to path",
+			"!the syntax of --n changed from path to plain"},
 		{"type",
 			takes[struct {
 				N int

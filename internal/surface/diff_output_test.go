@@ -61,6 +61,11 @@ func TestChangesToOutput(t *testing.T) {
 			}](),
 			"!the type of the output field A changed from integer to string",
 			"!the type of the output field A changed from string to integer"},
+		{"base64",
+			gives[string](),
+			gives[[]byte](),
+			"!the encoding of the output changed from none to base64",
+			"!the encoding of the output changed from base64 to none"},
 		{"time",
 			gives[struct {
 				A time.Time

@@ -38,14 +38,14 @@ func compareRules(before, after Input, nameNow map[string]string) (found finding
 // heldUnder reports whether r holds for every call that kept the rules olds, gave
 // each of the Params required, and gave none but those in known.
 func (r Rule) heldUnder(olds []Rule, known, required []string) bool {
-	givable := without(r.Of, without(r.Of, known))
+	givable := shared(r.Of, known)
 	anyOld := func(test func(Rule) bool) bool { return slices.ContainsFunc(olds, test) }
 	if r.Kind == AllOrNone {
 		return len(givable) == 0 || len(without(r.Of, required)) == 0 ||
 			anyOld(func(old Rule) bool { return old.Kind == AllOrNone && len(without(r.Of, old.Of)) == 0 })
 	}
 	atMostOne := len(givable) <= 1 || anyOld(func(old Rule) bool { return old.Kind != AllOrNone && len(without(givable, old.Of)) == 0 })
-	atLeastOne := len(without(r.Of, required)) < len(r.Of) ||
+	atLeastOne := len(shared(r.Of, required)) > 0 ||
 		anyOld(func(old Rule) bool { return old.Kind == ExactlyOne && len(without(old.Of, r.Of)) == 0 })
 	return atMostOne && (atLeastOne || r.Kind == AtMostOne)
 }

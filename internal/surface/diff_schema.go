@@ -63,6 +63,9 @@ func (d *schemaDiffer) compare(path string, before, after jsonx.Value) {
 	} else if was := before.Get("format"); was != "" && was != after.Get("format") {
 		d.add(true, "%s is no longer in the format %s", d.place(path), was.Text())
 	}
+	if was, is := before.Get("contentEncoding"), after.Get("contentEncoding"); was != is {
+		d.add(true, "the encoding of %s changed from %s to %s", d.place(path), cmp.Or(was.Text(), "none"), cmp.Or(is.Text(), "none"))
+	}
 	if mayBe(before, "array") && mayBe(after, "array") {
 		d.compare(path+"[]", before.Get("items"), after.Get("items"))
 	}
@@ -126,7 +129,7 @@ func (d *schemaDiffer) compareEnums(path string, before, after []string) {
 var limitKeywords = []string{
 	"minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties",
 	"maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties",
-	"multipleOf", "pattern", "format", "contentEncoding", "uniqueItems", "default",
+	"multipleOf", "pattern", "format", "uniqueItems", "default",
 }
 
 func (d *schemaDiffer) compareLimits(path string, before, after jsonx.Value) {
@@ -141,7 +144,7 @@ func (d *schemaDiffer) compareLimits(path string, before, after jsonx.Value) {
 func isStricter(keyword string, before, after jsonx.Value) bool {
 	was, is := number(before), number(after)
 	switch {
-	case keyword == "default" || keyword == "contentEncoding":
+	case keyword == "default":
 		return true
 	case after == "" || after == "false":
 		return false

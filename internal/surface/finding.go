@@ -41,6 +41,8 @@ func without(list, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(list), func(s string) bool { return slices.Contains(others, s) })
 }
 
+func shared(list, others []string) []string { return without(list, without(list, others)) }
+
 func (f *findings) breakCount() (n int) {
 	for _, one := range *f {
 		if one.breaks {

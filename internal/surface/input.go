@@ -83,6 +83,7 @@ func syntax(f *input.Field) []string {
 	add(f.Counter, "counter")
 	add(f.Bare != "", "bare="+f.Bare)
 	add(f.IsRepeated() && f.Sep != 0 && !f.Positional, "separator="+string(f.Sep))
+	add(f.Path, "path")
 	add(f.Layout != "", "layout="+f.Layout)
 	add(f.Type.Leaf().Kind == input.Duration, "duration")
 	add(f.Passthrough == input.FromFirstUnknown, "passthrough")

@@ -53,6 +53,9 @@ type Command struct {
 	LocalOnly  bool   `json:"localOnly,omitempty"`
 	Hosted     bool   `json:"hosted,omitempty"`
 	Input
+	// Overrides names the built-in flags that would apply, but whose spellings the command's own have.
+	Overrides []string `json:"overrides,omitempty"`
+
 	Streams    bool            `json:"streams,omitempty"`
 	Raw        bool            `json:"raw,omitempty"`
 	PipeFormat string          `json:"pipeFormat,omitempty"`

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func apiCall(app *incur.App, args []string) (document string, rest []string, isC
 func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
 
 type apiFlags struct {
-	BaseURL string `env:"INCUR_API_BASE_URL" local:"" placeholder:"url" help:"The service's address, in place of the document's."`
+	BaseURL string `env:"INCUR_API_BASE_URL" local:"" placeholder:"url" jsonschema:"pattern=^https?://" help:"The service's address, in place of the document's."`
 }
 
 // newAPIApp is an app of its own, so that its help, prompts and suggestions are those of any tool.
@@ -56,6 +57,20 @@ func newAPIApp(document string) *incur.App {
 	}})
 	jq.Install(app, jq.Options{})
 	return app
+}
+
+// failIfUnreadable has a line with no command fail for a bad document, where help would only warn.
+func failIfUnreadable(app *incur.App) {
+	p := incur.CurrentProcess()
+	listing := app.List(context.Background(), incur.Process{Env: p.Env, Dir: p.Dir})
+	if _, _ = listing.Topics(); listing.Err() == nil { // only a path can fail
+		return
+	}
+	failure := incur.AsError(listing.Err())
+	if cause := errors.Unwrap(failure); cause != nil {
+		failure.Code, failure.Message = codeBadDocument, cause.Error()
+	}
+	app.Add(incur.Command[incur.None, incur.None]{Run: func(*incur.Context[incur.None]) (incur.None, error) { return incur.None{}, failure }})
 }
 
 // mountAtTop renames the groups that built-in commands would hide.

@@ -15,7 +15,10 @@ func echoServer(t *testing.T) *httptest.Server {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprintf(w, `{"request":%q,"authorized":%t}`, r.Method+" "+r.URL.Path, r.Header.Get("Authorization") == "Bearer open-sesame")
+		if r.Header.Get("Authorization") != "Bearer open-sesame" {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		fmt.Fprintf(w, `{"request":%q}`, r.Method+" "+r.URL.Path)
 	}))
 	t.Cleanup(server.Close)
 	return server
@@ -25,15 +28,16 @@ func TestAPICallsAServiceWithNoGoWritten(t *testing.T) {
 	tool := e2e.Build(t, "incur/cmd/incur").With("INCUR_API_TOKEN=open-sesame", "INCUR_API_BASE_URL="+echoServer(t).URL)
 	tool.WriteFile("my api.yaml", petsDocument)
 	for line, want := range map[string]string{
-		"api DOC pets list":                  `{"ok":true,"data":{"request":"GET /pets","authorized":true}}`,
+		"api DOC pets list":                  `{"ok":true,"data":{"request":"GET /pets"}}`,
 		"--format yaml api DOC pets list":    "request: GET /pets",
 		"api DOC api-completions list":       "GET /completions",
 		"api DOC":                            "Usage: incur api 'my api.yaml' <command>",
 		"api DOC pets delete 7":              `"command":"incur api 'my api.yaml' pets delete 7 --yes"`,
 		"api DOC pets lisst":                 "incur api 'my api.yaml' pets list",
-		"api DOC pets list --base-url ftp:x": "no http or https URL",
+		"api DOC pets list --base-url ftp:x": "VALIDATION_ERROR",
 		"api --json DOC":                     "directly after 'api'",
 		"api missing.yaml pets list":         "missing.yaml",
+		"api missing.yaml":                   `"code":"BAD_DOCUMENT"`,
 		"help api":                           "Call any OpenAPI service",
 		"new api --dry-run":                  "greet.go",
 	} {

@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"slices"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/manifest"
@@ -12,6 +13,9 @@ func main() {
 	app := newApp()
 	if document, rest, isCall := apiCall(app, os.Args[1:]); isCall {
 		app, os.Args = newAPIApp(document), append(os.Args[:1], rest...)
+		if !slices.ContainsFunc(rest, func(word string) bool { return !isFlag(word) }) {
+			failIfUnreadable(app)
+		}
 	}
 	app.Main()
 }

@@ -73,7 +73,7 @@ func (m goModule) require(g goCommand) error {
 	}
 	var err error
 	if m.checkout == "" {
-		_, err = g.run("If go cannot fetch incur-go, give --replace the directory of a checkout.", "get", framework+"@"+ownVersion())
+		_, err = g.run("If git fetches incur-go from a clone, set GOPRIVATE="+framework+". Or give --replace the directory of a checkout.", "get", framework+"@"+ownVersion())
 	} else {
 		// With the checkout's sums, modules that are in the cache need no network.
 		if sums, err := os.ReadFile(filepath.Join(m.checkout, "go.sum")); err == nil {

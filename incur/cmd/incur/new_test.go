@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/incurgo/incur-go/incur/incurtest"
+	"github.com/incurgo/incur-go/incur/openapi"
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
@@ -76,20 +77,41 @@ func TestANewToolPassesItsTestsAndCanBeReleased(t *testing.T) {
 func TestANewClientLogsInAndCallsItsAPI(t *testing.T) {
 	server := echoServer(t)
 	sh, checkout := withGo(t)
-	sh.WriteFile("the $API.yaml", petsDocument)
-	made := incurtest.Value[project](t, sh.Agent("new", "pets", "--openapi", "the $API.yaml", "--replace", checkout))
+	sh.WriteFile("pets.yaml", petsDocument)
+	made := incurtest.Value[project](t, sh.Agent("new", "pets", "--openapi", "pets.yaml", "--replace", checkout))
 	if !slices.Equal(made.Excluded, []string{"broken get"}) {
 		t.Errorf("it left out %q", made.Excluded)
 	}
+	sh.WriteFile("pets.yaml", "the tool has a copy")
 	runIn(t, made.Dir, "go", "generate")
 	runIn(t, made.Dir, "go", "vet")
 	runIn(t, made.Dir, "go", "test", "./...")
 	runIn(t, made.Dir, "go", "build")
 
 	pets := e2e.At(t, filepath.Join(made.Dir, "pets")).With("INCUR_ENV=server")
+	e2e.Contains(t, pets.Pipe("api", "pets", "list").Stdout, "pets config set base-url")
+	e2e.Contains(t, pets.Pipe("api", "pets", "list", "--base-url", server.URL).Stdout, "No credentials were sent. Run 'pets auth login'")
+	e2e.Contains(t, pets.Pipe("config", "set", "base-url", "localhost").Stdout, "VALIDATION_ERROR")
 	pets.Stdin = "open-sesame\n"
 	pets.Pipe("auth", "login", "--base-url", server.URL)
-	e2e.Contains(t, pets.Pipe("api", "pets", "list").Stdout, `"request":"GET /pets","authorized":true`)
+	e2e.Contains(t, pets.Pipe("api", "pets", "list").Stdout, `"data":{"request":"GET /pets"}`)
+}
+
+func TestADocumentOfSeveralFilesStaysWhereItIs(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	sh.WriteFile("spec/api.yaml", "openapi: 3.0.0\npaths: {/pets: {$ref: pets.yaml}}")
+	sh.WriteFile("spec/pets.yaml", "get: {}")
+	if made := incurtest.Value[project](t, sh.Agent("new", "pets", "--openapi", "spec/api.yaml", "--dry-run")); slices.Contains(made.Files, "openapi.yaml") {
+		t.Errorf("the files are %v", made.Files)
+	}
+	for source, want := range map[*openapi.Options]string{
+		{File: filepath.Join(sh.Dir(), "the $API.yaml")}: `"../the ${DOLLAR}API.yaml"`,
+		{URL: "https://me:secret@example.com/api.json"}:  "https://example.com/api.json",
+	} {
+		if got := generateWord(*source, filepath.Join(sh.Dir(), "pets")); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
 }
 
 func TestNewWritesNothingAfterARefusal(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"go/format"
+	"maps"
 	"strings"
 	"text/template"
 )
@@ -33,7 +34,8 @@ func (s starter) files() (map[string][]byte, error) {
 	if s.API == nil {
 		names = append(names, "greet.go")
 	} else {
-		names, files["api.index"] = append(names, "api.go"), s.API.index
+		names = append(names, "api.go")
+		maps.Copy(files, s.API.files)
 	}
 	for _, name := range names {
 		var text bytes.Buffer

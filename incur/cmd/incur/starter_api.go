@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -20,7 +22,8 @@ import (
 
 // starterAPI is what a new tool needs to know of its OpenAPI document.
 type starterAPI struct {
-	index []byte
+	// files are the index and, where it can be copied, the document.
+	files map[string][]byte
 	// Source is the document's place, as a word of a go:generate line in the tool's directory.
 	Source  string
 	Secrets []starterSecret
@@ -39,7 +42,14 @@ func readAPI(c *incur.Call, document, dir string) (*starterAPI, error) {
 	if err != nil {
 		return nil, &incur.Error{Code: codeBadDocument, Cause: err}
 	}
-	api := &starterAPI{index: index, Source: generateWord(source, dir)}
+	api := &starterAPI{files: map[string][]byte{indexFile: index}, Source: generateWord(source, dir)}
+	if text, ok := standsAlone(c.Context(), source.File, index); ok && strings.HasPrefix(strings.TrimPrefix(api.Source, `"`), "../") {
+		api.Source = "openapi.yaml"
+		if json.Valid(text) {
+			api.Source = "openapi.json"
+		}
+		api.files[api.Source] = text
+	}
 	m, err := api.mountOnTrial(c.Context())
 	if api.Broken = commandsNamedIn(err); len(api.Broken) > 0 {
 		m, err = api.mountOnTrial(c.Context())
@@ -54,14 +64,25 @@ func readAPI(c *incur.Call, document, dir string) (*starterAPI, error) {
 	return api, nil
 }
 
+// standsAlone returns the content of a document that needs no neighbouring file to give index.
+func standsAlone(ctx context.Context, file string, index []byte) (text []byte, ok bool) {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return nil, false
+	}
+	text, _ = os.ReadFile(file) // no text gives no index
+	alone, err := openapi.Compile(ctx, openapi.Options{Document: text})
+	return text, err == nil && bytes.Equal(alone, index)
+}
+
 const (
+	indexFile    = "api.index"
 	trialPrefix  = "TRIAL"
 	manyCommands = 40
 )
 
 func (a *starterAPI) mountOnTrial(ctx context.Context) (surface.Manifest, error) {
 	app := incur.New("trial", incur.Options{})
-	app.Add(openapi.Mount("api", openapi.Options{Document: a.index, EnvPrefix: trialPrefix, Exclude: a.Broken}))
+	app.Add(openapi.Mount("api", openapi.Options{Document: a.files[indexFile], EnvPrefix: trialPrefix, Exclude: a.Broken}))
 	text, err := app.List(ctx, incur.Process{}).Manifest()
 	if err != nil {
 		return surface.Manifest{}, err

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/excerpt"
@@ -118,7 +117,7 @@ func (f *files) find(ref string) (node, error) {
 	at, steps := name+"#", strings.Split(pointer, "/")
 	for _, step := range steps[1:] {
 		if f.members[at] == nil {
-			f.members[at] = indexMembers(v)
+			f.members[at] = v.Children()
 		}
 		at, v = at+"/"+step, f.members[at][strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")]
 	}
@@ -145,17 +144,6 @@ func (f *files) root(name string) (jsonx.Value, error) {
 	}
 	f.roots[name] = v
 	return v, nil
-}
-
-func indexMembers(v jsonx.Value) map[string]jsonx.Value {
-	members := map[string]jsonx.Value{}
-	for key, member := range v.Members() {
-		members[key] = member
-	}
-	for item := range v.Items() {
-		members[strconv.Itoa(len(members))] = item
-	}
-	return members
 }
 
 // resolve returns n, or what it refers to.

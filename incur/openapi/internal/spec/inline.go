@@ -171,7 +171,7 @@ func merge(a, b jsonx.Value) jsonx.Value {
 
 func mergeProperties(a, b jsonx.Value) jsonx.Value {
 	var merged jsonx.Builder
-	rest := indexMembers(b)
+	rest := b.Children()
 	for name, schema := range a.Members() {
 		merged.Set(name, merge(schema, cmp.Or(rest[name], "{}")))
 		delete(rest, name)

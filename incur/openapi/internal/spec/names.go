@@ -207,9 +207,12 @@ func freeIDs(entries []Entry) {
 
 // FirstNames sums up a group that its document does not describe.
 func FirstNames(entries []Entry) string {
-	const shown = 3
+	shown := 3
+	if len(entries) <= shown+1 { // "and 1 more" is no shorter than the name
+		shown = len(entries)
+	}
 	var names []string
-	for _, e := range entries[:min(shown, len(entries))] {
+	for _, e := range entries[:shown] {
 		names = append(names, e.Name)
 	}
 	if len(entries) > shown {
