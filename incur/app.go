@@ -19,9 +19,6 @@ type Options struct {
 	Version string
 	// Docs is the address of the tool's documentation, for its help.
 	Docs string
-	// CalledAs is how help and suggestions begin a command line, where that is not
-	// the app's name alone, as in {"kubectl", "tree"} for a plugin.
-	CalledAs []string
 	// Policy says who is shown results, unless a group or command says otherwise.
 	Policy output.Policy
 	// PipeFormat is an agent's format when it asks for none. It defaults to JSON.
@@ -44,7 +41,9 @@ type App struct{ tool }
 type tool struct {
 	name string
 	opts Options
-	root *node
+	// calledAs is the words that start the tool.
+	calledAs []string
+	root     *node
 	// extensions is the root of the commands that extensions add.
 	extensions   *node
 	stdioServers []stdioServer
@@ -68,7 +67,7 @@ func New(name string, opts Options) *App {
 	}
 	root := GroupOptions{Summary: opts.Summary, Description: opts.Description, Policy: opts.Policy, PipeFormat: opts.PipeFormat}
 	a := &App{tool{
-		name: name, opts: opts,
+		name: name, opts: opts, calledAs: []string{name},
 		root:       newGroup(nil, "", root),
 		extensions: newBuiltinRoot(),
 		machine:    sync.OnceValue(detect.Host),
@@ -80,6 +79,12 @@ func New(name string, opts Options) *App {
 
 // Name returns the name given to [New].
 func (a *App) Name() string { return a.name }
+
+// CalledAs has help and suggestions begin each command line with these words in
+// place of the app's name, as in "kubectl", "tree" for a plugin.
+func (a *App) CalledAs(program string, words ...string) {
+	a.calledAs = append([]string{program}, words...)
+}
 
 // Summary returns the app's one-line summary.
 func (a *App) Summary() string { return a.opts.Summary }

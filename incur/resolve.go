@@ -122,9 +122,4 @@ func (a *tool) commandLine(n *node, args ...string) string {
 }
 
 // argv returns words after those that start the tool.
-func (a *tool) argv(words []string) []string {
-	if len(a.opts.CalledAs) > 0 {
-		return slices.Concat(a.opts.CalledAs, words)
-	}
-	return append([]string{a.name}, words...)
-}
+func (a *tool) argv(words []string) []string { return slices.Concat(a.calledAs, words) }

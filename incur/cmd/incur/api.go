@@ -48,7 +48,8 @@ type apiFlags struct {
 
 // newAPIApp is an app of its own, so that its help, prompts and suggestions are those of any tool.
 func newAPIApp(document string) *incur.App {
-	app := incur.New("incur", incur.Options{Summary: "Call the API that " + document + " describes", CalledAs: []string{"incur", "api", document}})
+	app := incur.New("incur", incur.Options{Summary: "Call the API that " + document + " describes"})
+	app.CalledAs("incur", "api", document)
 	var globals incur.Globals[apiFlags]
 	app.Add(globals, incur.Lazy{Load: func(ctx context.Context, env incur.Env) ([]incur.Definition, error) {
 		opts := documentAt(env, document)
