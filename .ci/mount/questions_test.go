@@ -67,7 +67,9 @@ func TestQuestionsAboutAThousandIssues(t *testing.T) {
 		{"a sum", []string{"--jq", "map(.comments) | add"}, object{"jq": "map(.comments) | add"}, `"data":4`},
 	}, func(flags []string) string {
 		return forge.stdout(append([]string{"issue", "list", owner, "big", "--all"}, flags...)...)
-	}, func(view object) string { return inRepo("call_read_tool", "issue_list", object{"all": true, "_view": view}) })
+	}, func(view object) string {
+		return inRepo("call_read_tool", "issue_list", object{"all": true, "_view": view})
+	})
 }
 
 func TestQuestionsAboutFiveThousandEvents(t *testing.T) {
