@@ -19,4 +19,3 @@ func Row(cells ...any) {
 	}
 	fmt.Println("|")
 }
-
