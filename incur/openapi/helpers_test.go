@@ -32,7 +32,7 @@ func newService(t *testing.T, handler http.HandlerFunc) *service {
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		s.mu.Lock()
-		s.requests = append(s.requests, received{r, string(body)})
+		s.requests = append(s.requests, received{r.Clone(t.Context()), string(body)})
 		s.mu.Unlock()
 		if handler != nil {
 			handler(w, r)
