@@ -8,6 +8,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 type streamArgs struct {
@@ -92,4 +93,13 @@ func TestAStreamsTableStaysAligned(t *testing.T) {
 		return errors.Join(send(map[string]string{"a": "x", "b": "y"}), send(map[string]string{"a": "wide", "b": "y"}), send(map[string]string{"a": "wider", "b": "last"}))
 	}})
 	equal(t, sh.Person().Stdout, "a  b\n─  ─\nx  y\n\na       b\n──────  ─\nwide    y\nwider   last\n")
+}
+
+func TestAFailedProgressShowsTheErrorsFirstLine(t *testing.T) {
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Command[incur.None, incur.None]{Run: func(c *incur.Context[incur.None]) (incur.None, error) {
+		c.Progress("Building", 0)
+		return incur.None{}, errors.New("go failed:\nmain.go has a fault")
+	}})
+	e2e.Contains(t, incurtest.New(t, app).Person().Stderr, "✗ Building: go failed\n")
 }

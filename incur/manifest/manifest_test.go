@@ -18,7 +18,7 @@ import (
 )
 
 // awkward is text that roff, a terminal or JSON would each take for something else.
-const awkward = ".so /etc/passwd\n'br \\fBbold\\n \"quoted\" \x1b[31m\u009b\u202e café 日本 \U0001F600 \t \n\n\n  indented\t.\n.SH NO\n"
+const awkward = ".so /etc/passwd\n'br \\fBbold\\n \"quoted\" \x1b[31m\x7f\u009b\u202e café 日本 \U0001F600 \t \n\n\n  indented\t.\n.SH NO\n"
 
 func testApp() *incur.App {
 	type global struct {
