@@ -124,3 +124,31 @@ func ExampleTransform() {
 	call(app, "--under text")
 	// Output: {"ok":true,"data":{"text":"hello"}}
 }
+
+func ExampleShortcuts() {
+	app := incur.New("tool", incur.Options{})
+	app.Group("db", incur.GroupOptions{}).Add(incur.Command[incur.None, string]{
+		Name: "migrate", Run: func(c *incur.Context[incur.None]) (string, error) { return c.Command, nil },
+	})
+	shortcuts := map[string][]string{"up": {"db", "migrate"}}
+	app.Add(incur.Shortcuts(func(word string) []string { return shortcuts[word] }))
+
+	call(app, "up")
+	// Output: {"ok":true,"data":"db migrate"}
+}
+
+func ExampleCompleters() {
+	type flags struct{ Region string }
+	app := incur.New("tool", incur.Options{Completions: true})
+	app.Add(
+		incur.Globals[flags]{},
+		incur.Completers{"region": func(*incur.Call, string) []string { return []string{"eu-west", "us-east"} }},
+		incur.Command[incur.None, incur.None]{Run: func(*incur.Context[incur.None]) (incur.None, error) { return incur.None{}, nil }},
+	)
+
+	var reply strings.Builder // to what a shell's script asks at Tab
+	app.Run(context.Background(), incur.Process{Args: []string{"__complete", "fish", "--region", "eu"}, Stdout: &reply})
+	_, candidates, _ := strings.Cut(reply.String(), "\n")
+	fmt.Print(candidates)
+	// Output: eu-west
+}
