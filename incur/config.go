@@ -83,11 +83,17 @@ func readStored(c *console, r *request) (stored, error) {
 }
 
 // readUnder reads the config file, and lays the values of profile over it.
-func readUnder(c *console, r *request, profile Profile) (s stored, err error) {
-	s = stored{profile: profile, values: input.Values{}}
-	if s.file, err = readConfigFile(c, r); err != nil {
-		return s, err
+func readUnder(c *console, r *request, profile Profile) (stored, error) {
+	file, err := readConfigFile(c, r)
+	if err != nil {
+		return stored{}, err
 	}
+	return file.under(c, r, profile)
+}
+
+// under returns the values that the file, with profile over it, gives r.
+func (file configFile) under(c *console, r *request, profile Profile) (stored, error) {
+	s := stored{file: file, profile: profile, values: input.Values{}}
 	reader := configReader{source: input.FromConfig, lineage: r.target.lineage(), values: s.values}
 	if s.file.path != "" {
 		reader.section(c.app.root, s.file.root, "")

@@ -66,10 +66,11 @@ func (c *console) storedSecret(variable string) string {
 
 // operatorsRequest is a call of no command, with the app's global flags as the operator has given them.
 func (c *console) operatorsRequest() *request {
-	values := argv.Scan(c.process.Args, argv.Grammar{Shared: c.app.sharedFlags(c.app.root)}).Values
+	shared := c.app.sharedFlags(c.app.root)
+	values := argv.Scan(c.process.Args, argv.Grammar{Shared: shared}).Values
 	r := &request{target: c.app.root, spec: noCommand(), values: input.Values{}}
 	maps.Copy(r.values, c.process.launch)
-	for _, f := range c.app.passedOn(values, c.app.sharedFlags(c.app.root)) {
+	for _, f := range c.app.passedOn(values, shared) {
 		r.values[f] = values[f]
 	}
 	r.spec.globals, _ = c.app.root.globalModels() // a call reports their faults

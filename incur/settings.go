@@ -157,7 +157,7 @@ func (s Settings) List(profile Profile, keys ...string) ([]Setting, error) {
 		}
 	}
 	for i := range all {
-		if err := all[i].fill(c, *r, base.profile); err != nil {
+		if err := all[i].fill(c, *r, base); err != nil {
 			return nil, err
 		}
 	}
@@ -175,9 +175,9 @@ func keysIn(section jsonx.Value, prefix string) (keys []string) {
 	return keys
 }
 
-func (s *Setting) fill(c *console, r request, profile Profile) error {
+func (s *Setting) fill(c *console, r request, base stored) error {
 	r.target = s.node
-	found, err := readUnder(c, &r, profile)
+	found, err := base.file.under(c, &r, base.profile)
 	if err != nil {
 		return err
 	}

@@ -162,9 +162,11 @@ func (b book) body(r *roff, t *topic, heading func(title string)) {
 		inputs.Secrets = slices.Concat(inputs.Secrets, t.group.Secrets)
 	}
 	params(r, heading, "Environment", inputs.Secrets)
-	if c := t.command; c != nil && jsonx.Value(c.Output).Len() > 0 && schema.ShortSummary(jsonx.Value(c.Output)) != "{}" {
-		heading("Output")
-		r.prose(schema.ShortSummary(jsonx.Value(c.Output)))
+	if c := t.command; c != nil && jsonx.Value(c.Output).Len() > 0 {
+		if shape := schema.ShortSummary(jsonx.Value(c.Output)); shape != "{}" {
+			heading("Output")
+			r.prose(shape)
+		}
 	}
 	if len(examples) > 0 {
 		heading("Examples")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/incurgo/incur-go/internal/term"
@@ -73,16 +74,18 @@ func (r *roff) line(escaped string) {
 	r.afterHeading = false
 }
 
-var blankLines = regexp.MustCompile(`\n\s*\n`)
-
-// layout finds the lines that an author has indented or listed.
-var layout = regexp.MustCompile(`(?m)^([ \t]|[-*] |\d+\. )`)
+// These are compiled on first use, to keep them out of every tool's start.
+var (
+	blankLines = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\s*\n`) })
+	// layout finds the lines that an author has indented or listed.
+	layout = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([ \t]|[-*] |\d+\. )`) })
+)
 
 func (r *roff) prose(text string) {
-	for _, block := range blankLines.Split(text, -1) {
+	for _, block := range blankLines().Split(text, -1) {
 		switch {
 		case strings.TrimSpace(block) == "":
-		case layout.MatchString(block):
+		case layout().MatchString(block):
 			r.verbatim(block)
 		default:
 			r.paragraph()
