@@ -68,13 +68,10 @@ func addUnpublished(in *surface.Input, models, published []*input.Model) {
 }
 
 func (a *tool) manifestEntry(n *node, t traits, examples []Example) surface.Entry {
-	entry := surface.Entry{
+	return surface.Entry{
 		Name: n.fullName(), Aliases: t.Aliases, Summary: t.Summary, Description: t.Description, Deprecated: t.Deprecated, Builtin: n.isBuiltin(),
+		Examples: a.examplesOf(n, examples),
 	}
-	for _, example := range a.examplesOf(n, examples) {
-		entry.Examples = append(entry.Examples, surface.Example(example))
-	}
-	return entry
 }
 
 func (a *tool) manifestCommand(n *node, published []*input.Model) (surface.Command, error) {

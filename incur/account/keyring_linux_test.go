@@ -14,16 +14,6 @@ import (
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
-func need(t *testing.T, program string) string {
-	path, err := exec.LookPath(program)
-	if err != nil && os.Getenv("INCUR_REQUIRE_ALL") == "1" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip(err)
-	}
-	return path
-}
-
 func running(t *testing.T, cmd *exec.Cmd) *os.Process {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
@@ -44,7 +34,7 @@ func withBus(t *testing.T) e2e.Program {
 	tool := binary(t).With("INCUR_ENV=local")
 	tool.WriteFile("bus.conf", busConfig)
 	bus := tool
-	bus.Path = need(t, "dbus-daemon")
+	bus.Path = e2e.Installed(t, "dbus-daemon").Path
 	cmd := bus.Command("--config-file=bus.conf", "--print-address")
 	printed, _ := cmd.StdoutPipe()
 	running(t, cmd)
@@ -60,7 +50,7 @@ func piping(tool e2e.Program, stdin string, args ...string) e2e.Result {
 func TestRealSecretService(t *testing.T) {
 	tool := withBus(t)
 	daemon, secretTool := tool, tool
-	daemon.Path, secretTool.Path = need(t, "gnome-keyring-daemon"), need(t, "secret-tool")
+	daemon.Path, secretTool.Path = e2e.Installed(t, "gnome-keyring-daemon").Path, e2e.Installed(t, "secret-tool").Path
 	cmd := daemon.Command("--foreground", "--unlock", "--components=secrets")
 	cmd.Stdin = strings.NewReader("password")
 	keyring := running(t, cmd)

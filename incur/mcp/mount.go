@@ -68,7 +68,7 @@ func (m *mount) load(ctx context.Context, env incur.Env) ([]incur.Definition, er
 		return nil, &incur.Error{Code: incur.CodeInternal, Message: "mcp.MountOptions needs either Command or URL"}
 	}
 	env.Redact(incur.NewSecret(env.Get(m.TokenVariable)))
-	list, isCached := m.cache(env).read()
+	list, isCached := cacheOf(env, &m.MountOptions).read()
 	if !isCached || list.isOld() {
 		switch fresh, err := m.list(ctx, env); {
 		case err == nil:
@@ -161,5 +161,3 @@ func commandNames(tools []remoteTool) map[string]string {
 	}
 	return names
 }
-
-func (m *mount) cache(env incur.Env) toolCache { return cacheOf(env, &m.MountOptions) }

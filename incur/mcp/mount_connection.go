@@ -48,8 +48,7 @@ func (c *connection) hold(ctx context.Context, env incur.Env) (s *session, relea
 		return nil, nil, ctx.Err()
 	}
 	if c.current != nil && c.current.isOver.Load() {
-		c.current.close()
-		c.current = nil
+		c.drop()
 	}
 	if c.current == nil {
 		if c.current, err = c.open(ctx, env); err != nil {
@@ -63,8 +62,7 @@ func (c *connection) hold(ctx context.Context, env incur.Env) (s *session, relea
 		c.turn <- struct{}{}
 		defer func() { <-c.turn }()
 		if s.holders--; s.holders == 0 && c.current == s {
-			s.close()
-			c.current = nil
+			c.drop()
 		}
 	}), nil
 }
@@ -72,11 +70,16 @@ func (c *connection) hold(ctx context.Context, env incur.Env) (s *session, relea
 func (c *connection) closeAtExit(context.Context) error {
 	c.turn <- struct{}{}
 	defer func() { <-c.turn }()
+	c.drop()
+	return nil
+}
+
+// drop closes the current session, if there is one. The caller has the turn.
+func (c *connection) drop() {
 	if c.current != nil {
 		c.current.close()
 		c.current = nil
 	}
-	return nil
 }
 
 func (c *connection) open(call context.Context, env incur.Env) (_ *session, err error) {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 // powerShellDriver does what Tab and Enter do, through the function that the line editor calls.
@@ -29,7 +31,7 @@ foreach ($case in Get-Content -Raw .cases.json | ConvertFrom-Json) {
 
 func TestPowerShell(t *testing.T) {
 	t.Parallel()
-	cmd := exec.Command(need(t, "pwsh"), "-NoProfile", "-NonInteractive", "-File", ".driver.ps1")
+	cmd := exec.Command(e2e.Installed(t, "pwsh").Path, "-NoProfile", "-NonInteractive", "-File", ".driver.ps1")
 	cmd.Dir, cmd.Env = newHome(t)
 	cmd.Env = append(cmd.Env, "TERM=dumb", "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
 	type line struct {

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/creack/pty"
+
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 const prompt = "READY>"
@@ -109,7 +111,7 @@ type terminal struct {
 }
 
 func start(t *testing.T, startupFile, startup, shell string, args ...string) *terminal {
-	cmd := exec.Command(need(t, shell), args...)
+	cmd := exec.Command(e2e.Installed(t, shell).Path, args...)
 	cmd.Dir, cmd.Env = newHome(t)
 	writeFile(t, filepath.Join(cmd.Dir, startupFile), startup+"\n")
 	// Or fish starts a background job to make this from the manual pages.

@@ -2,7 +2,11 @@
 // can rely on, and compares two of them.
 package surface
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/incurgo/incur-go/internal/manual"
+)
 
 // Format is the manifest's version. Later releases may add keys under it; a change of meaning needs the next.
 const Format = 1
@@ -22,19 +26,13 @@ type Manifest struct {
 // Entry is what a group and a command have in common.
 type Entry struct {
 	// Name is the words after the tool's name. It is empty for the app, and for the app's own command.
-	Name        string    `json:"name"`
-	Aliases     []string  `json:"aliases,omitempty"`
-	Summary     string    `json:"summary,omitempty"`
-	Description string    `json:"description,omitempty"`
-	Deprecated  string    `json:"deprecated,omitempty"`
-	Builtin     bool      `json:"builtin,omitempty"`
-	Examples    []Example `json:"examples,omitempty"`
-}
-
-// Example is a whole command line.
-type Example struct {
-	Command     string `json:"command"`
-	Description string `json:"description,omitempty"`
+	Name        string           `json:"name"`
+	Aliases     []string         `json:"aliases,omitempty"`
+	Summary     string           `json:"summary,omitempty"`
+	Description string           `json:"description,omitempty"`
+	Deprecated  string           `json:"deprecated,omitempty"`
+	Builtin     bool             `json:"builtin,omitempty"`
+	Examples    []manual.Example `json:"examples,omitempty"`
 }
 
 // Group is the app or a group. Its input is that of every command inside, but for the built-in ones.

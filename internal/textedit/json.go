@@ -212,10 +212,11 @@ func members(v hujson.Value) []hujson.ObjectMember {
 }
 
 func memberIndex(v hujson.Value, key string) int {
-	return slices.IndexFunc(members(v), func(m hujson.ObjectMember) bool { return memberName(m) == key })
+	return slices.IndexFunc(members(v), func(m hujson.ObjectMember) bool { return MemberName(m) == key })
 }
 
-func memberName(m hujson.ObjectMember) string {
+// MemberName returns the key of m.
+func MemberName(m hujson.ObjectMember) string {
 	return m.Name.Value.(hujson.Literal).String()
 }
 

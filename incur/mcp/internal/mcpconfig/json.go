@@ -71,7 +71,7 @@ func jsonData(v hujson.Value) any {
 	case *hujson.Object:
 		object := make(map[string]any, len(v.Members))
 		for _, m := range v.Members {
-			object[memberName(m)] = jsonData(m.Value)
+			object[textedit.MemberName(m)] = jsonData(m.Value)
 		}
 		return object
 	case *hujson.Array:
@@ -95,8 +95,8 @@ func (d *jsonDocument) checkUnique(path []string, keys ...string) error {
 		return nil
 	}
 	for i, m := range object.Members {
-		key := memberName(m)
-		if slices.Contains(keys, key) && slices.ContainsFunc(object.Members[:i], func(other hujson.ObjectMember) bool { return memberName(other) == key }) {
+		key := textedit.MemberName(m)
+		if slices.Contains(keys, key) && slices.ContainsFunc(object.Members[:i], func(other hujson.ObjectMember) bool { return textedit.MemberName(other) == key }) {
 			return &Error{
 				Line:    textfile.Line(d.Text(), m.Name.StartOffset),
 				Problem: fmt.Sprintf("the key %q appears twice", key),
@@ -136,5 +136,3 @@ func asJSON(value any) jsonx.Value {
 	}
 	return jsonx.Value(quote(value))
 }
-
-func memberName(m hujson.ObjectMember) string { return m.Name.Value.(hujson.Literal).String() }
