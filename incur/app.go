@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/incurgo/incur-go/internal/detect"
+	"github.com/incurgo/incur-go/internal/process/detect"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -10,9 +10,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/incurgo/incur-go/internal/child"
+	"github.com/incurgo/incur-go/internal/process/child"
+	"github.com/incurgo/incur-go/internal/process/tracing"
 	"github.com/incurgo/incur-go/internal/term"
-	"github.com/incurgo/incur-go/internal/tracing"
 )
 
 // childGrace is how long a child has to end after SIGTERM.

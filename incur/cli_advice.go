@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/render"
-	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 )
 
 // This file turns the habits of other tools into the line that works here.

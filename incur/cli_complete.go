@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/completion"
+	"github.com/incurgo/incur-go/internal/describe/completion"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/query/rows"

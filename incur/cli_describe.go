@@ -6,7 +6,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/incurgo/incur-go/internal/manual"
+	"github.com/incurgo/incur-go/internal/describe/manual"
 	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/output"
 )

@@ -2,13 +2,13 @@ package incur
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
-	"github.com/incurgo/incur-go/internal/dirlist"
 	"github.com/incurgo/incur-go/internal/term"
 )
 
@@ -46,8 +46,9 @@ func (t *treeReader) plugins(n *node) []string {
 	}
 	var words []string
 	for _, dir := range t.pluginDirs() {
-		for _, name := range dirlist.Names(dir) {
-			word, isOurs := strings.CutPrefix(strings.TrimSuffix(name, ".exe"), prefix)
+		entries, _ := os.ReadDir(dir) // PATH often names folders that do not exist
+		for _, entry := range entries {
+			word, isOurs := strings.CutPrefix(strings.TrimSuffix(entry.Name(), ".exe"), prefix)
 			if !isOurs {
 				continue
 			}

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"reflect"
 
+	"github.com/incurgo/incur-go/internal/process/stdio"
 	"github.com/incurgo/incur-go/internal/render"
-	"github.com/incurgo/incur-go/internal/tap"
 	"github.com/incurgo/incur-go/internal/term"
-	"github.com/incurgo/incur-go/internal/term/stdio"
+	"github.com/incurgo/incur-go/internal/testkit/tap"
 	"github.com/incurgo/incur-go/output"
 )
 

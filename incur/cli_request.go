@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
+	"github.com/incurgo/incur-go/internal/files/textfile"
+	"github.com/incurgo/incur-go/internal/files/tojson"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
-	"github.com/incurgo/incur-go/internal/shellword"
 	"github.com/incurgo/incur-go/internal/term"
-	"github.com/incurgo/incur-go/internal/textfile"
-	"github.com/incurgo/incur-go/internal/tojson"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 	"github.com/incurgo/incur-go/output"
 )
 

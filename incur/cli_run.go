@@ -3,8 +3,8 @@ package incur
 import (
 	"context"
 
-	"github.com/incurgo/incur-go/internal/completion"
-	"github.com/incurgo/incur-go/internal/tap"
+	"github.com/incurgo/incur-go/internal/describe/completion"
+	"github.com/incurgo/incur-go/internal/testkit/tap"
 )
 
 // Run runs one command line in p, and returns its exit code. Unlike

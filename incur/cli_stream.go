@@ -5,9 +5,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/term/stdio"
+	"github.com/incurgo/incur-go/internal/process/stdio"
+	"github.com/incurgo/incur-go/internal/render/envelope"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/config"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // InConfigDir begins a path of [Config.Paths] that lies in [Env.ConfigDir].

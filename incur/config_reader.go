@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 // configReader checks the shape of the whole file, but reads only the options

@@ -3,7 +3,7 @@ package incur
 import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
-	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 )
 
 // confirm returns nil if a person lets a destructive command run. With nobody

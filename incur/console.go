@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/redact"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/term/screen"
+	"github.com/incurgo/incur-go/internal/text/redact"
 )
 
 // console is what a front end and its invocation share of the outside: the

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/detect"
+	"github.com/incurgo/incur-go/internal/process/detect"
 )
 
 // Env is where a call runs: its variables, its directory and its machine.

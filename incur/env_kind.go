@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/incurgo/incur-go/internal/detect"
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/process/detect"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // EnvKind is a kind of machine.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/incurgo/incur-go/internal/completion"
+	"github.com/incurgo/incur-go/internal/describe/completion"
 	"github.com/incurgo/incur-go/internal/input"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/describe/manual"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
-	"github.com/incurgo/incur-go/internal/manual"
 )
 
 func (t *treeReader) helpPage(n *node) (manual.Page, error) {

@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/incurgo/incur-go/internal/process/stdio"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/term/screen"
-	"github.com/incurgo/incur-go/internal/term/stdio"
 )
 
 // Main runs the app on the real process, and exits.

@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/incurgo/incur-go/internal/describe/surface"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/surface"
 )
 
 // Manifest describes, as versioned JSON, all that the command line offers but for what is hidden. It

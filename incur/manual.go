@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"reflect"
 
-	"github.com/incurgo/incur-go/internal/manual"
+	"github.com/incurgo/incur-go/internal/describe/manual"
 	"github.com/incurgo/incur-go/internal/schema"
 )
 

@@ -3,7 +3,7 @@ package incur
 import (
 	"slices"
 
-	"github.com/incurgo/incur-go/internal/selection"
+	"github.com/incurgo/incur-go/internal/transport/selection"
 )
 
 // Narrow returns p with its Offered narrowed to the commands and groups that

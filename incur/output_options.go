@@ -5,12 +5,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/filter"
 	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/render"
+	"github.com/incurgo/incur-go/internal/render/envelope"
 	"github.com/incurgo/incur-go/internal/render/textview"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/output"

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/selection"
+	"github.com/incurgo/incur-go/internal/transport/selection"
 )
 
 // Process is all that a call knows of the outside. A nil stream is empty, or discards.

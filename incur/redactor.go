@@ -6,7 +6,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/redact"
+	"github.com/incurgo/incur-go/internal/text/redact"
 )
 
 // Redact has secret redacted from the rest of the call, as one from a variable

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/query/view"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
-	"github.com/incurgo/incur-go/internal/shellword"
-	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/shellword"
+	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 // resolve follows path through the nodes that want accepts, and opens the last.

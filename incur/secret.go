@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/incurgo/incur-go/internal/redact"
+	"github.com/incurgo/incur-go/internal/text/redact"
 )
 
 const redacted = redact.Mark

@@ -10,7 +10,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
-	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
-	"github.com/incurgo/incur-go/internal/tap"
+	"github.com/incurgo/incur-go/internal/testkit/tap"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -13,12 +13,12 @@ import (
 	"syscall"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/excerpt"
-	"github.com/incurgo/incur-go/internal/filelock"
+	"github.com/incurgo/incur-go/internal/files/filelock"
+	"github.com/incurgo/incur-go/internal/files/textedit"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/input/config"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/textedit"
-	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // file is a JSON or YAML file that people edit too.

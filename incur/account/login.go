@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/term/warning"
-	"github.com/incurgo/incur-go/internal/textfile"
 	"github.com/incurgo/incur-go/output"
 )
 

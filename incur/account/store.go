@@ -11,10 +11,10 @@ import (
 	"unicode"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/shellword"
-	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/shellword"
+	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/selection"
+	"github.com/incurgo/incur-go/internal/transport/selection"
 )
 
 func nameOf(cmd *cobra.Command) string {

@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/incurgo/incur-go/internal/webguard"
+	"github.com/incurgo/incur-go/internal/transport/webguard"
 )
 
 // address is the HOST:PORT that serve listens on.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/webguard"
+	"github.com/incurgo/incur-go/internal/transport/webguard"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 	"sync/atomic"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/selection"
 	"github.com/incurgo/incur-go/internal/term/warning"
-	"github.com/incurgo/incur-go/internal/webguard"
+	"github.com/incurgo/incur-go/internal/transport/selection"
+	"github.com/incurgo/incur-go/internal/transport/webguard"
 )
 
 // Handler returns the API, for a server of your own. Calls get their variables,

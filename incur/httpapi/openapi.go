@@ -11,10 +11,10 @@ import (
 	"unicode"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/render/envelope"
 	"github.com/incurgo/incur-go/internal/term/warning"
-	"github.com/incurgo/incur-go/internal/webguard"
+	"github.com/incurgo/incur-go/internal/transport/webguard"
 )
 
 // document is an OpenAPI 3.1 description.

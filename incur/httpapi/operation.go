@@ -4,9 +4,9 @@ import (
 	"strconv"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
+	"github.com/incurgo/incur-go/internal/render/envelope"
 )
 
 // endpoint is a command and its schemas, to be described as OpenAPI operations.

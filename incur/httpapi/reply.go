@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/envelope"
+	"github.com/incurgo/incur-go/internal/render/envelope"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/selection"
+	"github.com/incurgo/incur-go/internal/transport/selection"
 )
 
 const (

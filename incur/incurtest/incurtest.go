@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/tap"
+	"github.com/incurgo/incur-go/internal/testkit/tap"
 )
 
 // Shell runs command lines, one at a time. Set its fields between runs.

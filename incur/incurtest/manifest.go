@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"os"
 
-	"github.com/incurgo/incur-go/internal/surface"
+	"github.com/incurgo/incur-go/internal/describe/surface"
 )
 
 // Compatible fails the test for each change that would break a caller of the release whose manifest

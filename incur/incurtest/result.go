@@ -5,7 +5,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/tap"
+	"github.com/incurgo/incur-go/internal/testkit/tap"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/envelope"
-	"github.com/incurgo/incur-go/internal/tap"
+	"github.com/incurgo/incur-go/internal/render/envelope"
+	"github.com/incurgo/incur-go/internal/testkit/tap"
 )
 
 // HTTP calls a command, named in full, as a caller of the HTTP API does, with

@@ -14,7 +14,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/excerpt"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // CodeFailed is the error of an expression that fails, or runs past a limit, after the command has run.

@@ -9,9 +9,9 @@ import (
 	"unicode"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/describe/surface"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/schema"
-	"github.com/incurgo/incur-go/internal/surface"
 )
 
 const generatedMark = `.\" Generated from the tool's definitions. Do not edit.` + "\n"

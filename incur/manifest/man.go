@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/surface"
-	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/describe/surface"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/tracing"
-	"github.com/incurgo/incur-go/internal/webguard"
+	"github.com/incurgo/incur-go/internal/process/tracing"
+	"github.com/incurgo/incur-go/internal/transport/webguard"
 	"github.com/incurgo/incur-go/output"
 )
 

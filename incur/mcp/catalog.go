@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 // maxToolName is the limit of the strictest model APIs; the protocol allows 128.

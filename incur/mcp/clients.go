@@ -11,7 +11,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
-	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -9,9 +9,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
+	"github.com/incurgo/incur-go/internal/render/envelope"
 	outputschema "github.com/incurgo/incur-go/internal/schema"
 )
 

@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/selection"
+	"github.com/incurgo/incur-go/internal/transport/selection"
 )
 
 // Server offers an app's commands as tools.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/process/tracing"
 	"github.com/incurgo/incur-go/internal/query/view"
-	"github.com/incurgo/incur-go/internal/tracing"
 )
 
 // mountedTool is a server's tool as a command.

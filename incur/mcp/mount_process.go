@@ -12,7 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/child"
+	"github.com/incurgo/incur-go/internal/process/child"
 )
 
 // maxMountedMessage is the longest answer that a mounted server may give.

@@ -16,8 +16,8 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
-	"github.com/incurgo/incur-go/internal/selection"
 	"github.com/incurgo/incur-go/internal/term/warning"
+	"github.com/incurgo/incur-go/internal/transport/selection"
 )
 
 // maxMessage leaves room above the limit on arguments, so that a call somewhat

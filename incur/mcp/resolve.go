@@ -10,7 +10,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/term/warning"
-	"github.com/incurgo/incur-go/internal/webguard"
+	"github.com/incurgo/incur-go/internal/transport/webguard"
 )
 
 // resolveTools loads the tools that a request needs before the SDK looks for them.

@@ -9,8 +9,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/render/envelope"
 	"github.com/incurgo/incur-go/internal/schema"
 	"github.com/incurgo/incur-go/output"
 )

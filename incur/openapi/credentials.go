@@ -11,7 +11,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/redact"
+	"github.com/incurgo/incur-go/internal/text/redact"
 )
 
 // The credentials' names, which follow the prefix in their variables.

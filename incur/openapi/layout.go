@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
-	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 // layout is the author's choice among an API's commands, and their final names.

@@ -14,9 +14,9 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/incur/openapi"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
-	"github.com/incurgo/incur-go/internal/textfile"
 )
 
 const treeYAML = `# A comment

@@ -12,8 +12,8 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 	"github.com/incurgo/incur-go/output"
 )
 

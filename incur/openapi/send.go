@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
-	"github.com/incurgo/incur-go/internal/tracing"
+	"github.com/incurgo/incur-go/internal/process/tracing"
 )
 
 const maxRedirects = 10

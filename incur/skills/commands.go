@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/filelock"
+	"github.com/incurgo/incur-go/internal/files/filelock"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/query/tokens"
-	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 )
 
 const (

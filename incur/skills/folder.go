@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 )
 
 // folder is a skill's folder as it was found.

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 // item is one value on its way into a field: JSON, or else a word.

@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // MaxProblems bounds how many problems are reported, and so the work done

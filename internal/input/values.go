@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 // Source is where a raw value came from. A greater one wins.

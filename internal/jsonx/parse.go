@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // The limits on JSON that comes from a caller.

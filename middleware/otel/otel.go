@@ -13,7 +13,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/tracing"
+	"github.com/incurgo/incur-go/internal/process/tracing"
 )
 
 // Options configures [Trace]. Every field may be left out.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi"
-	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/surface"
+	"github.com/incurgo/incur-go/internal/describe/surface"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 	"github.com/incurgo/incur-go/output"
 )
 

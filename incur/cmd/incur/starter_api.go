@@ -17,7 +17,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi"
-	"github.com/incurgo/incur-go/internal/surface"
+	"github.com/incurgo/incur-go/internal/describe/surface"
 )
 
 // starterAPI is what a new tool needs to know of its OpenAPI document.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/shellword"
-	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/shellword"
+	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 // refuseOneDash reports a long flag that lacks a dash, and returns how many words it was meant to take.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // Grammar says what a command line may hold.

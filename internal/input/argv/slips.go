@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/shellword"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 )
 
 // This file finds the words that could be read, but hardly as they were meant.

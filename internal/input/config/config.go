@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/files/textfile"
+	"github.com/incurgo/incur-go/internal/files/tojson"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/textfile"
-	"github.com/incurgo/incur-go/internal/tojson"
 )
 
 // Decoder turns a file's UTF-8 text into JSON.

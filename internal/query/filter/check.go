@@ -8,7 +8,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/schema/shape"
-	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 // Check reports the first path that no value of schema can have.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/schema/shape"
-	"github.com/incurgo/incur-go/internal/suggest"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 // inside returns the schema of a value's items, however deep its lists, or of the value itself.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/timetext"
+	"github.com/incurgo/incur-go/internal/text/timetext"
 )
 
 // class is what a value is compared as. Values of different classes sort in this order.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // Path is the keys that lead into a row. A key applies to each item of a list.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/order"
 	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
@@ -121,7 +120,7 @@ func appendLists(lists []list, at Path, v, schema jsonx.Value) []list {
 // ranked puts lists of objects first, the shallowest and then the largest leading.
 // The result itself comes before them if it is a thing with a name or id of its own.
 func ranked(lists []list, data, schema jsonx.Value) []Target {
-	order.Stable(lists, func(a, b list) int {
+	slices.SortStableFunc(lists, func(a, b list) int {
 		if a.holdsObjects != b.holdsObjects {
 			return map[bool]int{true: -1, false: 1}[a.holdsObjects]
 		}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/order"
 )
 
 const (
@@ -48,11 +47,11 @@ func Telling(all []jsonx.Value, textOf func(jsonx.Value) string) []Field {
 		f.place, f.score = i, nameScore(f.Path)+valueScore(f.values)
 	}
 	byScore := func(a, b Field) int { return b.score - a.score }
-	order.Stable(fields, byScore)
+	slices.SortStableFunc(fields, byScore)
 	for i := range fields {
 		fields[i].score -= repetition(fields[i], fields[:i])
 	}
-	order.Stable(fields, byScore)
+	slices.SortStableFunc(fields, byScore)
 	for i := range fields {
 		fields[i].IsUseful = fields[i].score >= usefulScore
 	}
@@ -68,7 +67,7 @@ func Brief(all []jsonx.Value) []Path {
 	}
 	var paths []Path
 	chosen := slices.Clone(fields[:n])
-	order.Stable(chosen, CompareForReading)
+	slices.SortStableFunc(chosen, CompareForReading)
 	for _, f := range chosen {
 		paths = append(paths, f.Path)
 	}

@@ -2,10 +2,10 @@ package textview
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/order"
 	"github.com/incurgo/incur-go/internal/query/rows"
 	"github.com/incurgo/incur-go/internal/term"
 )
@@ -81,7 +81,7 @@ func (p *page) choose(items []jsonx.Value, room int) []choice {
 		chosen[i].width, free = chosen[i].width+more, free-more
 	}
 	if !p.Fit.ByOrder {
-		order.Stable(chosen, func(a, b choice) int { return rows.CompareForReading(a.field, b.field) })
+		slices.SortStableFunc(chosen, func(a, b choice) int { return rows.CompareForReading(a.field, b.field) })
 	}
 	return chosen
 }

@@ -6,8 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/textedit"
-	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/files/textedit"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 )
 
 // Entry says how a client starts a server.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/incurgo/incur-go/internal/files/textedit"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/textedit"
-	"github.com/incurgo/incur-go/internal/textfile"
 )
 
 // jsonDocument is JSON, with or without comments and trailing commas.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/incurgo/incur-go/internal/filelock"
-	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/files/filelock"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 )
 
 // Action is what a plan does to its file.

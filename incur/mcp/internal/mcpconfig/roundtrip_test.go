@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 )
 
 type generator struct{ *rand.Rand }

@@ -11,8 +11,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/incurgo/incur-go/internal/textedit"
-	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/files/textedit"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 )
 
 type tomlDocument struct {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/textedit"
+	"github.com/incurgo/incur-go/internal/files/textedit"
 )
 
 func (d *tomlDocument) set(path []string, f field) ([]byte, error) {

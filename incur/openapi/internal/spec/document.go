@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/schema/shape"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // document is an OpenAPI or Swagger document as the parts of an API.

@@ -7,10 +7,10 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/excerpt"
+	"github.com/incurgo/incur-go/internal/files/textfile"
+	"github.com/incurgo/incur-go/internal/files/tojson"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/textfile"
-	"github.com/incurgo/incur-go/internal/tojson"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // The limits on a document, with all its files.

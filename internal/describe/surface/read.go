@@ -8,9 +8,9 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/incurgo/incur-go/internal/files/textfile"
+	"github.com/incurgo/incur-go/internal/files/tojson"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/textfile"
-	"github.com/incurgo/incur-go/internal/tojson"
 )
 
 // maxBytes is far over the limit for other JSON, because a mounted API of 1,000 operations can take 40 MB.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/shellword"
 	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 )
 
 var (

@@ -4,14 +4,14 @@ import (
 	"bytes"
 	"os"
 	"strconv"
-
-	"github.com/incurgo/incur-go/internal/dirlist"
 )
 
 // parents maps the id of each running process to its parent's.
 func parents() map[int]int {
 	all := map[int]int{}
-	for _, name := range dirlist.Names("/proc") { // without it, only the child itself is stopped
+	entries, _ := os.ReadDir("/proc") // without it, only the child itself is stopped
+	for _, entry := range entries {
+		name := entry.Name()
 		pid, err := strconv.Atoi(name)
 		if err != nil {
 			continue

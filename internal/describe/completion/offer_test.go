@@ -8,7 +8,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
-	"github.com/incurgo/incur-go/internal/completion"
+	"github.com/incurgo/incur-go/internal/describe/completion"
 	"github.com/incurgo/incur-go/internal/term"
 )
 

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/incurgo/incur-go/internal/textfile"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 )
 
 // JSONC blanks comments and trailing commas in place, so line numbers stay

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/dirlist"
 	"github.com/incurgo/incur-go/internal/term"
 )
 
@@ -60,7 +59,9 @@ func (r *Reply) addFiles(word string, resolve func(string) string) {
 		r.add(candidate{value: dir + base + separator, file: true, directory: true})
 	}
 	path := resolve(dir + ".")
-	for _, name := range dirlist.Names(path) {
+	entries, _ := os.ReadDir(path) // a folder that cannot be read offers nothing
+	for _, entry := range entries {
+		name := entry.Name()
 		if !strings.HasPrefix(name, base) || base == "" && name[0] == '.' {
 			continue
 		}

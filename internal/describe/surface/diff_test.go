@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/surface"
+	"github.com/incurgo/incur-go/internal/describe/surface"
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
 	"github.com/incurgo/incur-go/output"
 )

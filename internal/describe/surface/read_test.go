@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/incurgo/incur-go/internal/surface"
+	"github.com/incurgo/incur-go/internal/describe/surface"
 )
 
 const smallest = `{"manifestVersion":1,"name":"tool","groups":[],"commands":[],"later":true}`

@@ -5,7 +5,7 @@ package surface
 import (
 	"encoding/json"
 
-	"github.com/incurgo/incur-go/internal/manual"
+	"github.com/incurgo/incur-go/internal/describe/manual"
 )
 
 // Format is the manifest's version. Later releases may add keys under it; a change of meaning needs the next.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/incurgo/incur-go/internal/envelope"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/render/envelope"
 	"github.com/incurgo/incur-go/output"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/incurgo/incur-go/internal/redact"
+	"github.com/incurgo/incur-go/internal/text/redact"
 )
 
 func TestAStreamIsRedactedAlikeHoweverItIsSplit(t *testing.T) {
