@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -146,7 +146,7 @@ func readSchema(field string, text json.RawMessage) (jsonx.Value, error) {
 	if err != nil {
 		return "", fmt.Errorf("the %s schema cannot be read: %w", field, err)
 	}
-	inlined := schema.Inline(parsed)
+	inlined := jsonschema.Inline(parsed)
 	if inlined.Kind() != jsonx.Object {
 		return "", fmt.Errorf("the %s schema must be a JSON object", field)
 	}

@@ -5,7 +5,7 @@ import (
 	"reflect"
 
 	"github.com/incurgo/incur-go/internal/describe/manual"
-	"github.com/incurgo/incur-go/internal/schema"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 )
 
 type bookOptions struct {
@@ -70,9 +70,9 @@ func (a *tool) commandPage(n *node, withOutput bool) (manual.Page, error) {
 			return manual.Page{}, definitionError(err)
 		}
 		if s.dynamic { // whose schema can be of any size
-			page.Output = schema.ShortSummary(result)
+			page.Output = jsonschema.ShortSummary(result)
 		} else {
-			page.Output, page.OutputFields = schema.Summary(result), manual.DescribedFields(result)
+			page.Output, page.OutputFields = jsonschema.Summary(result), manual.DescribedFields(result)
 		}
 	}
 	return page, nil

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/jsonschema/gotype"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/render"
-	"github.com/incurgo/incur-go/internal/schema"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -93,7 +93,7 @@ func readSignature(n *node, globals []*input.Model) *signature {
 		s.output = sync.OnceValues(own.outputSchema)
 	} else {
 		s.args, s.fault = input.Build(argsType)
-		s.output = sync.OnceValues(func() (jsonx.Value, error) { return schema.Output(resultType) })
+		s.output = sync.OnceValues(func() (jsonx.Value, error) { return gotype.Output(resultType) })
 	}
 	if s.fault != nil {
 		s.args = &input.Model{}

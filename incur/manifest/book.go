@@ -10,8 +10,8 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/describe/surface"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema"
 )
 
 const generatedMark = `.\" Generated from the tool's definitions. Do not edit.` + "\n"
@@ -163,7 +163,7 @@ func (b book) body(r *roff, t *topic, heading func(title string)) {
 	}
 	params(r, heading, "Environment", inputs.Secrets)
 	if c := t.command; c != nil && jsonx.Value(c.Output).Len() > 0 {
-		if shape := schema.ShortSummary(jsonx.Value(c.Output)); shape != "{}" {
+		if shape := jsonschema.ShortSummary(jsonx.Value(c.Output)); shape != "{}" {
 			heading("Output")
 			r.prose(shape)
 		}

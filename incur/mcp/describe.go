@@ -9,10 +9,10 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/render/envelope"
-	outputschema "github.com/incurgo/incur-go/internal/schema"
 )
 
 const anyObject = `{"type":"object"}`
@@ -36,7 +36,7 @@ func (v *service) describe(command incur.CommandInfo) description {
 	showsImages := showsAnything || declares(declared, imageType)
 	d.form.hasContent = showsImages || declares(declared, linkType)
 	if !showsImages && !v.opts.TextOnly { // or a client would insist on structured content
-		d.form.data = outputschema.Portable(v.dataSchema(command, declared))
+		d.form.data = jsonschema.Portable(v.dataSchema(command, declared))
 		d.OutputSchema = envelope.BriefSchema(d.form.data)
 	}
 	return d
@@ -61,7 +61,7 @@ func (v *service) inputSchema(command incur.CommandInfo, declared jsonx.Value) j
 	default:
 		properties = properties.With("yes", `{"type":"boolean","description":"If the user has confirmed."}`)
 	}
-	return outputschema.Portable(declared.With("properties", properties))
+	return jsonschema.Portable(declared.With("properties", properties))
 }
 
 // listed returns t as a client is given it.
@@ -77,9 +77,9 @@ func (v *service) listed(t tool) *sdk.Tool {
 // dataSchema admits whatever a call can return, because a client rejects a result
 // that strays from it, after the command has run.
 func (v *service) dataSchema(command incur.CommandInfo, declared jsonx.Value) jsonx.Value {
-	data := outputschema.ShapeOnly(declared)
+	data := jsonschema.ShapeOnly(declared)
 	if command.Dynamic {
-		data = `{"description":` + jsonx.Quote(outputschema.ShortSummary(declared)) + `}`
+		data = `{"description":` + jsonx.Quote(jsonschema.ShortSummary(declared)) + `}`
 	} else if len(v.transforms) > 0 && !data.IsEmpty() {
 		data = `{"anyOf":[` + data + `,{"description":"What an expression makes of that."}]}`
 	}

@@ -9,9 +9,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/render/envelope"
-	"github.com/incurgo/incur-go/internal/schema"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -57,7 +57,7 @@ func (v *service) result(answer output.Envelope, form resultForm, revision strin
 	}
 	// Clients drop an image that has structured content beside it, and reject a failure's data of another shape than the schema's.
 	hasImage := slices.ContainsFunc(attached.blocks, isImage)
-	strays := !answer.OK && len(answer.Data) > 0 && !schema.Fits(form.data, jsonx.Value(answer.Data))
+	strays := !answer.OK && len(answer.Data) > 0 && !jsonschema.Fits(form.data, jsonx.Value(answer.Data))
 	if !v.opts.TextOnly && !hasImage && !strays {
 		result.StructuredContent = structured
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // secret is a variable that a command on offer reads as an [incur.Secret].
@@ -23,7 +23,7 @@ func (s *Server) secrets(c *incur.Call) []secret {
 		variables := jsonx.Value(schema.Env)
 		for name, variable := range variables.Get("properties").Members() {
 			if variable.Get("writeOnly") == "true" {
-				required[name] = required[name] || slices.Contains(shape.Strings(variables.Get("required")), name)
+				required[name] = required[name] || slices.Contains(jsonschema.Strings(variables.Get("required")), name)
 			}
 		}
 	}

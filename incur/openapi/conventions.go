@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // The usual names in paging, as [isOneOf] compares them.
@@ -52,7 +52,7 @@ func conventionsOf(api *spec.API, params []spec.Param) conventions {
 			continue
 		}
 		schema := api.Outline(p.Schema)
-		switch isText := shape.Type(schema) == "string"; {
+		switch isText := jsonschema.Type(schema) == "string"; {
 		case isOneOf(sizeParams, p.Name) && c.size == "":
 			c.size = p.Name
 			c.defaultSize, _ = strconv.Atoi(schema.Get("default").Text())
@@ -76,10 +76,10 @@ func (c *conventions) isPaged() bool { return c.number+c.offset+c.cursor != "" }
 func mayBePage(schema jsonx.Value, anyList bool) bool {
 	hasList, hasLink := false, anyList
 	for name, property := range schema.Get("properties").Members() {
-		hasList = hasList || shape.Type(property) == "array"
+		hasList = hasList || jsonschema.Type(property) == "array"
 		hasLink = hasLink || isOneOf(linkKeys+"links paging pagination ", name)
 	}
-	return shape.Type(schema) == "array" || hasList && hasLink
+	return jsonschema.Type(schema) == "array" || hasList && hasLink
 }
 
 // listKeyOf returns the member that holds an object's rows: one with a usual name, or else the longest list.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // The places of an argument, besides those of a [spec.Param].
@@ -94,7 +94,7 @@ func withNote(schema jsonx.Value, note string) jsonx.Value {
 
 // asOneWord keeps a list or map in a path from taking the arguments after it.
 func asOneWord(schema jsonx.Value) jsonx.Value {
-	switch shape.Type(schema) {
+	switch jsonschema.Type(schema) {
 	case "array":
 		return withNote(schema.With("type", `["array","string"]`), "A list, such as a,b.")
 	case "object":
@@ -121,7 +121,7 @@ func (in *inputs) addBody(body *spec.Body, schema jsonx.Value) {
 		in.addFields(body, fields)
 		in.others = others
 		types = slices.DeleteFunc(slices.Clone(types), func(t string) bool { return t != body.Types[0] && strings.Contains(t, "json-patch") })
-	case shape.Type(schema) == "object" && shape.IsClosed(schema): // it can only be empty
+	case jsonschema.Type(schema) == "object" && jsonschema.IsClosed(schema): // it can only be empty
 	case isForm:
 		whole.schema = `{"type":"object","description":` + help + `}`
 		in.add(whole)

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // keywords is one schema, with those of its allOf merged in.
@@ -70,7 +70,7 @@ func (k *keywords) merge(schema jsonx.Value) {
 		case "allOf":
 			parts = v
 		case "required":
-			k.required = append(k.required, shape.Strings(v)...)
+			k.required = append(k.required, jsonschema.Strings(v)...)
 		case "properties":
 			for name, member := range v.Members() {
 				k.addProperty(name, member, false)
@@ -87,7 +87,7 @@ func (k *keywords) merge(schema jsonx.Value) {
 	for part := range parts.Items() {
 		k.merge(part)
 	}
-	k.types = shape.Strings(k.value["type"])
+	k.types = jsonschema.Strings(k.value["type"])
 }
 
 // addProperty ignores an alternative for a property that k has of its own.

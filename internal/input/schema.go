@@ -6,20 +6,20 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/invopop/jsonschema"
+	invopop "github.com/invopop/jsonschema"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	outputschema "github.com/incurgo/incur-go/internal/schema"
 )
 
 // NewObject returns the schema of an object that admits only what is added to it.
-func NewObject() *jsonschema.Schema {
-	return &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+func NewObject() *invopop.Schema {
+	return &invopop.Schema{Type: "object", Properties: invopop.NewProperties(), AdditionalProperties: invopop.FalseSchema}
 }
 
 // AddInput adds the model's JSON keys to an object schema. A field that a
 // variable or a rival can stand in for is not required.
-func (m *Model) AddInput(object *jsonschema.Schema) {
+func (m *Model) AddInput(object *invopop.Schema) {
 	for _, f := range m.Fields {
 		if f.takesOthers {
 			object.AdditionalProperties = f.ValueSchema()
@@ -36,7 +36,7 @@ func (m *Model) AddInput(object *jsonschema.Schema) {
 
 // Schema describes one field's JSON value. The xor and and rules go into the
 // description, because model APIs refuse oneOf and allOf at a tool's top level.
-func (m *Model) Schema(f *Field) *jsonschema.Schema {
+func (m *Model) Schema(f *Field) *invopop.Schema {
 	schema := f.ValueSchema()
 	if f.Type.isFromSchema() {
 		return schema
@@ -56,7 +56,7 @@ func (m *Model) Schema(f *Field) *jsonschema.Schema {
 }
 
 // ValueSchema describes f's JSON value without the rules that tie it to other fields.
-func (f *Field) ValueSchema() *jsonschema.Schema {
+func (f *Field) ValueSchema() *invopop.Schema {
 	switch {
 	case f.takesOthers:
 		return verbatim(f.Type.Elem.schema)
@@ -67,7 +67,7 @@ func (f *Field) ValueSchema() *jsonschema.Schema {
 }
 
 // verbatim returns a schema that is written as text is, but for the order of its keywords.
-func verbatim(text jsonx.Value) *jsonschema.Schema {
+func verbatim(text jsonx.Value) *invopop.Schema {
 	if text.Len() == 0 {
 		return anySchema()
 	}
@@ -75,12 +75,12 @@ func verbatim(text jsonx.Value) *jsonschema.Schema {
 	for keyword, v := range text.Members() {
 		keywords[keyword] = v
 	}
-	return &jsonschema.Schema{Extras: keywords}
+	return &invopop.Schema{Extras: keywords}
 }
 
 // anySchema names every type, because an empty schema would be written as true, which some clients refuse.
-func anySchema() *jsonschema.Schema {
-	return &jsonschema.Schema{Extras: map[string]any{"type": []string{"object", "array", "string", "number", "boolean", "null"}}}
+func anySchema() *invopop.Schema {
+	return &invopop.Schema{Extras: map[string]any{"type": []string{"object", "array", "string", "number", "boolean", "null"}}}
 }
 
 // Shape writes a nested struct on one line, as in {name: string, port?: integer}.
@@ -88,19 +88,19 @@ func anySchema() *jsonschema.Schema {
 func (t *Type) Shape() string {
 	if !t.isFromSchema() {
 		text, _ := jsonx.Marshal(new(Field).typeSchema(t, nil)) // Build has checked all that is in it
-		return outputschema.Summary(text)
+		return jsonschema.Summary(text)
 	}
-	return outputschema.ShortSummary(t.schema)
+	return jsonschema.ShortSummary(t.schema)
 }
 
 // AddVariables adds the model's environment variables to an object schema.
-func (m *Model) AddVariables(object *jsonschema.Schema) {
+func (m *Model) AddVariables(object *invopop.Schema) {
 	for _, f := range m.Fields {
 		if f.Hidden {
 			continue
 		}
 		for _, name := range f.Env {
-			schema := &jsonschema.Schema{Type: "string", Description: f.Help, Default: omitEmpty(f.Default), Deprecated: f.Deprecated, WriteOnly: f.IsSecret()}
+			schema := &invopop.Schema{Type: "string", Description: f.Help, Default: omitEmpty(f.Default), Deprecated: f.Deprecated, WriteOnly: f.IsSecret()}
 			if !f.IsRepeated() {
 				for _, value := range f.Enum {
 					schema.Enum = append(schema.Enum, value)
@@ -122,7 +122,7 @@ func omitEmpty(text string) any {
 }
 
 // schema describes f; outer holds the structs that it stands in.
-func (f *Field) schema(outer []*Type) *jsonschema.Schema {
+func (f *Field) schema(outer []*Type) *invopop.Schema {
 	schema := f.typeSchema(f.Type, outer)
 	schema.Description, schema.Deprecated = f.Help, f.Deprecated
 	if f.Advice != "" {
@@ -137,8 +137,8 @@ func (f *Field) schema(outer []*Type) *jsonschema.Schema {
 	return schema
 }
 
-func (f *Field) typeSchema(t *Type, outer []*Type) *jsonschema.Schema {
-	schema := &jsonschema.Schema{Type: t.jsonName()}
+func (f *Field) typeSchema(t *Type, outer []*Type) *invopop.Schema {
+	schema := &invopop.Schema{Type: t.jsonName()}
 	switch t.Kind {
 	case Any:
 		return anySchema()
@@ -190,7 +190,7 @@ func (f *Field) typeSchema(t *Type, outer []*Type) *jsonschema.Schema {
 	return schema
 }
 
-func (l Limit) addTo(s *jsonschema.Schema) {
+func (l Limit) addTo(s *invopop.Schema) {
 	numbers := map[string]*json.Number{
 		"minimum": &s.Minimum, "maximum": &s.Maximum, "multipleOf": &s.MultipleOf,
 		"exclusiveMinimum": &s.ExclusiveMinimum, "exclusiveMaximum": &s.ExclusiveMaximum,

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // An input must still take every value that it took, and an output must still keep every promise that it made.
@@ -54,7 +54,7 @@ func (d *schemaDiffer) compare(path string, before, after jsonx.Value) {
 		return
 	}
 	before, after = olds[0], news[0]
-	if !d.compareTypes(path, shape.Types(before), shape.Types(after)) {
+	if !d.compareTypes(path, jsonschema.Types(before), jsonschema.Types(after)) {
 		return
 	}
 	d.compareEnums(path, choices(before), choices(after))
@@ -74,7 +74,9 @@ func (d *schemaDiffer) compare(path string, before, after jsonx.Value) {
 	}
 }
 
-func mayBe(schema jsonx.Value, name string) bool { return covers(shape.Types(schema), []string{name}) }
+func mayBe(schema jsonx.Value, name string) bool {
+	return covers(jsonschema.Types(schema), []string{name})
+}
 
 // covers reports whether the types wide allow every value of the types narrow. No types at all allow any value.
 func covers(wide, narrow []string) bool {
@@ -174,7 +176,7 @@ func sameValue(a, b jsonx.Value) bool {
 
 func (d *schemaDiffer) compareObjects(path string, before, after jsonx.Value) {
 	olds, news := maps.Collect(before.Get("properties").Members()), maps.Collect(after.Get("properties").Members())
-	wasRequired, isRequired := shape.Strings(before.Get("required")), shape.Strings(after.Get("required"))
+	wasRequired, isRequired := jsonschema.Strings(before.Get("required")), jsonschema.Strings(after.Get("required"))
 	for name, old := range before.Get("properties").Members() {
 		inner := path + "." + name
 		was, is := slices.Contains(wasRequired, name), slices.Contains(isRequired, name)

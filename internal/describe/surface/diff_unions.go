@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // alternatives returns the branches of an anyOf or oneOf, each with the keywords beside it, or else the schema itself.
@@ -43,7 +43,7 @@ func merged(whole, part jsonx.Value) jsonx.Value {
 			v = known
 		case keyword == "required":
 			var both jsonx.Builder
-			for _, name := range slices.Concat(shape.Strings(known), shape.Strings(v)) {
+			for _, name := range slices.Concat(jsonschema.Strings(known), jsonschema.Strings(v)) {
 				both.Add(jsonx.Quote(name))
 			}
 			v = both.Array()

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
@@ -24,10 +24,10 @@ func (f *Filter) Check(schema jsonx.Value) error {
 
 func (p path) check(schema jsonx.Value) error {
 	for i, s := range p {
-		for !s.isSlice && shape.Type(schema) == "array" {
+		for !s.isSlice && jsonschema.Type(schema) == "array" {
 			schema = schema.Get("items")
 		}
-		switch kind := shape.Type(schema); {
+		switch kind := jsonschema.Type(schema); {
 		case kind == "":
 			return nil
 		case kind == "array":
@@ -38,7 +38,7 @@ func (p path) check(schema jsonx.Value) error {
 			return fmt.Errorf("%s is %s and has no key %q; remove it from the filter", p[:i].subject(), withArticle(kind), s.key)
 		default:
 			property := schema.Get("properties").Get(s.key)
-			if property == "" && shape.IsClosed(schema) {
+			if property == "" && jsonschema.IsClosed(schema) {
 				return unknownKey(p[:i].subject(), s.key, schema)
 			}
 			schema = cmp.Or(property, schema.Get("additionalProperties"))

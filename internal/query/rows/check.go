@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 // inside returns the schema of a value's items, however deep its lists, or of the value itself.
 func inside(schema jsonx.Value) jsonx.Value {
-	for schema = notNull(schema); shape.Type(schema) == "array"; {
+	for schema = notNull(schema); jsonschema.Type(schema) == "array"; {
 		schema = notNull(schema.Get("items"))
 	}
 	return schema
@@ -46,7 +46,7 @@ func (p Path) Check(row jsonx.Value) (jsonx.Value, error) {
 		if i > 0 {
 			subject = p[:i].String()
 		}
-		switch kind := shape.Type(schema); {
+		switch kind := jsonschema.Type(schema); {
 		case kind != "" && kind != "object":
 			return "", fmt.Errorf("%s is of the type %s, and has no field %q", subject, kind, excerpt.Of(key))
 		case property == "" && namesAllKeys(schema):
@@ -79,8 +79,8 @@ func (c *Condition) Check(row jsonx.Value) error {
 		return err
 	}
 	refuse := func(want string) error { return fmt.Errorf("%s is %s, not %q", c.Path, want, excerpt.Of(c.value)) }
-	choices := shape.Strings(schema.Get("enum"))
-	switch kind := shape.Type(schema); {
+	choices := jsonschema.Strings(schema.Get("enum"))
+	switch kind := jsonschema.Type(schema); {
 	case kind == "object":
 		return notComparable(c.Path, schema)
 	case (kind == "integer" || kind == "number") && c.asJSON.class != number:
@@ -98,7 +98,7 @@ func (c *Condition) Check(row jsonx.Value) error {
 // Check reports a key that no rows can be ordered by.
 func (k SortKey) Check(row jsonx.Value) error {
 	schema, err := k.Path.Check(row)
-	if schema = inside(schema); shape.Type(schema) == "object" {
+	if schema = inside(schema); jsonschema.Type(schema) == "object" {
 		return notComparable(k.Path, schema)
 	}
 	return err

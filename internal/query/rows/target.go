@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // deepestList is how many objects a main list may lie inside.
@@ -51,19 +51,19 @@ func (t Target) ReplaceSchema(schema, row jsonx.Value) jsonx.Value {
 // Targets returns the places that a result's type offers, the likeliest first.
 // It reports false if the type does not tell.
 func Targets(schema jsonx.Value) (targets []Target, isKnown bool) {
-	switch schema = notNull(schema); shape.Type(schema) {
+	switch schema = notNull(schema); jsonschema.Type(schema) {
 	case "array":
 		return []Target{{IsList: true, Row: schema.Get("items")}}, true
 	case "object":
 		return ranked(appendLists(nil, nil, "", schema), "", schema), namesAllKeys(schema)
 	}
-	return []Target{{Row: schema}}, shape.Type(schema) != ""
+	return []Target{{Row: schema}}, jsonschema.Type(schema) != ""
 }
 
 // Locate finds the rows of data that paths are meant for. With needsList it returns a list if there is any.
 func Locate(data, schema jsonx.Value, paths []Path, needsList bool) Target {
 	schema = notNull(schema)
-	if data.Kind() == jsonx.Array || data == "null" && shape.Type(schema) == "array" {
+	if data.Kind() == jsonx.Array || data == "null" && jsonschema.Type(schema) == "array" {
 		return Target{IsList: true, Row: schema.Get("items")}
 	}
 	targets := ranked(appendLists(nil, nil, data, schema), data, schema)
@@ -106,9 +106,9 @@ func appendLists(lists []list, at Path, v, schema jsonx.Value) []list {
 			inner = ""
 		}
 		switch {
-		case inner.Kind() == jsonx.Array || inner.Kind() == jsonx.Null && shape.Type(declared) == "array":
+		case inner.Kind() == jsonx.Array || inner.Kind() == jsonx.Null && jsonschema.Type(declared) == "array":
 			row := declared.Get("items")
-			holdsObjects := shape.Type(notNull(row)) == "object" || len(inner) > 1 && inner[1] == '{' || inner == "[]" && shape.Type(row) == ""
+			holdsObjects := jsonschema.Type(notNull(row)) == "object" || len(inner) > 1 && inner[1] == '{' || inner == "[]" && jsonschema.Type(row) == ""
 			lists = append(lists, list{Target{path, true, row}, holdsObjects, len(inner)})
 		case len(path) < deepestList && (inner.Kind() == jsonx.Object || v == ""):
 			lists = appendLists(lists, path, inner, declared)

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/rows"
 	"github.com/incurgo/incur-go/internal/render/textview"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/output"
 )
@@ -63,7 +63,7 @@ func CheckColumns(columns []Column, c Command) error {
 
 func (c Column) check(row jsonx.Value) error {
 	schema, err := c.path.Check(row)
-	kind := shape.Type(schema)
+	kind := jsonschema.Type(schema)
 	isNumber := kind == "" || kind == "integer" || kind == "number"
 	switch {
 	case err != nil:

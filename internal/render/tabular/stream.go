@@ -1,9 +1,9 @@
 package tabular
 
 import (
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/render/columns"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // extraColumn holds, as JSON, what an item has beyond a stream's header.
@@ -72,5 +72,5 @@ func isFixed(schema jsonx.Value) bool {
 			return false
 		}
 	}
-	return shape.IsClosed(schema)
+	return jsonschema.IsClosed(schema)
 }

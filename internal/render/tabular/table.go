@@ -6,9 +6,9 @@ package tabular
 import (
 	"iter"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/render/columns"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // format writes a table's lines.
@@ -43,5 +43,5 @@ func holdsObjects(v, schema jsonx.Value) bool {
 			return true
 		}
 	}
-	return v == "[]" && shape.Type(schema.Get("items")) == "object"
+	return v == "[]" && jsonschema.Type(schema.Get("items")) == "object"
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
@@ -141,7 +141,7 @@ func (d *document) outline() ([]Entry, error) {
 	entries := make([]Entry, 0, len(d.places))
 	for number, p := range d.places {
 		e := Entry{ID: oneLine(d.files.text(p.own["operationId"])), Method: p.method, Path: oneLine(p.path), Summary: d.summary(p), Number: number}
-		e.Group = groupName(shape.Strings(p.own["tags"].Value), p.path)
+		e.Group = groupName(jsonschema.Strings(p.own["tags"].Value), p.path)
 		entries = append(entries, e)
 		if types, _ := d.successTypes(p); p.fault == nil && streamBeside(types) != "" {
 			e.Streaming, e.Summary = true, e.Summary+", as a stream"

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // index holds the two sorted sections of an index.
@@ -124,14 +124,14 @@ func (x index) operation(number int) (*Operation, error) {
 		},
 	}
 	for together := range part.Get("security").Items() {
-		op.Security = append(op.Security, shape.Strings(together))
+		op.Security = append(op.Security, jsonschema.Strings(together))
 	}
 	for p := range part.Get("params").Items() {
 		op.Params = append(op.Params, Param{p.Get("name").Text(), p.Get("in").Text(), p.Get("required") == "true", cmp.Or(p.Get("schema"), "{}"), encodingIn(p)})
 	}
 	if body := part.Get("body"); body != "" {
 		op.Body = &Body{
-			Kind: BodyKind(body.Get("kind").Text()), Types: shape.Strings(body.Get("types")),
+			Kind: BodyKind(body.Get("kind").Text()), Types: jsonschema.Strings(body.Get("types")),
 			Required: body.Get("required") == "true", Schema: body.Get("schema"),
 		}
 		for name, field := range body.Get("fields").Members() {

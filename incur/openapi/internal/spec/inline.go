@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // References may add about inlineBudget bytes to a schema. Those at its top are
@@ -138,7 +138,7 @@ func outline(schema jsonx.Value) jsonx.Value {
 			b.Set(keyword, v)
 		}
 	}
-	if shape.Type(schema) == "array" {
+	if jsonschema.Type(schema) == "array" {
 		b.Set("items", "{}")
 	}
 	return b.Object()
@@ -158,7 +158,7 @@ func merge(a, b jsonx.Value) jsonx.Value {
 		case keyword == "items":
 			theirs = merge(ours, theirs)
 		case keyword == "required":
-			theirs = listOf(slices.Concat(shape.Strings(ours), shape.Strings(theirs)))
+			theirs = listOf(slices.Concat(jsonschema.Strings(ours), jsonschema.Strings(theirs)))
 		case keyword == "anyOf" && a.Get("allOf") == "":
 			keyword, theirs = "allOf", `[{"anyOf":`+theirs+`}]`
 		default:
@@ -185,7 +185,7 @@ func mergeProperties(a, b jsonx.Value) jsonx.Value {
 }
 
 func withoutReadOnlyRequired(schema jsonx.Value) jsonx.Value {
-	required := shape.Strings(schema.Get("required"))
+	required := jsonschema.Strings(schema.Get("required"))
 	if required == nil {
 		return schema
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // Swagger's places for what OpenAPI 3 calls the body.
@@ -47,7 +47,7 @@ func (d *document) readInput(p place, op *Operation) (err error) {
 		}
 	}
 	if d.isSwagger {
-		op.Body = swaggerBody(all, shape.Strings(cmp.Or(p.own["consumes"].Value, d.top["consumes"].Value)))
+		op.Body = swaggerBody(all, jsonschema.Strings(cmp.Or(p.own["consumes"].Value, d.top["consumes"].Value)))
 	} else if op.Body, err = d.requestBody(p.own["requestBody"]); err != nil {
 		return fmt.Errorf("requestBody: %w", err)
 	}

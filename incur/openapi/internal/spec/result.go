@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/schema/shape"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 )
 
 // successTypes returns the media types of the operation's first success that
@@ -18,7 +18,7 @@ func (d *document) successTypes(p place) (types []string, response node) {
 		}
 		n, _ := d.files.resolve(node{member, responses.file})
 		if d.isSwagger {
-			types = shape.Strings(cmp.Or(p.own["produces"].Value, d.top["produces"].Value))
+			types = jsonschema.Strings(cmp.Or(p.own["produces"].Value, d.top["produces"].Value))
 		}
 		for mediaType := range n.Get("content").Members() {
 			types = append(types, mediaType)

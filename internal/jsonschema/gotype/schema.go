@@ -1,12 +1,14 @@
-// Package schema describes, as JSON Schema 2020-12, what [jsonx.Marshal] makes of a Go type.
-package schema
+// Package gotype describes, as JSON Schema 2020-12, what [jsonx.Marshal] makes of a Go type.
+package gotype
 
 import (
 	"fmt"
 	"maps"
 	"reflect"
 
-	"github.com/invopop/jsonschema"
+	invopop "github.com/invopop/jsonschema"
+
+	"github.com/incurgo/incur-go/internal/jsonschema"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
@@ -36,7 +38,7 @@ func Output(t reflect.Type) (result jsonx.Value, err error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot describe %s: %w", t, err)
 	}
-	return normalize(draft, scope{}), nil
+	return jsonschema.Normalize(draft), nil
 }
 
 // builder walks types itself and leaves scalars and tags to the reflector,
@@ -52,7 +54,7 @@ type place struct {
 	quoted bool   // the field has the ",string" option
 }
 
-func (b *builder) describe(t reflect.Type, at place) (*jsonschema.Schema, error) {
+func (b *builder) describe(t reflect.Type, at place) (*invopop.Schema, error) {
 	if t.Name() != "" { // only a named type can hold itself
 		if b.entered[t] {
 			return cut(t), nil
@@ -62,7 +64,7 @@ func (b *builder) describe(t reflect.Type, at place) (*jsonschema.Schema, error)
 	}
 	switch t.Kind() {
 	case reflect.Interface:
-		return new(jsonschema.Schema), nil
+		return new(invopop.Schema), nil
 	case reflect.Pointer:
 		at.quoted = at.quoted && t.Elem().Kind() != reflect.Pointer
 		s, err := b.describe(t.Elem(), at)
@@ -75,17 +77,17 @@ func (b *builder) describe(t reflect.Type, at place) (*jsonschema.Schema, error)
 	switch own := methods.(type) {
 	case interface{ JSONSchemaAlias() any }:
 		return b.describe(reflect.TypeOf(own.JSONSchemaAlias()), at)
-	case interface{ JSONSchema() *jsonschema.Schema }:
+	case interface{ JSONSchema() *invopop.Schema }:
 		return clone(own.JSONSchema()), nil
 	}
 	s, err := b.byEncoding(t, at)
-	if own, ok := methods.(interface{ JSONSchemaExtend(*jsonschema.Schema) }); ok && err == nil {
+	if own, ok := methods.(interface{ JSONSchemaExtend(*invopop.Schema) }); ok && err == nil {
 		own.JSONSchemaExtend(s)
 	}
 	return s, err
 }
 
-func (b *builder) byEncoding(t reflect.Type, at place) (*jsonschema.Schema, error) {
+func (b *builder) byEncoding(t reflect.Type, at place) (*invopop.Schema, error) {
 	if s := selfEncoded(t); s != nil {
 		return s, nil
 	}
@@ -107,46 +109,46 @@ func (b *builder) byEncoding(t reflect.Type, at place) (*jsonschema.Schema, erro
 	return reflected(t), nil
 }
 
-func (b *builder) list(t reflect.Type, at place) (*jsonschema.Schema, error) {
+func (b *builder) list(t reflect.Type, at place) (*invopop.Schema, error) {
 	isSlice := t.Kind() == reflect.Slice
 	if isSlice && t.Elem().Kind() == reflect.Uint8 && selfEncoded(t.Elem()) == nil {
 		return reflected(reflect.TypeFor[[]byte]()), nil
 	}
 	items, err := b.describe(t.Elem(), place{path: at.path})
-	s := &jsonschema.Schema{Type: "array", Items: items}
+	s := &invopop.Schema{Type: "array", Items: items}
 	if !isSlice {
 		s.MinItems, s.MaxItems = new(uint64(t.Len())), new(uint64(t.Len()))
 	}
 	return s, err
 }
 
-func (b *builder) dictionary(t reflect.Type, at place) (*jsonschema.Schema, error) {
+func (b *builder) dictionary(t reflect.Type, at place) (*invopop.Schema, error) {
 	if !canBeKey(t.Key()) {
 		return nil, fmt.Errorf("%s: JSON cannot encode a map key of type %s; use a string, a number or a type with MarshalText", at.path, t.Key())
 	}
 	values, err := b.describe(t.Elem(), place{path: at.path})
-	return &jsonschema.Schema{Type: "object", AdditionalProperties: values}, err
+	return &invopop.Schema{Type: "object", AdditionalProperties: values}, err
 }
 
 // cut stands for a type inside itself.
-func cut(t reflect.Type) *jsonschema.Schema {
+func cut(t reflect.Type) *invopop.Schema {
 	switch t.Kind() {
 	case reflect.Struct, reflect.Map:
-		return &jsonschema.Schema{Type: "object"}
+		return &invopop.Schema{Type: "object"}
 	case reflect.Slice, reflect.Array:
-		return &jsonschema.Schema{Type: "array", Items: new(jsonschema.Schema)}
+		return &invopop.Schema{Type: "array", Items: new(invopop.Schema)}
 	}
-	return new(jsonschema.Schema)
+	return new(invopop.Schema)
 }
 
-func reflected(t reflect.Type) *jsonschema.Schema {
-	return (&jsonschema.Reflector{Anonymous: true, DoNotReference: true}).ReflectFromType(t)
+func reflected(t reflect.Type) *invopop.Schema {
+	return (&invopop.Reflector{Anonymous: true, DoNotReference: true}).ReflectFromType(t)
 }
 
 // clone copies the parts of an author's schema that tags and nullability write to.
-func clone(s *jsonschema.Schema) *jsonschema.Schema {
-	if s == nil || reflect.DeepEqual(s, jsonschema.TrueSchema) {
-		return new(jsonschema.Schema)
+func clone(s *invopop.Schema) *invopop.Schema {
+	if s == nil || reflect.DeepEqual(s, invopop.TrueSchema) {
+		return new(invopop.Schema)
 	}
 	c := *s
 	c.Extras = maps.Clone(s.Extras)
@@ -157,9 +159,9 @@ func clone(s *jsonschema.Schema) *jsonschema.Schema {
 }
 
 // allowNull leaves a mark for normalize, as the reflector has room for one type only.
-func allowNull(s *jsonschema.Schema) {
+func allowNull(s *invopop.Schema) {
 	if s.Extras == nil {
 		s.Extras = map[string]any{}
 	}
-	s.Extras[nullMark] = true
+	s.Extras[jsonschema.NullMark] = true
 }

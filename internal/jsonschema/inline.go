@@ -1,4 +1,4 @@
-package schema
+package jsonschema
 
 import (
 	"net/url"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // maxInlined bounds the bytes that references may add to one schema, which is
@@ -16,7 +15,7 @@ const maxInlined = 1 << 20
 // maxNested bounds how many references are followed one inside the other.
 const maxNested = 12
 
-// Inline returns a schema in the form that [Output] promises. A reference that
+// Inline returns a schema in the form that [Normalize] promises. A reference that
 // is recursive, leads outside the schema or is past the limit keeps at most its type.
 func Inline(schema jsonx.Value) jsonx.Value {
 	return normalize(schema, scope{document: newDocument(schema, nil), entered: []string{"#"}})
@@ -57,7 +56,7 @@ func (in scope) resolve(ref string) jsonx.Value {
 		doc.inlined += len(target)
 		return normalize(target, scope{doc, append(slices.Clip(in.entered), ref)})
 	}
-	if shape.Type(target) == "object" && target.Get("nullable") != "true" {
+	if Type(target) == "object" && target.Get("nullable") != "true" {
 		return `{"type":` + target.Get("type") + `}`
 	}
 	return "{}"

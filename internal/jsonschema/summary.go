@@ -1,4 +1,4 @@
-package schema
+package jsonschema
 
 import (
 	"math"
@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // Summary returns a schema's shape on one line, such as
@@ -44,7 +43,7 @@ func alternatives(schema jsonx.Value, depth int) []string {
 	if forms != nil {
 		return forms
 	}
-	for _, name := range shape.Types(schema) {
+	for _, name := range Types(schema) {
 		forms = append(forms, summarizeAs(name, schema, depth))
 	}
 	if forms != nil {
@@ -79,7 +78,7 @@ func summarizeObject(schema jsonx.Value, depth int) string {
 	if depth == 0 {
 		return "object"
 	}
-	required := shape.Strings(schema.Get("required"))
+	required := Strings(schema.Get("required"))
 	var fields []string
 	for key, property := range schema.Get("properties").Members() {
 		label := key
@@ -94,7 +93,7 @@ func summarizeObject(schema jsonx.Value, depth int) string {
 	if values := schema.Get("additionalProperties"); values.Kind() == jsonx.Object && !values.IsEmpty() {
 		fields = append(fields, "[key]: "+summarize(values, depth-1))
 	}
-	if fields == nil && !shape.IsClosed(schema) {
+	if fields == nil && !IsClosed(schema) {
 		return "object"
 	}
 	return "{" + strings.Join(fields, ", ") + "}"

@@ -1,4 +1,4 @@
-package schema
+package gotype
 
 import (
 	"cmp"
@@ -6,17 +6,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/invopop/jsonschema"
+	invopop "github.com/invopop/jsonschema"
+
+	"github.com/incurgo/incur-go/internal/jsonschema"
 )
 
-func (b *builder) object(t reflect.Type, at place) (*jsonschema.Schema, error) {
+func (b *builder) object(t reflect.Type, at place) (*invopop.Schema, error) {
 	if b.structs++; b.structs > maxStructs {
 		return cut(t), nil
 	}
-	s := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
+	s := &invopop.Schema{Type: "object", Properties: invopop.NewProperties()}
 	fields, open := fieldsOf(t)
 	if !open {
-		s.AdditionalProperties = jsonschema.FalseSchema
+		s.AdditionalProperties = invopop.FalseSchema
 	}
 	for _, f := range fields {
 		property, err := b.describe(f.Type, place{path: at.path + "." + f.Name, quoted: f.has("string")})
@@ -24,7 +26,7 @@ func (b *builder) object(t reflect.Type, at place) (*jsonschema.Schema, error) {
 			return nil, err
 		}
 		if f.omittable() && f.Type.Kind() == reflect.Pointer && f.Type.Elem().Kind() != reflect.Pointer {
-			delete(property.Extras, nullMark) // nil is left out, not written
+			delete(property.Extras, jsonschema.NullMark) // nil is left out, not written
 		}
 		applyTags(property, f.Tag)
 		s.Properties.Set(f.key, property)
@@ -37,18 +39,18 @@ func (b *builder) object(t reflect.Type, at place) (*jsonschema.Schema, error) {
 
 // applyTags has the reflector add a field's jsonschema tags to s. It reads tags
 // only while it walks a struct, so it is given one with that single field.
-func applyTags(s *jsonschema.Schema, tag reflect.StructTag) {
+func applyTags(s *invopop.Schema, tag reflect.StructTag) {
 	type holder struct{}
 	type slot struct{}
 	ofType := s.Description
-	r := jsonschema.Reflector{
+	r := invopop.Reflector{
 		Anonymous:      true,
 		DoNotReference: true,
 		AdditionalFields: func(reflect.Type) []reflect.StructField {
 			// The first json tag wins, and the field's own has been dealt with.
 			return []reflect.StructField{{Name: "Slot", Type: reflect.TypeFor[slot](), Tag: `json:"" ` + tag}}
 		},
-		Mapper: func(t reflect.Type) *jsonschema.Schema {
+		Mapper: func(t reflect.Type) *invopop.Schema {
 			if t == reflect.TypeFor[slot]() {
 				return s
 			}

@@ -1,4 +1,4 @@
-package schema
+package gotype
 
 import (
 	"encoding"
@@ -7,30 +7,30 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/invopop/jsonschema"
+	invopop "github.com/invopop/jsonschema"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
 // selfEncoded returns the schema of a type whose kind does not decide its JSON, else nil.
-func selfEncoded(t reflect.Type) *jsonschema.Schema {
+func selfEncoded(t reflect.Type) *invopop.Schema {
 	switch t {
 	case reflect.TypeFor[time.Time]():
 		return reflected(t)
 	case reflect.TypeFor[time.Duration]():
-		return &jsonschema.Schema{Type: "string"}
+		return &invopop.Schema{Type: "string"}
 	case reflect.TypeFor[stdjson.Number]():
-		return &jsonschema.Schema{Type: "number"}
+		return &invopop.Schema{Type: "number"}
 	}
 	receiver := reflect.PointerTo(t)
 	isJSON := implements[json.Marshaler](receiver) || implements[json.MarshalerTo](receiver)
 	switch {
 	case t.PkgPath() == "math/big" && t.Name() == "Int": // naming the type would link all its methods
-		return &jsonschema.Schema{Type: "integer"}
+		return &invopop.Schema{Type: "integer"}
 	case isText(receiver) && (!isJSON || zeroIsString(t)):
-		return &jsonschema.Schema{Type: "string"}
+		return &invopop.Schema{Type: "string"}
 	case isJSON:
-		return new(jsonschema.Schema)
+		return new(invopop.Schema)
 	}
 	return nil
 }

@@ -1,6 +1,5 @@
-// Package shape reads the schemas that package schema writes. It stands apart
-// so that their readers need not link the reflector.
-package shape
+// Package jsonschema holds every walk over a JSON Schema.
+package jsonschema
 
 import (
 	"slices"
@@ -35,4 +34,14 @@ func Type(schema jsonx.Value) string {
 // IsClosed reports whether schema's objects hold no keys but its properties.
 func IsClosed(schema jsonx.Value) bool {
 	return schema.Get("additionalProperties") == "false" && schema.Get("patternProperties") == ""
+}
+
+// NotNull returns the one alternative of schema besides null, or else schema.
+func NotNull(schema jsonx.Value) jsonx.Value {
+	isNull := func(branch jsonx.Value) bool { return branch.Get("type") == `"null"` }
+	branches := slices.DeleteFunc(slices.Collect(schema.Get("anyOf").Items()), isNull)
+	if len(branches) == 1 && schema.Get("properties") == "" {
+		return NotNull(branches[0])
+	}
+	return schema
 }

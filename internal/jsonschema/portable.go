@@ -1,4 +1,4 @@
-package schema
+package jsonschema
 
 import (
 	"regexp"
@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // Portable returns schema as every MCP client and model API takes it: each subschema is
@@ -33,7 +32,7 @@ func Portable(schema jsonx.Value) jsonx.Value {
 			portable = portable.Without("patternProperties").Without("additionalProperties")
 		}
 	}
-	if slices.Contains(shape.Types(portable), "array") && portable.Get("items") == "" {
+	if slices.Contains(Types(portable), "array") && portable.Get("items") == "" {
 		portable = portable.With("items", "{}")
 	}
 	return portable

@@ -1,4 +1,4 @@
-package schema
+package jsonschema
 
 import (
 	"cmp"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/schema/shape"
 )
 
 // ShapeOnly keeps the types, fields and descriptions of a schema, and drops what
@@ -42,7 +41,7 @@ func ShapeOnly(schema jsonx.Value) jsonx.Value {
 
 // Fits reports whether v has the shape of a schema from [ShapeOnly].
 func Fits(schema, v jsonx.Value) bool {
-	types := shape.Types(schema)
+	types := Types(schema)
 	isInteger := v.Kind() == jsonx.Number && !strings.ContainsAny(string(v), ".eE")
 	fits := len(types) == 0 || slices.Contains(types, v.Kind().String()) || isInteger && slices.Contains(types, "integer")
 	if branches := slices.Collect(schema.Get("anyOf").Items()); len(branches) > 0 {

@@ -1,4 +1,4 @@
-package schema
+package gotype
 
 import (
 	"encoding/json"
@@ -12,8 +12,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/invopop/jsonschema"
+	invopop "github.com/invopop/jsonschema"
+
 	validator "github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
@@ -47,14 +49,14 @@ type (
 	extended  int
 )
 
-func (*byPointer) MarshalText() ([]byte, error)        { return []byte("text"), nil }
-func (ownJSON) MarshalJSON() ([]byte, error)           { return []byte("[1]"), nil }
-func (panicking) JSONSchema() *jsonschema.Schema       { panic("broken") }
-func (aliased) JSONSchemaAlias() any                   { return map[string]int{} }
-func (extended) JSONSchemaExtend(s *jsonschema.Schema) { s.Enum = []any{0, 1} }
+func (*byPointer) MarshalText() ([]byte, error)     { return []byte("text"), nil }
+func (ownJSON) MarshalJSON() ([]byte, error)        { return []byte("[1]"), nil }
+func (panicking) JSONSchema() *invopop.Schema       { panic("broken") }
+func (aliased) JSONSchemaAlias() any                { return map[string]int{} }
+func (extended) JSONSchemaExtend(s *invopop.Schema) { s.Enum = []any{0, 1} }
 
-func (ownSchema) JSONSchema() *jsonschema.Schema {
-	return jsonschema.Reflect(struct {
+func (ownSchema) JSONSchema() *invopop.Schema {
+	return invopop.Reflect(struct {
 		Root struct {
 			Kids   []tree `json:"kids"`
 			Parent any    `json:"parent"`
@@ -152,10 +154,10 @@ func TestSchemasAdmitRealOutput(t *testing.T) {
 		{box[url.URL]{}, ""},
 	} {
 		schema := mustOutput(t, c.v)
-		if got := Summary(schema); c.want != "" && got != c.want {
+		if got := jsonschema.Summary(schema); c.want != "" && got != c.want {
 			t.Errorf("%T:\ngot  %s\nwant %s", c.v, got, c.want)
 		}
-		for _, banned := range []string{`"$`, "true", nullMark} {
+		for _, banned := range []string{`"$`, "true", jsonschema.NullMark} {
 			if strings.Contains(string(schema), banned) {
 				t.Errorf("%T: %s in %s", c.v, banned, schema)
 			}
@@ -194,7 +196,7 @@ func TestTagsAndStrictness(t *testing.T) {
 func TestSameNamedTypesStayApart(t *testing.T) {
 	type outer = named
 	type named struct{ Inner outer }
-	if got, want := Summary(mustOutput(t, named{})), "{Inner: {Name: string}}"; got != want {
+	if got, want := jsonschema.Summary(mustOutput(t, named{})), "{Inner: {Name: string}}"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -217,7 +219,7 @@ func TestErrors(t *testing.T) {
 		".V: JSON cannot encode a func()":               box[map[string]*func()]{},
 		"JSON cannot encode a complex128":               1i,
 		".V: JSON cannot encode a map key of type bool": box[map[bool]int]{},
-		"cannot describe schema.panicking: broken":      panicking{},
+		"cannot describe gotype.panicking: broken":      panicking{},
 	} {
 		if _, err := Output(reflect.TypeOf(v)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

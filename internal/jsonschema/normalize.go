@@ -1,13 +1,13 @@
-package schema
+package jsonschema
 
 import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
-// nullMark is the draft's keyword for "or null". normalize removes it.
-const nullMark = "x-or-null"
+// NullMark is the draft's keyword for "or null". normalize removes it.
+const NullMark = "x-or-null"
 
-// normalize turns the reflector's draft into the form that [Output] promises.
+// normalize turns the reflector's draft into the form that [Normalize] promises.
 func normalize(draft jsonx.Value, in scope) jsonx.Value {
 	if draft == "true" {
 		return "{}"
@@ -24,7 +24,7 @@ func normalize(draft jsonx.Value, in scope) jsonx.Value {
 	}
 	for keyword, v := range draft.Members() {
 		switch keyword {
-		case "type", nullMark, "$schema", "$id", "$anchor", "$defs", "definitions", "$ref", "$dynamicRef":
+		case "type", NullMark, "$schema", "$id", "$anchor", "$defs", "definitions", "$ref", "$dynamicRef":
 		case "properties", "patternProperties", "dependentSchemas", "dependencies", "allOf", "anyOf", "oneOf", "prefixItems":
 			b.Set(keyword, normalizeEach(v, in))
 		case "items", "additionalItems", "unevaluatedItems", "additionalProperties", "unevaluatedProperties",
@@ -43,7 +43,7 @@ func normalize(draft jsonx.Value, in scope) jsonx.Value {
 	if ref := draft.Get("$ref"); ref != "" {
 		s = overlay(in.resolve(ref.Text()), s)
 	}
-	if draft.Get(nullMark) != "" || draft.Get("nullable") == "true" { // as OpenAPI 3.0 says it
+	if draft.Get(NullMark) != "" || draft.Get("nullable") == "true" { // as OpenAPI 3.0 says it
 		return orNull(s)
 	}
 	return s
@@ -127,3 +127,6 @@ func including(v, item jsonx.Value) jsonx.Value {
 	b.Add(item)
 	return b.Array()
 }
+
+// Normalize is [Inline] for a schema made from a Go type, whose references lead only into the "$defs" around them.
+func Normalize(draft jsonx.Value) jsonx.Value { return normalize(draft, scope{}) }
