@@ -5,9 +5,9 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/incurgo/incur-go/internal/process/detect"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -34,11 +34,7 @@ type Options struct {
 }
 
 // App is a tool: a tree of commands, and what they share.
-type App struct{ tool }
-
-// tool is an App without its exported methods. Calls refer to this, because the
-// linker keeps every exported method of each type that a command can reach.
-type tool struct {
+type App struct {
 	name string
 	opts Options
 	// calledAs is the words that start the tool.
@@ -66,13 +62,13 @@ func New(name string, opts Options) *App {
 		panic("incur: an app needs a name")
 	}
 	root := GroupOptions{Summary: opts.Summary, Description: opts.Description, Policy: opts.Policy, PipeFormat: opts.PipeFormat}
-	a := &App{tool{
+	a := &App{
 		name: name, opts: opts, calledAs: []string{name},
 		root:       newGroup(nil, "", root),
 		extensions: newBuiltinRoot(),
 		machine:    sync.OnceValue(detect.Host),
 		flags:      sync.OnceValue(newBuiltinFlags),
-	}}
+	}
 	a.standard = sync.OnceValue(a.newStandardCommands)
 	return a
 }
@@ -91,9 +87,7 @@ func (a *App) Summary() string { return a.opts.Summary }
 
 // Version returns what --version prints: [Options.Version], else the main
 // module's version, else "dev".
-func (a *App) Version() string { return a.version() }
-
-func (a *tool) version() string {
+func (a *App) Version() string {
 	if a.opts.Version != "" {
 		return a.opts.Version
 	}
@@ -127,18 +121,6 @@ func (a *App) Use(mw ...Middleware) { (&Group{a.root}).Use(mw...) }
 // Observe calls fn when any call has ended, even one that was refused before
 // the middleware. Help and the like are not calls. fn may run concurrently.
 func (a *App) Observe(fn func(Outcome)) { a.observers = append(a.observers, fn) }
-
-// Outcome is how a call ended.
-type Outcome struct {
-	// Call has no Args if the input was refused, and no Command if none was found.
-	// Each [Key] has the last value that middleware gave it.
-	Call *Call
-	// Result is nil for a failure and for a stream.
-	Result any
-	// Err is the error that the caller saw, or nil.
-	Err      *Error
-	Duration time.Duration
-}
 
 // GroupOptions configures a [Group]. Its settings hold for every command
 // inside, unless a nearer one says otherwise.
@@ -185,3 +167,15 @@ func mustDefine(err error) {
 		panic("incur: " + err.Error())
 	}
 }
+
+func (a *App) helpHint(n *node) string {
+	return "See " + shellword.InProse(a.commandLine(n, "--help")) + "."
+}
+
+// commandLine writes a call of n for a shell.
+func (a *App) commandLine(n *node, args ...string) string {
+	return shellword.Join(a.argv(append(n.path(), args...)))
+}
+
+// argv returns words after those that start the tool.
+func (a *App) argv(words []string) []string { return slices.Concat(a.calledAs, words) }

@@ -1,13 +1,19 @@
 package incur
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/output"
 )
 
 // binding is a call's input after conversion.
@@ -23,7 +29,7 @@ type binding struct {
 }
 
 // bindAll reads what is stored and binds r. Its error refuses a call that is wrong in any way.
-func bindAll(c *console, r *request) (binding, error) {
+func bindAll(c *callState, r *request) (binding, error) {
 	s, err := readStored(c, r)
 	env := c.env
 	if err == nil {
@@ -59,7 +65,7 @@ func bindAll(c *console, r *request) (binding, error) {
 }
 
 // deprecate warns on stderr as well as in meta, whoever is calling, so that it reaches the logs of scripts.
-func (b *binding) deprecate(c *console, what, advice string) {
+func (b *binding) deprecate(c *callState, what, advice string) {
 	warning := strings.TrimSpace(what + " is deprecated. " + advice)
 	b.warnings = append(b.warnings, warning)
 	c.warn(warning)
@@ -67,13 +73,13 @@ func (b *binding) deprecate(c *console, what, advice string) {
 
 // bind converts the values of r, which beat those of the config file. It
 // returns all that is wrong with them, beginning with r's own problems.
-func bind(c *console, r *request, config input.Values, env Env, host input.Host) (binding, []input.Problem) {
+func bind(c *callState, r *request, config input.Values, env Env, outside input.Host) (binding, []input.Problem) {
 	b := binding{values: input.Values{}}
 	maps.Copy(b.values, config)
 	maps.Copy(b.values, r.values)
-	host.Getenv, host.Path = env.Get, env.Path
+	outside.Getenv, outside.Path = env.Get, env.Path
 
-	host.Warn = func(message string) {
+	outside.Warn = func(message string) {
 		const most = 10
 		if len(b.warnings) < most && !slices.Contains(b.warnings, message) {
 			b.warnings = append(b.warnings, message)
@@ -81,7 +87,7 @@ func bind(c *console, r *request, config input.Values, env Env, host input.Host)
 	}
 	problems, kind := slices.Clone(r.problems), ""
 	for _, m := range append([]*input.Model{r.spec.args}, r.spec.globals...) {
-		bound, found := m.Bind(b.values, host)
+		bound, found := m.Bind(b.values, outside)
 		problems = append(problems, found...)
 		if m == r.spec.args {
 			b.args = bound
@@ -112,15 +118,118 @@ func noDryRun() input.Problem {
 	return input.Problem{Path: "dryRun", Message: "--dry-run is not supported by this command, so nothing was run", Expected: "no --dry-run", Received: "true"}
 }
 
-// jsonFields returns the fields that JSON input may set in a call of s.
-func (a *tool) jsonFields(s *spec) []*input.Field {
-	return slices.Concat(s.fields, a.flags().control())
-}
-
 // unreadableInput ends the reading of a call's input, or every argument would seem to be missing.
 func unreadableInput(err error) input.Problem {
 	return input.Problem{
 		Message: "the JSON input cannot be read: " + err.Error(), Expected: "one JSON object",
 		Hint: "Give one strict JSON object, with no comments or trailing commas.",
 	}
+}
+
+// bindGlobals leaves a flag that is required and missing for the call that needs it to refuse.
+func (s stored) bindGlobals(c *callState, r *request, env Env) (binding, error) {
+	b, problems := bind(c, r, s.values, env, input.Host{SkipValidate: true})
+	if problems = slices.DeleteFunc(problems, func(p input.Problem) bool { return p.Missing != nil }); len(problems) > 0 {
+		return b, s.refusal(c.app, r, problems)
+	}
+	return b, nil
+}
+
+// refusal turns the problems of r into one error. If the config file has any, they are reported alone.
+func (a *App) refusal(r *request, problems []input.Problem, configPath string) error {
+	inConfig := slices.DeleteFunc(slices.Clone(problems), func(p input.Problem) bool { return p.Source != input.FromConfig })
+	if len(inConfig) > 0 {
+		listed := listProblems(inConfig)
+		e := configError(r, configPath, listed.Message, listed.Hint)
+		e.FieldErrors, e.parts = listed.FieldErrors, refusalParts{subject: configPath, fixes: listed.parts.fixes}
+		return e
+	}
+	if own, ok := errors.AsType[*Error](problems[0].Err); ok && own != nil && len(problems) == 1 {
+		return problems[0].Err
+	}
+	e := listProblems(problems)
+	if r.served {
+		e.Hint = cmp.Or(e.Hint, "See the command's input schema.")
+		return e
+	}
+	n := r.target
+	if !n.isCommand() {
+		n = a.root
+	} else if slices.ContainsFunc(problems, isAboutShape) {
+		page, _ := a.commandPage(n, false) // it has been called, so it has no fault
+		e.parts.usage = page.Usage
+	}
+	e.parts.closing = cmp.Or(r.advice, a.helpHint(n))
+	e.Hint = cmp.Or(strings.TrimSpace(e.Hint+" "+r.advice), e.parts.closing)
+	return e
+}
+
+// isAboutShape reports a problem that the usage line helps with: something missing, or a word too many.
+func isAboutShape(p input.Problem) bool {
+	return p.Missing != nil && !p.Missing.IsSecret() || p.Path == "" && p.Source == input.FromArgv
+}
+
+// refusalParts are what a terminal shows apart, and an envelope joins in its message and hint.
+type refusalParts struct {
+	// subject is the file at fault, or "" for the call.
+	subject string
+	// fixes has one for each field error.
+	fixes          []string
+	usage, closing string
+}
+
+// maxProblemText bounds a message or hint, in case it quotes input that has not been shortened.
+const maxProblemText = 2000
+
+func shortened(p input.Problem) input.Problem {
+	p.Path, p.Received, p.Hint = excerpt.UpTo(maxProblemText, p.Path), excerpt.Of(p.Received), excerpt.UpTo(maxProblemText, p.Hint)
+	if p.Err == nil { // or it is the author's
+		p.Message = excerpt.UpTo(maxProblemText+len(p.Expected)*2, p.Message)
+	}
+	return p
+}
+
+func listProblems(problems []input.Problem) *Error {
+	const maxInMessage = 5
+	e := &Error{Code: CodeValidation}
+	var messages, hints []string
+	for i, p := range problems[:min(len(problems), input.MaxProblems)] {
+		p = shortened(p)
+		e.FieldErrors = append(e.FieldErrors, output.FieldError{Path: p.Path, Message: p.Message, Expected: p.Expected, Received: p.Received})
+		e.Cause, e.parts.fixes = errors.Join(e.Cause, p.Err), append(e.parts.fixes, p.Hint)
+		if i >= maxInMessage {
+			continue
+		}
+		messages = append(messages, p.Message)
+		switch {
+		case p.Hint == "" || slices.Contains(e.parts.fixes[:i], p.Hint):
+		case len(problems) > 1 && p.Received != "":
+			hints = append(hints, fmt.Sprintf("For %q: %s", p.Received, p.Hint))
+		default:
+			hints = append(hints, p.Hint)
+		}
+	}
+	if more := len(e.FieldErrors) - len(messages); more > 0 {
+		messages = append(messages, fmt.Sprintf("and %d more", more))
+	}
+	e.Message, e.Hint = strings.Join(messages, "; "), strings.Join(hints, " ")
+	return e
+}
+
+// inJSONTerms rewords problems with the built-in flags for a server's caller, who has keys instead.
+func (a *App) inJSONTerms(problems []input.Problem) []input.Problem {
+	if len(problems) == 0 {
+		return nil
+	}
+	names := []string{"--dry-run", "dryRun", "--filter-output", "the filter", "--token-limit", "the token limit", "--token-offset", "the token offset"}
+	for _, f := range a.viewFields() {
+		names = append(names, f.Label(), view.Key+"."+f.Key)
+	}
+	terms := strings.NewReplacer(names...)
+	for i := range problems {
+		p := &problems[i]
+		subject, rest, _ := strings.Cut(p.Message, " ") // the rest may quote the caller
+		p.Message, p.Expected, p.Hint = terms.Replace(subject)+" "+rest, terms.Replace(p.Expected), terms.Replace(p.Hint)
+	}
+	return problems
 }

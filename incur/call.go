@@ -10,15 +10,6 @@ import (
 	"github.com/incurgo/incur-go/output"
 )
 
-// Next runs the rest of the chain and the command. It returns a panic as an
-// error, and for a stream returns nil after the last item. It may be called
-// again: a confirmation is asked once, and next commands start afresh.
-type Next func(c *Call) (any, error)
-
-// Middleware wraps a call whose input is valid. It stops the call by not
-// calling next. A result that it substitutes must be of the command's result type.
-type Middleware func(c *Call, next Next) (any, error)
-
 // Call is one invocation of a command. Its methods are safe for concurrent
 // use. The framework makes it; tests get one by running an app with incurtest.
 type Call struct {

@@ -31,7 +31,7 @@ func (a *App) Check() error {
 			}
 		}
 	}
-	tree := &a.listOnTrial().tree
+	tree := &a.listForInspection().tree
 	commands := tree.commands(a.root, everyNode)
 	for _, builtin := range a.builtinsIn(a.root) {
 		commands = append(commands, tree.commands(builtin, everyNode)...)
@@ -84,9 +84,9 @@ func (n *node) declaredGroups() []*node {
 
 // checkExample binds an example as a call would be, except that it reads no
 // file, calls no Validate method, and trusts variables to be set.
-func (a *tool) checkExample(n *node, example Example) error {
-	con := a.newListingConsole(context.Background(), Process{})
-	c := &cli{console: con, tree: &treeReader{console: con, mode: loadOnTrial, onCommandLine: true}}
+func (a *App) checkExample(n *node, example Example) error {
+	state := a.newCallState(context.Background(), Process{})
+	c := &cli{callState: state, tree: &treeReader{callState: state, mode: loadForInspection, onCommandLine: true}}
 	line := c.parse(slices.Concat(n.path(), example.Args))
 	if line.err != nil {
 		return line.err
@@ -103,7 +103,7 @@ func (a *tool) checkExample(n *node, example Example) error {
 		}
 	}
 	return c.protect(func() error {
-		_, problems := bind(con, r, nil, con.env, input.Host{SkipValidate: true})
+		_, problems := bind(state, r, nil, state.env, input.Host{SkipValidate: true})
 		problems = slices.DeleteFunc(problems, func(p input.Problem) bool {
 			return p.Missing != nil && (unread || line.asksAbout() || len(p.Missing.Env) > 0)
 		})

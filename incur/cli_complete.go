@@ -9,32 +9,10 @@ import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/query/rows"
-	"github.com/incurgo/incur-go/output"
 )
 
 // completeWord is the first argument when a shell asks for completions.
 const completeWord = "__complete"
-
-func (a *tool) hasCompletions() bool { return a.opts.Completions || a.root.hasSubcommands() }
-
-type completionsArgs struct {
-	Shell string `arg:"" enum:"bash,zsh,fish,powershell,nushell" help:"The shell to complete in."`
-}
-
-func (a *tool) completionsCommand() Definition {
-	return Command[completionsArgs, output.Raw]{
-		Name: "completions", Summary: "Print a shell completion script", Effect: ReadOnly,
-		Description: fmt.Sprintf(`Load it from your shell's start-up file:
-  bash:        eval "$(%[1]s completions bash)"
-  zsh:         eval "$(%[1]s completions zsh)"
-  fish:        %[1]s completions fish | source
-  PowerShell:  %[1]s completions powershell | Out-String | Invoke-Expression
-  nushell:     %[1]s completions nushell | save -f ($nu.user-autoload-dirs.0 | path join %[1]s.nu)`, a.name),
-		Run: func(c *Context[completionsArgs]) (output.Raw, error) {
-			return output.Raw(completion.Script(c.Args.Shell, a.name)), nil
-		},
-	}
-}
 
 // complete answers a shell's script. No command and no middleware runs.
 func (c *cli) complete(args []string) (exitCode int) {
@@ -43,12 +21,12 @@ func (c *cli) complete(args []string) (exitCode int) {
 		fmt.Fprintln(c.process.Stderr, err)
 		return exitUsage
 	}
-	return response{err: AsError(writeStdout(c.console, reply))}.exitCode()
+	return response{err: AsError(writeStdout(c.callState, reply))}.exitCode()
 }
 
 func (c *cli) offer(words []string, current string) (reply completion.Reply) {
 	c.process.Args = words // in which a Lazy finds the global flags
-	if c.guestTakes(words, true) {
+	if c.isForGuest(words, true) {
 		return c.guestCandidates(words, current)
 	}
 	if line := c.scan(words, c.tree.route(words)); line.err == nil {
@@ -188,20 +166,20 @@ func (c completer) outputFields(f *input.Field, lead, prefix string) (reply comp
 
 // runCompleter gives an author's function the input so far, unchecked.
 func (c completer) runCompleter(own func(*Call, any, string) []string, prefix string) []string {
-	if c.process.host.takeStreams(&c.process, false) != nil {
+	if c.process.host.TakeStdout(&c.process.Stdout) != nil {
 		return nil
 	}
 	r := c.line.request()
 	if r.agent = true; !r.target.isCommand() { // only global flags can have been typed
 		r.spec.globals, _ = r.target.globalModels()
 	}
-	s, err := readStored(c.console, r)
+	s, err := readStored(c.callState, r)
 	env := c.env
 	if err == nil { // a call will report the fault
-		env, _ = s.withSecrets(c.console, false)
+		env, _ = s.withSecrets(c.callState, false)
 	}
-	bound, _ := bind(c.console, r, s.values, env, input.Host{SkipValidate: true})
-	inv := newInvocation(c.console, r)
+	bound, _ := bind(c.callState, r, s.values, env, input.Host{SkipValidate: true})
+	inv := newInvocation(c.callState, r)
 	inv.setInput(bound)
 	inv.call.Args = bound.args.Interface()
 	return own(inv.call, inv.call.Args, prefix)

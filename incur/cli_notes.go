@@ -1,8 +1,11 @@
 package incur
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/incurgo/incur-go/internal/term"
 )
@@ -65,4 +68,75 @@ func (n *notes) addMeta(r response) {
 			n.WriteString(line + "\n")
 		}
 	}
+}
+
+// failureOnTerminal lays out e for a person: a headline, each problem with its own fix, and how to go on.
+func failureOnTerminal(e *Error, info term.Info) string {
+	var out strings.Builder
+	write := func(lead, indent, text string, tone term.Tone) {
+		for _, line := range term.WrapProse(term.Safe(text), info.Width-term.Width(lead), info.Width-len(indent)) {
+			out.WriteString(strings.TrimRight(lead+info.Paint(tone, line), " ") + "\n")
+			lead = indent
+		}
+	}
+	headline, problems, advice := splitFailure(e)
+	write(info.Paint(term.Bad, "Error")+" "+info.Paint(term.Muted, "("+term.SafeLine(e.Code)+"):")+" ", "  ", headline, term.Strong)
+	if len(problems) > 0 {
+		out.WriteByte('\n')
+	}
+	for _, p := range problems {
+		write("  "+info.Paint(term.Bad, "✗")+" ", "    ", p.message, term.Plain)
+		if p.fix != "" {
+			write("    ", "    ", p.fix, term.Accent)
+		}
+	}
+	if advice = strings.TrimSpace(retryAdvice(e) + " " + advice); advice != "" {
+		out.WriteByte('\n')
+		write("  ", "  ", advice, term.Accent)
+	}
+	if e.parts.usage != "" || e.parts.closing != "" && advice == "" {
+		out.WriteByte('\n')
+		if e.parts.usage != "" {
+			write("  "+info.Paint(term.Strong, "Usage:")+" ", "         ", e.parts.usage, term.Plain)
+		}
+		write("  ", "  ", e.parts.closing, term.Muted)
+	}
+	return out.String()
+}
+
+type listedProblem struct{ message, fix string }
+
+// splitFailure lists no problem that the headline says.
+func splitFailure(e *Error) (headline string, problems []listedProblem, advice string) {
+	fixes := e.parts.fixes
+	if lines := strings.Split(e.Message, "\n"); e.Data != nil && len(lines) > 1 && len(e.FieldErrors) == 0 {
+		for _, line := range lines {
+			problems = append(problems, listedProblem{message: line})
+		}
+		return "only part of the work was done", problems, e.Hint
+	}
+	if len(fixes) < 2 || len(fixes) != len(e.FieldErrors) {
+		for _, field := range e.FieldErrors {
+			if !strings.Contains(e.Message, field.Message) {
+				problems = append(problems, listedProblem{message: strings.TrimPrefix(field.Path+": "+field.Message, ": ")})
+			}
+		}
+		if len(fixes) == 1 && fixes[0] == "" && e.parts.closing != "" {
+			return e.Message, problems, ""
+		}
+		return strings.TrimRight(e.Message, "\n"), problems, e.Hint
+	}
+	for i, field := range e.FieldErrors {
+		if problems = append(problems, listedProblem{message: field.Message}); !slices.Contains(fixes[:i], fixes[i]) {
+			problems[i].fix = fixes[i]
+		}
+	}
+	return fmt.Sprintf("%s has %d problems, so nothing was run", cmp.Or(e.parts.subject, "the call"), len(problems)), problems, ""
+}
+
+func retryAdvice(e *Error) string {
+	if seconds := e.Failure().RetryAfter; seconds > 0 {
+		return "Try again in " + (time.Duration(seconds) * time.Second).String() + "."
+	}
+	return ""
 }

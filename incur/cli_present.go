@@ -4,8 +4,11 @@ import (
 	"errors"
 	"reflect"
 
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/process/host"
 	"github.com/incurgo/incur-go/internal/process/stdio"
 	"github.com/incurgo/incur-go/internal/render"
+	"github.com/incurgo/incur-go/internal/render/envelope"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/testkit/tap"
 	"github.com/incurgo/incur-go/output"
@@ -13,7 +16,7 @@ import (
 
 // presenter writes one call's items and response to stdout and stderr.
 type presenter struct {
-	*console
+	*callState
 	spec               *spec
 	output             outputOptions
 	agent, namesFormat bool
@@ -30,7 +33,7 @@ type presenter struct {
 // newPresenter returns a presenter for the results of s, in the form that line asks for.
 func (c *cli) newPresenter(line *parsedLine, s *spec) *presenter {
 	return &presenter{
-		console: c.console, spec: s, output: line.output, agent: line.agent, namesFormat: line.namesFormat, tap: c.tap,
+		callState: c.callState, spec: s, output: line.output, agent: line.agent, namesFormat: line.namesFormat, tap: c.tap,
 		onTerminal: line.agent && term.IsTerminal(c.process.Stdout),
 	}
 }
@@ -39,7 +42,7 @@ func (c *cli) newPresenter(line *parsedLine, s *spec) *presenter {
 // failure if writing failed.
 func (p *presenter) present(r response) response {
 	if r.err != nil && p.pipeClosed() {
-		return r.failedWith(p.failure(closedPipe()))
+		return r.failedWith(p.failure(stopped(host.ClosedPipe)))
 	}
 	var text []byte
 	err := p.protect(func() (err error) {
@@ -140,11 +143,11 @@ func (p *presenter) write(text []byte) error {
 	if !p.agent && len(text) > 0 {
 		defer p.screen.Pause()()
 	}
-	return writeStdout(p.console, text)
+	return writeStdout(p.callState, text)
 }
 
 // writeStdout cancels the call if stdout's reader has left.
-func writeStdout(c *console, text []byte) error {
+func writeStdout(c *callState, text []byte) error {
 	err := stdio.Write(c.ctx, c.process.Stdout, text)
 	switch {
 	case err == nil:
@@ -152,8 +155,72 @@ func writeStdout(c *console, text []byte) error {
 	case errors.Is(err, stdio.ErrStalled):
 		return interruption(c.ctx)
 	case stdio.IsClosedPipe(err):
-		c.cancel(closedPipe())
-		return closedPipe()
+		c.cancel(stopped(host.ClosedPipe))
+		return stopped(host.ClosedPipe)
 	}
 	return &Error{Code: CodeUnknown, Message: "the output cannot be written: " + err.Error(), Cause: err}
+}
+
+// writesRecords reports whether items are wrapped, and a closing record follows them.
+func (p *presenter) writesRecords() bool {
+	return p.output.hasEnvelope() || p.output.format == output.JSONL
+}
+
+func (p *presenter) writeItem(item piece) (err error) {
+	p.tap.Item(item.value)
+	if p.spec.raw {
+		return p.write(item.value.(output.Raw))
+	}
+	if p.encoder == nil {
+		p.encoder = p.output.encoder(p.spec, item.table)
+	}
+	var text []byte
+	switch data := item.data; {
+	case p.hidesData():
+	case p.usesOwnText():
+		text, err = p.ownText(item.value)
+	case p.writesRecords():
+		text, err = p.itemText(jsonx.Value(envelope.AppendChunk(p.buffer[:0], data)))
+	default:
+		text, err = p.itemText(data)
+	}
+	if err != nil {
+		return err
+	}
+	p.items++
+	return p.write(text)
+}
+
+func (p *presenter) itemText(item jsonx.Value) (_ []byte, err error) {
+	p.buffer, err = p.encoder.AppendItem(p.buffer[:0], item)
+	return p.buffer, err
+}
+
+// closingText returns what follows a stream's last item on stdout.
+func (p *presenter) closingText(r response) (text []byte, err error) {
+	if p.encoder == nil {
+		p.encoder = p.output.encoder(p.spec, tableLayout{})
+	}
+	switch {
+	case p.writesRecords():
+		text, err = envelope.AppendClosing(nil, r.failure(), r.meta)
+	case r.err != nil:
+		text, err = envelope.Append(nil, r.data, r.failure(), r.meta)
+	case p.items == 0 && !p.hidesData() && p.output.format == output.Text:
+		return p.encoder.Append(nil, "[]")
+	default:
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p.itemText(jsonx.Value(text))
+}
+
+// watchPipe cancels a stream whose reader leaves while it has nothing to send.
+func (p *presenter) watchPipe() (stop func()) {
+	if !p.spec.streams {
+		return func() {}
+	}
+	return stdio.WatchReader(p.process.Stdout, func() { p.cancel(stopped(host.ClosedPipe)) })
 }

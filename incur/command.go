@@ -2,6 +2,7 @@ package incur
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 
 	"github.com/incurgo/incur-go/output"
@@ -127,3 +128,50 @@ func (c Command[A, O]) run(call *Call, args any, send func(any) error) (any, err
 	}
 	return nil, c.Stream(typed, func(item O) error { return send(item) })
 }
+
+// Effect is what a command does to the world.
+type Effect uint8
+
+const (
+	// Writes changes something. It is the zero value.
+	Writes Effect = iota
+	// ReadOnly changes nothing, so it can be retried, paged and fetched with GET.
+	ReadOnly
+	// Destructive runs only after a person confirms, or with --yes.
+	Destructive
+)
+
+// String returns "writes", "read-only" or "destructive".
+func (e Effect) String() string {
+	switch e {
+	case ReadOnly:
+		return "read-only"
+	case Destructive:
+		return "destructive"
+	}
+	return "writes"
+}
+
+// MarshalText returns the same as String.
+func (e Effect) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
+
+// UnmarshalText reads what MarshalText writes.
+func (e *Effect) UnmarshalText(text []byte) error {
+	for _, known := range []Effect{Writes, ReadOnly, Destructive} {
+		if known.String() == string(text) {
+			*e = known
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is not writes, read-only or destructive", text)
+}
+
+// Shortcuts gives commands further names in the app or group that it is added
+// to. For a word that names nothing else there, it returns the path from there to
+// what the word stands for, or nil. [Call.Command] is still the real name.
+// Help and listings show no shortcut.
+type Shortcuts func(word string) (path []string)
+
+func (s Shortcuts) traits() traits { return traits{kind: shortcutsDefinition} }
+
+func (s Shortcuts) erase() any { return s }

@@ -10,10 +10,10 @@ import (
 // delivery hands a call's items and progress to its front end, one at a time,
 // and nothing after it is closed.
 type delivery struct {
-	console  *console
-	receiver receiver
-	raw      bool
-	sent     atomic.Int64
+	callState *callState
+	receiver  receiver
+	raw       bool
+	sent      atomic.Int64
 
 	mu      sync.Mutex
 	shaper  *itemShaper
@@ -48,8 +48,8 @@ func (d *delivery) send(ctx context.Context, item any) error {
 }
 
 func (d *delivery) deliver(write func() error) error {
-	if d.failure = d.console.protect(write); d.failure != nil {
-		d.console.cancel(AsError(d.failure))
+	if d.failure = d.callState.protect(write); d.failure != nil {
+		d.callState.cancel(AsError(d.failure))
 	}
 	return d.failure
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/incurgo/incur-go/internal/process/host"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -31,10 +32,7 @@ const (
 
 const (
 	exitUsage       = 2
-	exitHungUp      = 129
-	exitInterrupted = 130
-	exitClosedPipe  = 141
-	exitTerminated  = 143
+	exitInterrupted = int(host.Interrupted)
 	maxExitCode     = 255
 )
 
@@ -228,7 +226,7 @@ func errGoexit() error {
 	return &Error{Code: CodeInternal, Message: "the command called runtime.Goexit, so it has no result"}
 }
 
-func closedPipe() *Error { return cancelled("the output was closed", exitClosedPipe) }
+func stopped(why host.Stop) *Error { return cancelled(why.String(), int(why)) }
 
 // interruption returns why ctx ended, as an error for the caller, or nil if it has not.
 func interruption(ctx context.Context) *Error {
@@ -256,4 +254,12 @@ func blameInterruption(ctx context.Context, err error) error {
 	}
 	why.Cause = errors.Join(ctx.Err(), err)
 	return why
+}
+
+func definitionError(err error) *Error {
+	return &Error{Code: CodeInternal, Message: "bad definition: " + err.Error(), Hint: "This is a fault in the tool, not in the call. App.Check finds such faults in tests.", Cause: err}
+}
+
+func unencodable(what string, err error) *Error {
+	return &Error{Code: CodeInternal, Message: what + " cannot be encoded: " + err.Error(), Cause: err}
 }

@@ -1,11 +1,17 @@
 package incur
 
 import (
+	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+	"sync"
 
-	"github.com/incurgo/incur-go/internal/compat"
+	"github.com/incurgo/incur-go/internal/describe/completion"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/output"
 )
 
 // Extension is a built-in command or group that a package adds to an app.
@@ -31,6 +37,10 @@ type Extension struct {
 	// Check, if set, adds its faults to those of [App.Check].
 	Check func() error
 }
+
+// mcpName is the one transport that this package knows by name, for two released behaviours:
+// every app recognises --mcp, and an extension of this name needs no Stdio for its "serve".
+const mcpName = "mcp"
 
 // stdioServer is a command that owns stdin and stdout, and the flag that runs it.
 type stdioServer struct {
@@ -62,18 +72,190 @@ func (a *App) Extend(e Extension) {
 		command, err := group.node.addCommand(e.Stdio, &t)
 		mustDefine(err)
 		a.addStdioServer(command, e.Name, t.Summary+".")
-	} else if name, help, implied := compat.ImpliedStdio(e.Name); implied && group.node.declaredAs(name) != nil {
-		a.addStdioServer(group.node.declaredAs(name), e.Name, help)
+	} else if serve := group.node.declaredAs("serve"); e.Name == mcpName && serve != nil {
+		a.addStdioServer(serve, e.Name, "Serve the commands as MCP tools on stdin and stdout.")
 	}
 }
 
-func (a *tool) addStdioServer(command *node, flag, help string) {
-	if taken := a.builtinFlags().Owner("--" + flag); taken != nil && taken != a.flags().absentServer {
+func (a *App) addStdioServer(command *node, flag, help string) {
+	if taken := a.builtinFlags().Owner("--" + flag); taken != nil && taken != a.flags().missingMCP {
 		mustDefine(fmt.Errorf("the extension %q cannot own stdio, because --%[1]s is a built-in flag; rename it", flag))
 	}
 	a.stdioServers = append(a.stdioServers, stdioServer{command, newSwitch(flag, help)})
 }
 
-func (a *tool) ownsStdin(command *node) bool {
+func (a *App) ownsStdin(command *node) bool {
 	return slices.ContainsFunc(a.stdioServers, func(server stdioServer) bool { return server.command == command })
+}
+
+// Transform is a language in which a caller reshapes a result, such as jq. The
+// extension's name becomes a flag, and a key of "_view", that takes an expression.
+type Transform struct {
+	// Help describes the flag, and tells a model about the key.
+	Help string
+	// AllowRemote offers it to callers on the network too.
+	AllowRemote bool
+	// Compile reads an expression before the command runs. Its error refuses the call.
+	Compile func(expression string) (Transformer, error)
+}
+
+// Transformer is a compiled expression of a [Transform].
+type Transformer struct {
+	// Apply returns the values that data gives. One value becomes the call's data,
+	// and any other number a list. On a stream it gets each item, and each value is an item.
+	Apply func(ctx context.Context, data json.RawMessage) ([]json.RawMessage, error)
+	// Gathers has a stream's items applied as one list, at its end.
+	Gathers bool
+}
+
+type transformFlag struct {
+	*Transform
+	flag *input.Field
+}
+
+func (a *App) addTransform(name string, t *Transform) {
+	if a.builtinFlags().Owner("--"+name) != nil || t.Compile == nil {
+		mustDefine(fmt.Errorf("the Transform %q needs Compile, and a name that no built-in flag has", name))
+	}
+	flag := newViewFlag(input.String, input.Field{Name: name, Placeholder: "expr", Help: t.Help})
+	a.transforms = append(a.transforms, transformFlag{t, flag})
+}
+
+// Transforms returns the help of each [Transform] that a caller is offered, by name.
+// With any, a result can have another shape than its schema's.
+func (a *App) Transforms(remote bool) map[string]string {
+	offered := map[string]string{}
+	for _, t := range a.transforms {
+		if !remote || t.AllowRemote {
+			offered[t.flag.Name] = t.Help
+		}
+	}
+	return offered
+}
+
+// Guest is another framework's command tree inside an app. It gets, untouched,
+// each command line that names none of the app's own commands. Its members are
+// listed beside those, and servers run the ones that are not LocalOnly.
+type Guest struct {
+	// Members describes what the guest has in the group at path, which may be nothing.
+	Members func(path []string) []Definition
+	// Read looks at a command line by the guest's grammar.
+	Read func(words []string) GuestLine
+	// Run runs a command line, with the process's own signals and streams.
+	Run func(ctx context.Context, p Process) (exitCode int)
+	// Complete returns what may complete current after words, each perhaps with a
+	// tab and a description, and whether file names may too.
+	Complete func(ctx context.Context, words []string, current string) (candidates []string, files bool)
+	// Flags, if set, returns the JSON Schema of flags that every command of the app
+	// accepts for the guest. They are local. Read them with Globals[json.RawMessage].
+	Flags func() json.RawMessage
+}
+
+// GuestLine is what a [Guest] makes of a command line.
+type GuestLine struct {
+	// Depth counts the words that name the guest's command or group.
+	Depth int
+	// Runs is set if that is a command, rather than a group that only shows its help.
+	Runs bool
+	// Words is the line without the flags, and their values, that the guest knows.
+	Words []string
+}
+
+func (a *App) addGuest(guest Guest) {
+	if a.guest != nil || guest.Members == nil || guest.Read == nil || guest.Run == nil || guest.Complete == nil {
+		mustDefine(errors.New("an app can have one Guest, which must set Members, Read, Run and Complete"))
+	}
+	a.guest, a.root.hasGuest = &guest, true
+	if guest.Flags == nil {
+		return
+	}
+	a.root.globals = append(a.root.globals, &globalSet{reflect.TypeFor[json.RawMessage](), sync.OnceValues(func() (*input.Model, error) {
+		schema, err := readSchema("Flags", guest.Flags())
+		if err != nil {
+			return nil, err
+		}
+		m, err := input.FromSchema(schema, nil, nil)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range m.Fields {
+			f.Local = true
+		}
+		return m, errors.Join(m.Reserved()...)
+	})})
+}
+
+func (a *App) addProfiles(group *node, open func(Env, string) (Profile, error)) {
+	a.profiles.open, a.profiles.editors = open, append(a.profiles.editors, group)
+	if a.opts.Config == nil {
+		dir := InConfigDir + "/" + a.name
+		a.opts.Config = &Config{Paths: []string{dir + "/config.yaml", dir + "/config.json"}}
+	}
+	if group.name == "config" { // in place of the standard group
+		mustDefine(group.add([]Definition{a.configSchemaCommand()}))
+	}
+}
+
+// standardCommands are the built-in commands that need no extension.
+type standardCommands struct{ completions, config *node }
+
+func newBuiltinRoot() *node {
+	root := newGroup(nil, "", GroupOptions{LocalOnly: true})
+	root.builtin = true
+	return root
+}
+
+func (a *App) newStandardCommands() standardCommands {
+	root := &Group{newBuiltinRoot()}
+	root.Add(a.completionsCommand())
+	root.Group("config", GroupOptions{Summary: "Describe the config file"}).Add(a.configSchemaCommand())
+	return standardCommands{completions: root.node.declaredAs("completions"), config: root.node.declaredAs("config")}
+}
+
+// builtinsIn returns the built-in commands of n, which only the root has, less
+// those that a command of the author's replaces.
+func (a *App) builtinsIn(n *node) []*node {
+	if n != a.root {
+		return nil
+	}
+	var builtins []*node
+	if a.hasCompletions() {
+		builtins = append(builtins, a.standard().completions)
+	}
+	if a.opts.Config != nil && n.hasSubcommands() && !slices.Contains(a.profiles.editors, a.extensions.declaredAs("config")) {
+		builtins = append(builtins, a.standard().config)
+	}
+	return slices.DeleteFunc(append(builtins, a.extensions.declared()...), func(builtin *node) bool {
+		return n.declaredAs(builtin.name) != nil
+	})
+}
+
+func (a *App) hasCompletions() bool { return a.opts.Completions || a.root.hasSubcommands() }
+
+type completionsArgs struct {
+	Shell string `arg:"" enum:"bash,zsh,fish,powershell,nushell" help:"The shell to complete in."`
+}
+
+func (a *App) completionsCommand() Definition {
+	return Command[completionsArgs, output.Raw]{
+		Name: "completions", Summary: "Print a shell completion script", Effect: ReadOnly,
+		Description: fmt.Sprintf(`Load it from your shell's start-up file:
+  bash:        eval "$(%[1]s completions bash)"
+  zsh:         eval "$(%[1]s completions zsh)"
+  fish:        %[1]s completions fish | source
+  PowerShell:  %[1]s completions powershell | Out-String | Invoke-Expression
+  nushell:     %[1]s completions nushell | save -f ($nu.user-autoload-dirs.0 | path join %[1]s.nu)`, a.name),
+		Run: func(c *Context[completionsArgs]) (output.Raw, error) {
+			return output.Raw(completion.Script(c.Args.Shell, a.name)), nil
+		},
+	}
+}
+
+func (a *App) configSchemaCommand() Definition {
+	return Command[None, output.Raw]{
+		Name: "schema", Summary: "Print the config file's JSON Schema, for editors", Effect: ReadOnly,
+		Run: func(c *Context[None]) (output.Raw, error) {
+			return a.List(c.Context(), c.Process()).tree.configSchema()
+		},
+	}
 }

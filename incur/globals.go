@@ -126,3 +126,18 @@ func (n *node) checkCompleters() error {
 	}
 	return errors.Join(faults...)
 }
+
+// Read returns the app's global flags inside a [Lazy]'s Load, which comes before the call's
+// input is bound. They are the operator's: from the command line, variables, profile and
+// config file, and never from a server's caller. For a stored secret use [Env.Get].
+func (Globals[G]) Read(env Env) (G, error) {
+	var flags G
+	if env.globals == nil {
+		return flags, errors.New("incur: Globals.Read is for the Env of a Lazy's Load; in a call use Get")
+	}
+	bound, err := env.globals(reflect.TypeFor[G]())
+	if err == nil {
+		flags = bound.Interface().(G)
+	}
+	return flags, err
+}

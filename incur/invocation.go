@@ -17,7 +17,7 @@ import (
 // middleware, has it confirmed, and runs the command. Every copy of the call's
 // [Call] shares it. Each part guards its own state.
 type invocation struct {
-	*console
+	*callState
 	request *request
 	call    *Call
 	// input is set before any middleware runs.
@@ -32,11 +32,11 @@ type invocation struct {
 	made        sync.Map // the values of Once
 }
 
-func newInvocation(c *console, r *request) *invocation {
+func newInvocation(c *callState, r *request) *invocation {
 	inv := &invocation{
-		console: c, request: r, input: binding{values: r.values, env: c.env},
-		delivery: delivery{console: c, receiver: r.receiver, raw: r.spec.raw, shaper: newItemShaper(c.ctx, r)},
-		asker:    asker{console: c, agent: r.agent, relay: r.ask},
+		callState: c, request: r, input: binding{values: r.values, env: c.env},
+		delivery: delivery{callState: c, receiver: r.receiver, raw: r.spec.raw, shaper: newItemShaper(c.ctx, r)},
+		asker:    asker{callState: c, agent: r.agent, relay: r.ask},
 	}
 	inv.call = &Call{
 		Agent: r.agent, Env: c.env, Command: r.info(c.app).Name, Transport: r.transport, Remote: r.remote, RemoteAddr: r.remoteAddr,
@@ -48,7 +48,7 @@ func newInvocation(c *console, r *request) *invocation {
 // run takes the request to its response, and passes that to respond. It does so
 // even if the author's code calls runtime.Goexit, after which nothing can return.
 func (inv *invocation) run(respond func(response)) {
-	inv.process.host.isolate(func() {
+	inv.process.host.Isolate(func() {
 		var result any
 		err := errGoexit()
 		defer func() { respond(inv.conclude(result, err)) }()
@@ -64,7 +64,7 @@ func (inv *invocation) conclude(result any, err error) response {
 	inv.delivery.close()
 	inv.stderr.Flush()
 	inv.screen.Close()
-	builder := responseBuilder{console: inv.console, request: inv.request, bound: inv.input.values}
+	builder := responseBuilder{callState: inv.callState, request: inv.request, bound: inv.input.values}
 	meta := inv.suggestions.meta()
 	meta.Warnings = inv.input.warnings
 	r := builder.build(result, err, meta)
@@ -78,7 +78,7 @@ func (inv *invocation) bindAndRun() (any, error) {
 	if inv.request.refusal != nil {
 		return nil, inv.request.refusal
 	}
-	bound, err := bindAll(inv.console, inv.request)
+	bound, err := bindAll(inv.callState, inv.request)
 	inv.setInput(bound)
 	if err != nil {
 		return nil, err

@@ -5,7 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
+	"slices"
 	"sync/atomic"
+
+	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/process/host"
 )
 
 // Lazy is a group whose members are loaded when a call or a listing goes into
@@ -55,8 +60,8 @@ var errNotLoaded = errors.New("not loaded")
 type lazyLoader struct {
 	members func(context.Context, Env) ([]Definition, error)
 	// turn is a lock that a cancelled call can stop waiting for.
-	turn             chan struct{}
-	forGood, onTrial atomic.Pointer[node]
+	turn                    chan struct{}
+	forCalls, forInspection atomic.Pointer[node]
 }
 
 func (l *lazyLoader) load(t *treeReader, lazy *node) (*node, error) {
@@ -66,50 +71,50 @@ func (l *lazyLoader) load(t *treeReader, lazy *node) (*node, error) {
 	if t.mode == loadNothing {
 		return nil, errNotLoaded
 	}
-	t.process.host.awaitSignals()
+	t.process.host.AwaitSignals()
 	select {
 	case l.turn <- struct{}{}:
 		defer func() { <-l.turn }()
 	case <-t.ctx.Done():
-		return nil, loadError(t.console, lazy, interruption(t.ctx))
+		return nil, loadError(t.callState, lazy, interruption(t.ctx))
 	}
 	if loaded := l.loaded(t.mode); loaded != nil {
 		return loaded, nil
 	}
 
-	loaded, err := l.newGroup(t.console, lazy)
+	loaded, err := l.newGroup(t.callState, lazy)
 	if err != nil {
-		return nil, loadError(t.console, lazy, err)
+		return nil, loadError(t.callState, lazy, err)
 	}
-	if t.mode == loadOnTrial {
-		l.onTrial.Store(loaded)
+	if t.mode == loadForInspection {
+		l.forInspection.Store(loaded)
 	} else {
-		l.forGood.Store(loaded)
+		l.forCalls.Store(loaded)
 	}
 	return loaded, nil
 }
 
 func (l *lazyLoader) loaded(mode loadMode) *node {
-	if loaded := l.forGood.Load(); loaded != nil || mode != loadOnTrial {
+	if loaded := l.forCalls.Load(); loaded != nil || mode != loadForInspection {
 		return loaded
 	}
-	return l.onTrial.Load()
+	return l.forInspection.Load()
 }
 
 // newGroup runs Load, and returns the group that lazy stands for.
-func (l *lazyLoader) newGroup(c *console, lazy *node) (*node, error) {
+func (l *lazyLoader) newGroup(c *callState, lazy *node) (*node, error) {
 	if len(lazy.lineage()) > maxLazyDepth {
 		return nil, definitionError(fmt.Errorf("groups are nested deeper than the limit of %d", maxLazyDepth))
 	}
 	globals, _ := lazy.globalModels() // a call of a member reports their faults
 	c.redactSecretsOf(globals)
 	env, _ := c.envForLoad().withKind("") // and that of INCUR_ENV
-	defer c.process.host.divertStdout()()
+	defer c.process.host.DivertStdout()()
 
 	loaded := newGroup(lazy.parent, lazy.name, lazy.opts)
 	loaded.middleware = lazy.middleware
 	err := errGoexit()
-	onOwnGoroutine(func() { err = c.protect(func() error { return l.fill(c.ctx, env, loaded) }) })
+	host.OnOwnGoroutine(func() { err = c.protect(func() error { return l.fill(c.ctx, env, loaded) }) })
 	return loaded, err
 }
 
@@ -126,7 +131,7 @@ func (l *lazyLoader) fill(ctx context.Context, env Env, group *node) error {
 
 // loadError says whose commands are missing, and why. It never has the code of
 // a command that does not exist, since that is not known.
-func loadError(c *console, lazy *node, err error) error {
+func loadError(c *callState, lazy *node, err error) error {
 	e := AsError(blameInterruption(c.ctx, err))
 	if e.Code == CodeUnknown || e.Code == CodeCommandNotFound {
 		e = AsError(&Error{Code: CodeLoadFailed, Message: e.Message, Hint: e.Hint, Retryable: e.Retryable, RetryAfter: e.RetryAfter, Details: e.Details})
@@ -141,4 +146,42 @@ func loadError(c *console, lazy *node, err error) error {
 	maps.Copy(details, e.Details)
 	e.Details = details
 	return c.redactor.redactError(e)
+}
+
+// envForLoad reads nothing that Load does not ask for.
+func (c *callState) envForLoad() Env {
+	env := c.env
+	env.globals = func(t reflect.Type) (reflect.Value, error) {
+		r := c.operatorsRequest()
+		i := slices.IndexFunc(r.spec.globals, func(m *input.Model) bool { return m.Go == t })
+		if i < 0 {
+			return reflect.Value{}, definitionError(fmt.Errorf("the Globals[%s] was not added to the app itself", t))
+		}
+		s, err := readStored(c, r)
+		if err != nil {
+			return reflect.Value{}, err
+		}
+		b, err := s.bindGlobals(c, r, c.env)
+		if err != nil {
+			return reflect.Value{}, err
+		}
+		return b.globals[i], nil
+	}
+	if c.app.profiles.open != nil {
+		env.stored = c.storedSecret
+	}
+	return env
+}
+
+// storedSecret is "" after any fault, which the call itself then reports.
+func (c *callState) storedSecret(variable string) string {
+	if !slices.ContainsFunc(c.app.root.globalFields(), func(f *input.Field) bool { return f.IsSecret() && f.Env[0] == variable }) {
+		return ""
+	}
+	s, err := readStored(c, c.operatorsRequest())
+	if err != nil {
+		return ""
+	}
+	env, _ := s.withSecrets(c, false)
+	return env.Get(variable)
 }

@@ -41,6 +41,7 @@ type group struct {
 	members    members
 	loader     loader // of a Lazy
 	builtin    bool   // set on a root of built-in commands
+	hasGuest   bool   // set on the root of an app with a Guest
 	hosted     bool   // set on what a Guest adds to a group
 }
 

@@ -1,6 +1,8 @@
 package incur
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -173,4 +175,46 @@ func (o *outputOptions) encoder(s *spec, table tableLayout) *render.Encoder {
 		e.Schema = o.filter.parsed.Narrow(e.Schema)
 	}
 	return e
+}
+
+// readView sets the view and the transform that values ask for.
+func (o *outputOptions) readView(a *App, values input.Values, remote bool) {
+	f, read := a.flags().view, input.Reader{Values: values}
+	_, hasLimit := values[f.limit]
+	o.view, o.transform = view.View{Brief: read.Bool(f.brief)}, nil
+	o.view.Limit, o.view.HasLimit = read.Int(f.limit), hasLimit
+	faults := o.view.Read(read.Strings(f.fields), read.Strings(f.where), read.Strings(f.sort))
+	for _, t := range a.transforms {
+		before := len(read.Problems)
+		expression := read.String(t.flag)
+		if raw, given := values[t.flag]; !given || raw.Broken || len(read.Problems) > before {
+			continue
+		}
+		if err := o.setTransform(t, expression, remote); err != nil {
+			faults = append(faults, view.Fault{Part: t.flag.Name, Received: expression, Message: err.Error()})
+		}
+	}
+	o.viewProblems = append(read.Problems, viewProblems(faults)...)
+}
+
+func (o *outputOptions) setTransform(t transformFlag, expression string, remote bool) error {
+	switch {
+	case remote && !t.AllowRemote:
+		return errors.New("this server does not offer it to callers on the network")
+	case o.transform != nil:
+		return errors.New("it cannot be used with another expression")
+	}
+	compiled, err := t.Compile(expression)
+	if err == nil {
+		o.transform = &compiled
+	}
+	return err
+}
+
+func viewProblems(faults []view.Fault) []input.Problem {
+	var problems []input.Problem
+	for _, f := range faults {
+		problems = append(problems, input.Problem{Path: f.Part, Message: fmt.Sprintf("--%s: %s", f.Part, f.Message), Received: f.Received, Hint: f.Hint})
+	}
+	return problems
 }

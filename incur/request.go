@@ -48,7 +48,7 @@ type receiver struct {
 }
 
 // info describes the command, and is zero if none was found.
-func (r *request) info(a *tool) CommandInfo {
+func (r *request) info(a *App) CommandInfo {
 	if !r.target.isCommand() {
 		return CommandInfo{}
 	}
@@ -67,4 +67,18 @@ func (r *request) shownToCaller(values input.Values) input.Values {
 	own := maps.Clone(values)
 	maps.DeleteFunc(own, func(_ *input.Field, raw input.Raw) bool { return raw.Source <= input.FromLaunch })
 	return own
+}
+
+// operatorsRequest is a call of no command, with the app's global flags as the operator has given them.
+func (c *callState) operatorsRequest() *request {
+	shared := c.app.sharedFlags(c.app.root)
+	values := argv.Scan(c.process.Args, argv.Grammar{Shared: shared}).Values
+	r := &request{target: c.app.root, spec: noCommand(), values: input.Values{}}
+	maps.Copy(r.values, c.process.launch)
+	for _, f := range c.app.passedOn(values, shared) {
+		r.values[f] = values[f]
+	}
+	r.spec.globals, _ = c.app.root.globalModels() // a call reports their faults
+	r.spec.fields = fieldsOf(r.spec.globals)
+	return r
 }

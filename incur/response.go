@@ -58,7 +58,7 @@ func (r response) exitCode() int {
 
 // responseBuilder encodes, filters and pages a result as its request asks.
 type responseBuilder struct {
-	*console
+	*callState
 	request *request
 	bound   input.Values
 }
@@ -130,7 +130,7 @@ func (b responseBuilder) page(whole response) response {
 		if next > 0 {
 			flag := b.app.flags().tokenOffset
 			words := b.request.repeat(b.bound, argv.Replacement{Flag: flag, Words: []string{flag.Label(), strconv.Itoa(next)}})
-			r.meta.CTA.Commands = appendSuggestion(whole.meta.CTA.Commands, b.console, "Next page", words)
+			r.meta.CTA.Commands = appendSuggestion(whole.meta.CTA.Commands, b.callState, "Next page", words)
 		}
 		return r
 	}

@@ -93,7 +93,7 @@ func settingsAt(n *node, withOwn bool) []Setting {
 
 // Find returns the flag that key names. It loads any [Lazy] on the way.
 func (s Settings) Find(key string) (Setting, error) {
-	tree := &treeReader{console: s.call.inv.console, mode: loadForGood, onCommandLine: true, withoutGuest: true}
+	tree := &treeReader{callState: s.call.inv.callState, mode: loadForCalls, onCommandLine: true, withoutGuest: true}
 	words := strings.FieldsFunc(key, func(r rune) bool { return r == '.' || r == ' ' })
 	n, err := tree.resolve(words[:max(len(words)-1, 0)], func(n *node) bool { return !n.isBuiltin() })
 	if e := AsError(err); e != nil && e.Code == CodeCommandNotFound {
@@ -135,7 +135,7 @@ func (s Settings) Parse(setting Setting, words ...string) (json.RawMessage, erro
 // List returns the settings with the values that a call under profile would get. With no keys those
 // are the global flags, and each flag of a command that the config file or the profile sets.
 func (s Settings) List(profile Profile, keys ...string) ([]Setting, error) {
-	c := s.call.inv.console
+	c := s.call.inv.callState
 	r := c.operatorsRequest()
 	base, err := readUnder(c, r, Profile{Name: profile.Name, File: profile.File, Values: profile.Values})
 	if err != nil {
@@ -175,7 +175,7 @@ func keysIn(section jsonx.Value, prefix string) (keys []string) {
 	return keys
 }
 
-func (s *Setting) fill(c *console, r request, base stored) error {
+func (s *Setting) fill(c *callState, r request, base stored) error {
 	r.target = s.node
 	found, err := base.file.under(c, &r, base.profile)
 	if err != nil {
@@ -211,7 +211,7 @@ func (s Settings) Bind(profile Profile) (*Call, error) {
 			}
 		}
 	}
-	c := outer.app.newListingConsole(s.call.ctx, p)
+	c := outer.app.newCallState(s.call.ctx, p)
 	r := c.operatorsRequest()
 	r.agent, r.transport = outer.request.agent, outer.request.transport
 	found, err := readUnder(c, r, profile)

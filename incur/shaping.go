@@ -11,9 +11,6 @@ import (
 	"github.com/incurgo/incur-go/output"
 )
 
-// This file takes a result, or a stream's items, through what the caller has
-// asked for: the view, then the filter, then the transform.
-
 // piece is a result or an item, ready to be written.
 type piece struct {
 	value any
@@ -42,10 +39,6 @@ func (o *outputOptions) encode(result any) (plain, shown jsonx.Value, err error)
 		return "", "", unencodable("the result", err)
 	}
 	return plain, shown, nil
-}
-
-func unencodable(what string, err error) *Error {
-	return &Error{Code: CodeInternal, Message: what + " cannot be encoded: " + err.Error(), Cause: err}
 }
 
 // shaper returns nil if neither a view nor columns apply to the results of s.

@@ -19,7 +19,7 @@ import (
 // are added, unless argv has its own, so that it acts on the same things.
 // Those of a server's own command line are not shown to a caller on the network.
 func (c *Call) Suggest(description string, argv ...string) {
-	c.inv.suggestions.add(c.inv.console, description, slices.Concat(carriedFlags(c.inv, argv), argv))
+	c.inv.suggestions.add(c.inv.callState, description, slices.Concat(carriedFlags(c.inv, argv), argv))
 }
 
 // HasMore tells the caller that the result is one page of a longer list. If next
@@ -42,7 +42,7 @@ func HasMore(c *Call, next map[string]string) {
 		changes = append(changes, argv.Replacement{Flag: fields[i], Words: []string{word}})
 	}
 	if len(next) > 0 {
-		inv.suggestions.add(inv.console, "Get more", inv.repeat(changes...))
+		inv.suggestions.add(inv.callState, "Get more", inv.repeat(changes...))
 	}
 }
 
@@ -53,7 +53,7 @@ type suggestionList struct {
 	more atomic.Bool // the result is one page of more
 }
 
-func (s *suggestionList) add(c *console, description string, words []string) {
+func (s *suggestionList) add(c *callState, description string, words []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.list = appendSuggestion(s.list, c, description, words)
@@ -85,10 +85,10 @@ func (s *suggestionList) returnTo(mark *suggestionMark) {
 
 // appendSuggestion leaves out a command that would not work: one that holds a
 // secret, which would be redacted, and JSON input for a Guest, which takes none.
-func appendSuggestion(list []output.Suggestion, c *console, description string, words []string) []output.Suggestion {
-	isForGuest := c.app.guest != nil && slices.ContainsFunc(words, func(word string) bool { return word == "--input-json" || word == "--yes" }) &&
-		(&treeReader{console: c, mode: loadNothing}).route(words).node.isHosted()
-	if isForGuest || slices.ContainsFunc(words, func(word string) bool { return c.redactor.Text(word) != word }) {
+func appendSuggestion(list []output.Suggestion, c *callState, description string, words []string) []output.Suggestion {
+	guestWouldRefuse := c.app.guest != nil && slices.ContainsFunc(words, func(word string) bool { return word == "--input-json" || word == "--yes" }) &&
+		(&treeReader{callState: c, mode: loadNothing}).route(words).node.isHosted()
+	if guestWouldRefuse || slices.ContainsFunc(words, func(word string) bool { return c.redactor.Text(word) != word }) {
 		return list
 	}
 	words = c.app.argv(words)
@@ -102,34 +102,10 @@ func carriedFlags(inv *invocation, words []string) []string {
 	if len(app.passedOn(values, app.sharedFlags(inv.request.target))) == 0 {
 		return nil
 	}
-	tree := treeReader{console: inv.console, mode: loadNothing}
+	tree := treeReader{callState: inv.callState, mode: loadNothing}
 	r := tree.route(words)
 	shared := app.sharedFlags(r.node)
 	own := argv.Scan(words, argv.Grammar{Names: r.names, Shared: shared}).Values
 	unset := slices.DeleteFunc(shared, func(f *input.Field) bool { return own[f].Words != nil })
 	return app.passedOn(values, unset).words(values, keepPath)
 }
-
-// flagList holds flags in the order in which they are spelled out.
-type flagList []*input.Field
-
-// passedOn returns the global, config and profile flags among fields that the caller
-// gave, or the command line that started its server.
-func (a *tool) passedOn(values input.Values, fields []*input.Field) flagList {
-	flags, builtins := a.flags(), a.builtinFlags()
-	return slices.DeleteFunc(slices.Clone(fields), func(f *input.Field) bool {
-		forOneCall := slices.Contains(builtins, f) && f != flags.config && f != flags.noConfig && f != flags.profile
-		return values[f].Source < input.FromLaunch || forOneCall
-	})
-}
-
-// words spells out the flags with their values. resolve rewrites the paths.
-func (l flagList) words(values input.Values, resolve func(string) string) []string {
-	var words []string
-	for _, f := range l {
-		words = append(words, f.Words(values[f], resolve)...)
-	}
-	return words
-}
-
-func keepPath(path string) string { return path }

@@ -18,9 +18,8 @@ type members struct {
 	// unnamed holds each Lazy with no name, whose members follow the named ones.
 	unnamed   []*node
 	shortcuts []Shortcuts
-	// guest holds what a Guest has in this group, once that has been asked. hasGuest is set on its app's root.
-	guest    atomic.Pointer[node]
-	hasGuest bool
+	// guest holds what a Guest has in this group, once that has been asked.
+	guest atomic.Pointer[node]
 }
 
 // add puts defs into the group n. It reads no struct tags.
@@ -121,7 +120,7 @@ func (n *node) command() (command *node, found bool) {
 
 // hasSubcommands reports whether a further word may name something in n.
 func (n *node) hasSubcommands() bool {
-	return !n.isCommand() && (len(n.members.named)+len(n.members.unnamed) > 0 || n.members.hasGuest)
+	return !n.isCommand() && (len(n.members.named)+len(n.members.unnamed) > 0 || n.hasGuest)
 }
 
 // declared returns the groups, commands and Lazies that were added to n. It loads nothing.
@@ -140,10 +139,10 @@ func (n *node) declaredAs(word string) *node {
 	return n.members.byName[word]
 }
 
-// treeReader reads the tree for one call or listing, under its console's
+// treeReader reads the tree for one call or listing, under that one's
 // context. It tries each Lazy at most once. It is not safe for concurrent use.
 type treeReader struct {
-	*console
+	*callState
 	mode loadMode
 	// onCommandLine has hints speak of flags.
 	onCommandLine bool
@@ -156,11 +155,11 @@ type treeReader struct {
 type loadMode uint8
 
 const (
-	// loadForGood keeps what it loads for every later call.
-	loadForGood loadMode = iota
-	// loadOnTrial is for a reader with no process of its own. What it loads
+	// loadForCalls keeps what it loads for every later call.
+	loadForCalls loadMode = iota
+	// loadForInspection is for a reader with no process of its own. What it loads
 	// serves other such readers, but no call, whose variables may differ.
-	loadOnTrial
+	loadForInspection
 	loadNothing
 )
 
@@ -354,7 +353,7 @@ func (t *treeReader) menu(n *node) []*node {
 	return append(t.children(n, visibleNode), t.builtinsIn(n)...)
 }
 
-// builtinsIn is [tool.builtinsIn] less those whose names a Guest has.
+// builtinsIn is [App.builtinsIn] less those whose names a Guest has.
 func (t *treeReader) builtinsIn(n *node) []*node {
 	return slices.DeleteFunc(t.app.builtinsIn(n), func(builtin *node) bool { return t.guestIn(n).declaredAs(builtin.name) != nil })
 }
@@ -373,38 +372,4 @@ func (t *treeReader) leaveOutFaulty(n *node, fault error) {
 	e.Message = "'" + t.app.commandLine(n) + "' is left out: " + e.Message
 	e.Details = map[string]any{"command": n.fullName()}
 	t.leaveOut(e)
-}
-
-// standardCommands are the built-in commands that need no extension.
-type standardCommands struct{ completions, config *node }
-
-func newBuiltinRoot() *node {
-	root := newGroup(nil, "", GroupOptions{LocalOnly: true})
-	root.builtin = true
-	return root
-}
-
-func (a *tool) newStandardCommands() standardCommands {
-	root := &Group{newBuiltinRoot()}
-	root.Add(a.completionsCommand())
-	root.Group("config", GroupOptions{Summary: "Describe the config file"}).Add(a.configSchemaCommand())
-	return standardCommands{completions: root.node.declaredAs("completions"), config: root.node.declaredAs("config")}
-}
-
-// builtinsIn returns the built-in commands of n, which only the root has, less
-// those that a command of the author's replaces.
-func (a *tool) builtinsIn(n *node) []*node {
-	if n != a.root {
-		return nil
-	}
-	var builtins []*node
-	if a.hasCompletions() {
-		builtins = append(builtins, a.standard().completions)
-	}
-	if a.opts.Config != nil && n.hasSubcommands() && !slices.Contains(a.profiles.editors, a.extensions.declaredAs("config")) {
-		builtins = append(builtins, a.standard().config)
-	}
-	return slices.DeleteFunc(append(builtins, a.extensions.declared()...), func(builtin *node) bool {
-		return n.declaredAs(builtin.name) != nil
-	})
 }

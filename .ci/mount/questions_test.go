@@ -3,6 +3,7 @@
 package mount
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -103,7 +104,7 @@ func TestQuestionsAboutFiveThousandEvents(t *testing.T) {
 func TestTheViewKeyCostsAToolAtMostFortyTokens(t *testing.T) {
 	app := incur.New("tool", incur.Options{})
 	app.Add(incur.Command[incur.None, int]{Run: func(*incur.Context[incur.None]) (int, error) { return 0, nil }})
-	schema := decode[struct{ Properties json.RawMessage }](t, must(app.Commands()[0].Schema()).Input)
+	schema := decode[struct{ Properties json.RawMessage }](t, must(app.List(context.Background(), incur.Process{}).Commands()[0].Schema()).Input)
 	tokens := must(must(tokenizer.Get(tokenizer.O200kBase)).Count(string(schema.Properties)))
 	if t.Logf("%d tokens", tokens); tokens > 40 || !strings.Contains(string(schema.Properties), `"_view"`) {
 		t.Errorf("%s", schema.Properties)

@@ -43,7 +43,7 @@ func (s server) install() {
 		Name: "serve", Summary: "Serve the commands as an HTTP API",
 		Commands: []incur.Definition{incur.Command[serveArgs, listening]{Stream: s.serve, Text: s.announce}},
 		Check: func() error {
-			commands := s.app.Commands()
+			commands := s.app.Commands() //nolint:staticcheck // unlike App.List, it keeps no Lazy loaded for later calls
 			routesErr := checkRoutes(s.opts, commands, func(string) bool { return false })
 			_, guardErr := newGuard(s.opts)
 			return errors.Join(routesErr, guardErr, s.opts.checkLimits(), checkKeys(s.opts.chosen(commands)))

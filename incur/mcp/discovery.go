@@ -81,7 +81,7 @@ func (v *service) addDiscovery() error {
 			Run: func(c *incur.Context[writeArgs]) (any, error) { return nil, v.forward(c.Call, readArgs{Call: c.Args}) },
 		},
 	)
-	for _, command := range app.Commands() {
+	for _, command := range app.List(context.Background(), incur.Process{}).Commands() {
 		d := v.describe(command)
 		if d.fault != nil {
 			return d.fault

@@ -40,7 +40,7 @@ func Install(app *incur.App, opts Options) *Server {
 }
 
 func (s *Server) check() error {
-	commands := s.app.Commands()
+	commands := s.app.Commands() //nolint:staticcheck // unlike App.List, it keeps no Lazy loaded for later calls
 	faults := s.opts.faults(commands, func(string) bool { return false })
 	selected := selection.Selection{Include: s.opts.Include, Exclude: s.opts.Exclude}
 	_, misnamed := newCatalog(s.opts.Rename, (&service{Server: s}).describe).add(slices.DeleteFunc(commands, func(c incur.CommandInfo) bool { return !selected.Has(c.Name) }))

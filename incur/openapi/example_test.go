@@ -36,7 +36,7 @@ func ExampleCompile() {
 	// A real tool writes the index to a file, and embeds that.
 	app := incur.New("tool", incur.Options{})
 	app.Add(openapi.Mount("api", openapi.Options{Document: index}))
-	fmt.Println(app.Commands()[0].Name)
+	fmt.Println(app.List(context.Background(), incur.Process{}).Commands()[0].Name)
 	// Output: api pets list
 }
 

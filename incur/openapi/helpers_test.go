@@ -1,6 +1,7 @@
 package openapi_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -107,7 +108,7 @@ func outcome(r incurtest.Result) string {
 // commands lists the full names of an app's commands.
 func commands(app *incur.App) string {
 	var names []string
-	for _, c := range app.Commands() {
+	for _, c := range app.List(context.Background(), incur.Process{}).Commands() {
 		names = append(names, strings.TrimPrefix(c.Name, "api "))
 	}
 	return strings.Join(names, ", ")

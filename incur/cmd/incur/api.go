@@ -33,7 +33,7 @@ func apiCommand() incur.Definition {
 
 // apiCall takes "api DOCUMENT" out of a command line, in which only flags may come before it.
 func apiCall(app *incur.App, args []string) (document string, rest []string, isCall bool) {
-	commands := app.Topics()
+	commands, _ := app.List(context.Background(), incur.Process{}).Topics() // only a path can fail
 	i := slices.IndexFunc(args, func(word string) bool { return slices.Contains(commands, word) })
 	if i < 0 || args[i] != "api" || i > 0 && !isFlag(args[0]) || i+1 == len(args) || isFlag(args[i+1]) {
 		return "", nil, false

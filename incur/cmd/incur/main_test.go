@@ -33,7 +33,7 @@ func TestCompileWritesAnIndexThatMounts(t *testing.T) {
 	index, _ := os.ReadFile(filepath.Join(sh.Dir(), "api.index"))
 	app := incur.New("tool", incur.Options{})
 	app.Add(openapi.Mount("api", openapi.Options{Document: index}))
-	if _, found := app.Find("api", "pets", "list"); !found {
-		t.Errorf("the index is %q", index)
+	if _, err := app.List(t.Context(), incur.Process{}).Find("api", "pets", "list"); err != nil {
+		t.Errorf("%v; the index is %q", err, index)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -53,4 +54,30 @@ func Write(ctx context.Context, w io.Writer, p []byte) error {
 		p = p[n:]
 	}
 	return nil
+}
+
+// WatchReader calls gone if the reader of w leaves before stop is called. A
+// writer with nothing to write would not notice that otherwise.
+func WatchReader(w io.Writer, gone func()) (stop func()) {
+	file, isFile := w.(*os.File)
+	if !isFile {
+		return func() {}
+	}
+	const interval = 100 * time.Millisecond
+	var watcher sync.WaitGroup
+	stopped := make(chan struct{})
+	watcher.Go(func() {
+		for !ReaderGone(file) {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(interval):
+			}
+		}
+		gone()
+	})
+	return func() {
+		close(stopped)
+		watcher.Wait()
+	}
 }

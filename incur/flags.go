@@ -1,11 +1,14 @@
 package incur
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
-	"github.com/incurgo/incur-go/internal/compat"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/render"
 )
 
@@ -19,8 +22,8 @@ type builtinFlags struct {
 	inputJSON, config, noConfig            *input.Field
 	noHeader, quiet, profile               *input.Field
 	view                                   viewFlags
-	// absentServer is refused with advice, unless an extension has a flag of its name.
-	absentServer *input.Field
+	// missingMCP is --mcp in an app with no MCP server, where it is refused with advice.
+	missingMCP *input.Field
 }
 
 func newBuiltinFlags() *builtinFlags {
@@ -50,7 +53,7 @@ func newBuiltinFlags() *builtinFlags {
 		noHeader:     input.NewFlag(input.Bool, input.Field{Name: "no-header", Yields: true, Help: "Print a table in text or CSV without its header."}),
 		quiet:        input.NewFlag(input.Bool, input.Field{Name: "quiet", Yields: true, Help: "Show no messages, progress or next commands; only the result and errors."}),
 		view:         newViewFlags(),
-		absentServer: newSwitch(compat.ServerFlag, ""),
+		missingMCP:   newSwitch(mcpName, ""),
 	}
 }
 
@@ -62,13 +65,13 @@ func newSwitch(name, help string) *input.Field {
 func (f *builtinFlags) control() []*input.Field { return []*input.Field{f.yes, f.dryRun} }
 
 // outputFlags returns the flags that shape a result.
-func (a *tool) outputFlags() []*input.Field {
+func (a *App) outputFlags() []*input.Field {
 	f := a.flags()
 	return slices.Concat([]*input.Field{f.json, f.format}, a.viewFields(), []*input.Field{f.noHeader, f.fullOutput, f.filterOutput, f.tokenCount, f.tokenLimit, f.tokenOffset})
 }
 
 // builtinFlags returns the built-in flags that the app understands, in the order of its help.
-func (a *tool) builtinFlags() argv.Scope {
+func (a *App) builtinFlags() argv.Scope {
 	f := a.flags()
 	scope := slices.Concat(argv.Scope{f.help, f.version}, a.outputFlags(), argv.Scope{f.quiet, f.inputJSON, f.schema, f.llms, f.llmsFull})
 	if a.opts.Config != nil {
@@ -80,12 +83,12 @@ func (a *tool) builtinFlags() argv.Scope {
 	for _, server := range a.stdioServers {
 		scope = append(scope, server.flag)
 	}
-	return append(scope, f.absentServer, f.yes, f.dryRun)
+	return append(scope, f.missingMCP, f.yes, f.dryRun)
 }
 
 // sharedFlags returns the flags that may stand anywhere on a line that leads to n.
 // A built-in command takes the app's global flags, to pass them on.
-func (a *tool) sharedFlags(n *node) argv.Scope {
+func (a *App) sharedFlags(n *node) argv.Scope {
 	if n.isBuiltin() {
 		n = a.root
 	}
@@ -94,7 +97,7 @@ func (a *tool) sharedFlags(n *node) argv.Scope {
 
 // usefulFlags returns the built-in flags worth showing for n: those that no
 // flag of the author's replaces, and that have an effect there.
-func (a *tool) usefulFlags(n *node, authors argv.Scope) []*input.Field {
+func (a *App) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 	flags, t := a.flags(), n.traits()
 	isLeaf := n.isCommand() && (n.name != "" || !n.parent.hasSubcommands())
 	atTop := len(n.path()) == 0
@@ -112,7 +115,7 @@ func (a *tool) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 			return !isLeaf || t.effect == ReadOnly && !n.isRaw()
 		case flags.llms, flags.llmsFull:
 			return atTop || !isLeaf
-		case flags.absentServer:
+		case flags.missingMCP:
 			return false
 		}
 		if slices.Contains(a.outputFlags(), f) {
@@ -133,4 +136,103 @@ func (a *tool) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 		}
 	}
 	return useful
+}
+
+// jsonFields returns the fields that JSON input may set in a call of s.
+func (a *App) jsonFields(s *spec) []*input.Field {
+	return slices.Concat(s.fields, a.flags().control())
+}
+
+// flagList holds flags in the order in which they are spelled out.
+type flagList []*input.Field
+
+// passedOn returns the global, config and profile flags among fields that the caller
+// gave, or the command line that started its server.
+func (a *App) passedOn(values input.Values, fields []*input.Field) flagList {
+	flags, builtins := a.flags(), a.builtinFlags()
+	return slices.DeleteFunc(slices.Clone(fields), func(f *input.Field) bool {
+		forOneCall := slices.Contains(builtins, f) && f != flags.config && f != flags.noConfig && f != flags.profile
+		return values[f].Source < input.FromLaunch || forOneCall
+	})
+}
+
+// words spells out the flags with their values. resolve rewrites the paths.
+func (l flagList) words(values input.Values, resolve func(string) string) []string {
+	var words []string
+	for _, f := range l {
+		words = append(words, f.Words(values[f], resolve)...)
+	}
+	return words
+}
+
+func keepPath(path string) string { return path }
+
+// viewFlags are the built-in flags that ask for part of a result. They are also the keys of "_view".
+type viewFlags struct{ fields, brief, where, sort, limit *input.Field }
+
+func newViewFlags() viewFlags {
+	return viewFlags{
+		fields: newViewFlag(input.List, input.Field{Name: view.Fields, Placeholder: "path", Help: "Keep only these fields of each row, as in a,b.c."}),
+		brief:  newViewFlag(input.Bool, input.Field{Name: view.Brief, Help: "Keep only a few telling fields."}),
+		where:  newViewFlag(input.List, input.Field{Name: view.Where, Placeholder: "path=value", Help: "Keep the rows that match; also != < <= > >=, and ~ for contains."}),
+		sort:   newViewFlag(input.List, input.Field{Name: view.Sort, Placeholder: "path", Help: "Order the rows, as in -size,name; - reverses."}),
+		limit:  newViewFlag(input.Int, input.Field{Name: view.Limit, Placeholder: "n", Help: "Keep the first n rows, or the last if negative; 0 only counts."}),
+	}
+}
+
+// newViewFlag makes a flag that yields its name to the author's, and is then reached as --view-NAME.
+func newViewFlag(kind input.Kind, f input.Field) *input.Field {
+	f.Yields, f.Fallback, f.TakesDash = true, "view-"+f.Name, true
+	return input.NewFlag(kind, f)
+}
+
+// viewFields returns the view's flags, with those of the transforms.
+func (a *App) viewFields() []*input.Field {
+	f := a.flags().view
+	fields := []*input.Field{f.fields, f.brief, f.where, f.sort, f.limit}
+	for _, t := range a.transforms {
+		fields = append(fields, t.flag)
+	}
+	return fields
+}
+
+// offerJSON adds a call's JSON input to values. Its "_view" sets the view's flags, unless fields has that key.
+func (a *App) offerJSON(values input.Values, fields []*input.Field, object jsonx.Value) []input.Problem {
+	asked := object.Get(view.Key)
+	if asked == "" || hasViewKey(fields) {
+		return values.OfferJSON(fields, object)
+	}
+	return append(values.OfferJSON(fields, object.Without(view.Key)), a.offerView(values, asked)...)
+}
+
+// offerQuery is offerJSON for a URL's query, whose "_view" is JSON text.
+func (a *App) offerQuery(values input.Values, fields []*input.Field, query map[string][]string) []input.Problem {
+	texts, given := query[view.Key]
+	if !given || hasViewKey(fields) {
+		return input.OfferText(values, fields, query)
+	}
+	rest := maps.Clone(query)
+	delete(rest, view.Key)
+	return append(input.OfferText(values, fields, rest), a.offerView(values, jsonx.Quote(strings.Join(texts, " ")))...)
+}
+
+func hasViewKey(fields []*input.Field) bool {
+	return slices.ContainsFunc(fields, func(f *input.Field) bool { return f.InJSON() && f.HasKey(view.Key) })
+}
+
+func (a *App) offerView(values input.Values, asked jsonx.Value) []input.Problem {
+	if inner, err := jsonx.Parse([]byte(asked.Text())); err == nil {
+		asked = inner
+	}
+	if asked.Kind() == jsonx.Null || asked == `""` {
+		return nil
+	}
+	if asked.Kind() != jsonx.Object {
+		return []input.Problem{{Path: view.Key, Message: view.Key + ` must be an object, such as {"limit":3}`, Expected: "object", Received: string(asked)}}
+	}
+	problems := values.OfferJSON(a.viewFields(), asked)
+	for i := range problems {
+		problems[i].Path, problems[i].Message = view.Key+"."+problems[i].Path, problems[i].Message+" in "+view.Key
+	}
+	return problems
 }

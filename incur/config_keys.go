@@ -1,10 +1,14 @@
 package incur
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/invopop/jsonschema"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -158,4 +162,62 @@ func (n *node) configurable() []*input.Field {
 		}
 	}
 	return slices.DeleteFunc(fields, func(f *input.Field) bool { return !f.IsFlag() })
+}
+
+func (t *treeReader) configSchema() ([]byte, error) {
+	root, err := t.configSection(t.app.root)
+	if err != nil {
+		return nil, definitionError(err)
+	}
+	root.Version, root.Title = jsonschema.Version, t.app.name+" config file"
+	root.Properties.Set("$schema", &jsonschema.Schema{Type: "string"})
+	root.PatternProperties = map[string]*jsonschema.Schema{`^(x-|\.)`: jsonschema.TrueSchema}
+	text, err := jsonx.Marshal(root)
+	if err != nil {
+		return nil, err
+	}
+	var indented bytes.Buffer
+	err = json.Indent(&indented, []byte(text+"\n"), "", "  ")
+	return indented.Bytes(), err
+}
+
+func (t *treeReader) configSection(n *node) (*jsonschema.Schema, error) {
+	models, err := n.globalModels()
+	if command, found := n.command(); found && err == nil {
+		var s *spec
+		s, err = command.spec()
+		models = s.models()
+	}
+	if err != nil {
+		return nil, err
+	}
+	section, options, commands := input.NewObject(), input.NewObject(), input.NewObject()
+	section.Description = n.traits().Summary
+	for _, m := range models {
+		for _, f := range m.Fields {
+			if f.IsFlag() && !f.Hidden {
+				for _, key := range append([]string{f.Name, f.Key}, f.Aliases...) {
+					options.Properties.Set(key, m.Schema(f))
+				}
+			}
+		}
+	}
+	section.Properties.Set("options", options)
+	if !n.hasSubcommands() {
+		return section, nil
+	}
+	for _, child := range t.children(n, visibleNode) {
+		opened, err := t.open(child)
+		if err != nil {
+			t.leaveOut(err)
+			continue
+		}
+		if inner, err := t.configSection(opened); err != nil {
+			t.leaveOutFaulty(child, definitionError(err))
+		} else {
+			commands.Properties.Set(child.name, inner)
+		}
+	}
+	section.Properties.Set("commands", commands)
+	return section, nil
 }

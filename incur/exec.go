@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/internal/process/child"
+	"github.com/incurgo/incur-go/internal/process/host"
 	"github.com/incurgo/incur-go/internal/process/tracing"
 	"github.com/incurgo/incur-go/internal/term"
 )
@@ -28,9 +29,7 @@ const childGrace = 5 * time.Second
 //
 // When the call is cancelled the child and its descendants get SIGTERM, and are
 // killed five seconds later. What a child that ends by itself leaves running is left alone.
-func (c *Call) Exec(cmd *exec.Cmd) error { return execChild(c, cmd) }
-
-func execChild(c *Call, cmd *exec.Cmd) error {
+func (c *Call) Exec(cmd *exec.Cmd) error {
 	if err := interruption(c.ctx); err != nil {
 		return err
 	}
@@ -45,7 +44,7 @@ func execChild(c *Call, cmd *exec.Cmd) error {
 	lent := false
 	if !captured && !inv.request.agent && term.IsTerminal(cmd.Stdin) {
 		var takeBack func()
-		takeBack, lent = inv.process.host.lendInterrupts()
+		takeBack, lent = inv.process.host.LendInterrupts()
 		defer takeBack()
 	}
 
@@ -57,7 +56,7 @@ func execChild(c *Call, cmd *exec.Cmd) error {
 	if lent && cmd.ProcessState != nil {
 		status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
 		if status.Signaled() && status.Signal() == syscall.SIGINT {
-			inv.cancel(cancelled("interrupted", exitInterrupted))
+			inv.cancel(stopped(host.Interrupted))
 		}
 	}
 	if said := out.complaint.Lines(); err != nil && said != "" {

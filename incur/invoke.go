@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -79,7 +80,7 @@ type Question struct {
 // A stream's envelope has no data.
 func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
 	ctx, testTap := tap.Take(ctx)
-	c := a.newConsole(ctx, r.Process.forServedCall())
+	c := a.startCall(ctx, r.Process.forServedCall())
 	defer c.close()
 	inv := newInvocation(c, r.request(c, testTap))
 	done := response{err: AsError(errGoexit())}
@@ -96,7 +97,7 @@ func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
 }
 
 // request routes r and reads its input.
-func (r Request) request(c *console, testTap tap.Tap) *request {
+func (r Request) request(c *callState, testTap tap.Tap) *request {
 	req := &request{
 		transport: cmp.Or(r.Transport, "other"), agent: true, served: true, remote: !r.Local, header: r.Header,
 		remoteAddr: r.RemoteAddr, ask: r.Ask, mustAsk: r.MustAsk,
@@ -109,13 +110,13 @@ func (r Request) request(c *console, testTap tap.Tap) *request {
 	}}
 
 	if r.Refusal != nil {
-		if command, err := (&treeReader{console: c, mode: loadNothing}).servableCommand(r.Path); err == nil {
+		if command, err := (&treeReader{callState: c, mode: loadNothing}).servableCommand(r.Path); err == nil {
 			req.target = command
 		}
 		req.refusal = r.Refusal
 		return req
 	}
-	tree := treeReader{console: c, mode: loadForGood}
+	tree := treeReader{callState: c, mode: loadForCalls}
 	command, err := tree.servableCommand(r.Path)
 	if err == nil {
 		req.target = command
@@ -140,7 +141,7 @@ func (r Request) outputOptions() outputOptions {
 }
 
 // readInput adds r's input to req. Its error refuses a request that cannot be read or answered.
-func (r Request) readInput(a *tool, req *request) (err error) {
+func (r Request) readInput(a *App, req *request) (err error) {
 	if req.spec.streams && r.OnItem == nil {
 		return &Error{Code: CodeInternal, Message: req.info(a).Name + " is a stream, and the request has no OnItem for its items"}
 	}
@@ -171,7 +172,7 @@ func (r Request) readInput(a *tool, req *request) (err error) {
 }
 
 // shellWords returns the arguments that make the call r from a shell. object is r.Input.
-func (r Request) shellWords(a *tool, req *request, object jsonx.Value, bound input.Values) []string {
+func (r Request) shellWords(a *App, req *request, object jsonx.Value, bound input.Values) []string {
 	var all jsonx.Builder
 	fields, inQuery := a.jsonFields(req.spec), map[*input.Field]bool{}
 	for key, words := range r.Query {
@@ -205,4 +206,39 @@ func (r Request) shellWords(a *tool, req *request, object jsonx.Value, bound inp
 		words = append(words, "--token-limit", strconv.Itoa(r.TokenLimit))
 	}
 	return words
+}
+
+// callerFields are the keys of a served call's input. Some are closed: only
+// the server's operator may set them.
+type callerFields struct {
+	all []*input.Field
+	// closed holds hidden stand-ins, which take a caller's value in place of the real field.
+	closed []*input.Field
+}
+
+func servedFields(a *App, s *spec, p Process) callerFields {
+	fields := callerFields{all: a.jsonFields(s)}
+	for i, f := range fields.all {
+		isGlobal := i >= len(s.args.Fields) && i < len(s.fields)
+		if f.Local || isGlobal && p.LockGlobals {
+			standIn := *f
+			standIn.Hidden = true
+			fields.all[i], fields.closed = &standIn, append(fields.closed, &standIn)
+		}
+	}
+	return fields
+}
+
+// refuseClosed returns a problem for each closed field that the caller has given.
+func (c callerFields) refuseClosed(values input.Values) []input.Problem {
+	var problems []input.Problem
+	for _, f := range c.closed {
+		if _, given := values[f]; given {
+			problems = append(problems, input.Problem{
+				Path: f.Key, Message: fmt.Sprintf("the key %q can be set only by whoever runs the server", f.Key),
+				Expected: "no such key", Hint: fmt.Sprintf("Leave out %q.", f.Key),
+			})
+		}
+	}
+	return problems
 }

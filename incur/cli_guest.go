@@ -9,8 +9,61 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/incurgo/incur-go/internal/describe/completion"
+	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/term"
 )
+
+// isForGuest reports whether words are the guest's to run. A group that holds
+// commands of both is described by the app, for help and wherever describes is set.
+func (c *cli) isForGuest(words []string, describes bool) bool {
+	if c.app.guest == nil {
+		return false
+	}
+	line := c.app.guest.Read(words)
+	r := (&treeReader{callState: c.callState, mode: loadNothing, withoutGuest: true}).route(line.Words)
+	if r.err != nil && line.Depth <= len(r.node.path()) {
+		r = (&treeReader{callState: c.callState, mode: loadForCalls, withoutGuest: true}).route(line.Words)
+	}
+	n, depth := r.node, len(r.node.path())
+	hasFlag := func(flags ...*input.Field) bool {
+		return slices.ContainsFunc(flags, func(f *input.Field) bool { return slices.Contains(line.Words, f.Label()) })
+	}
+	f := c.app.flags()
+	asksUs := hasFlag(f.llms, f.llmsFull, f.schema) || slices.ContainsFunc(c.app.stdioServers, func(s stdioServer) bool { return hasFlag(s.flag) })
+	asksForHelp := describes || r.help || hasFlag(f.help) || slices.Contains(line.Words, "-h")
+	switch _, isCommand := n.command(); {
+	case n.isBuiltin():
+		return line.Depth > 0
+	case line.Depth > depth:
+		return line.Runs || !asksUs
+	case line.Depth < depth && (asksForHelp || !line.Runs) || r.err != nil || isCommand && !r.lost:
+		return false
+	case r.lost:
+		isTopic := asksForHelp && depth == 0 && r.unknown == c.app.flagsTopic()
+		return !isTopic && c.tree.plugin(r) == ""
+	case len(n.declared()) == 0:
+		return !asksUs
+	}
+	return !asksUs && !asksForHelp && (line.Runs || len(words) > depth)
+}
+
+func (c *cli) guestCandidates(words []string, current string) (reply completion.Reply) {
+	defer c.process.host.DivertStdout()()
+	var candidates []string
+	_ = c.protect(func() error { // a completer that panics offers nothing
+		candidates, reply.Files = c.app.guest.Complete(c.ctx, words, current)
+		return nil
+	})
+	if flag, _, assigns := strings.Cut(current, "="); assigns && strings.HasPrefix(flag, "-") {
+		reply.Lead = flag + "="
+	}
+	for _, candidate := range candidates {
+		value, description, _ := strings.Cut(candidate, "\t")
+		reply.Add(value, description)
+	}
+	return reply
+}
 
 // pluginPrefix begins the names of the programs that add a command to n, or is "" if there can be none.
 func (t *treeReader) pluginPrefix(n *node) string {
@@ -72,9 +125,9 @@ func (c *cli) runPlugin(program string, r route) (exitCode int) {
 		cmd.Args = append(cmd.Args, "--help")
 	}
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.Dir, append([]string{}, p.Env...), p.Stdin, p.Stdout, p.Stderr
-	p.host.awaitSignals()
+	p.host.AwaitSignals()
 	if term.IsTerminal(p.Stdin) {
-		takeBack, _ := p.host.lendInterrupts()
+		takeBack, _ := p.host.LendInterrupts()
 		defer takeBack()
 	}
 	if err := runUntilCancelled(c.ctx, cmd); cmd.ProcessState == nil {
