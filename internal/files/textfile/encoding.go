@@ -4,11 +4,12 @@ package textfile
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // Encoding is the form in which a text was stored. The zero value is plain UTF-8.
@@ -24,6 +25,15 @@ const (
 	UTF16BEBOM
 )
 
+var codecs = [...]encoding.Encoding{
+	UTF8:       unicode.UTF8,
+	UTF8BOM:    unicode.UTF8BOM,
+	UTF16LE:    unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+	UTF16LEBOM: unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM),
+	UTF16BE:    unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+	UTF16BEBOM: unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM),
+}
+
 // Decode returns raw as UTF-8 without a byte order mark, and the encoding that
 // restores it. Line ends are left as they are, and text may share memory with
 // raw. An error names the line and the fix; the caller adds the file's name.
@@ -33,71 +43,56 @@ func Decode(raw []byte) (text []byte, enc Encoding, err error) {
 		return nil, UTF8, errors.New("line 1: the text is UTF-32; save the file as UTF-8")
 	}
 	enc = detect(raw)
-	body := raw[len(enc.mark()):]
-	if order := enc.order(); order != nil {
-		text, err = decodeUTF16(body, order)
-		return text, enc, err
+	if enc == UTF8 && utf8.Valid(raw) {
+		return raw, enc, nil
 	}
-	if err := checkUTF8(body); err != nil {
-		return nil, enc, err
+	// A decoder replaces what is broken, so only whole text encodes to the same bytes again.
+	text = enc.decode(raw)
+	if restored := enc.Encode(text); !bytes.Equal(restored, raw) {
+		return nil, enc, enc.explainDamage(raw, restored)
 	}
-	return body, enc, nil
+	return text, enc, nil
 }
 
-// Encode returns UTF-8 text in the form e: the inverse of [Decode]. The result
-// may share memory with text.
+// Encode returns UTF-8 text in the form e: the inverse of [Decode].
 func (e Encoding) Encode(text []byte) []byte {
-	if e == UTF8 {
-		return text
-	}
-	raw := []byte(e.mark())
-	order := e.order()
-	if order == nil {
-		return append(raw, text...)
-	}
-	for _, unit := range utf16.Encode(bytes.Runes(text)) {
-		raw = order.AppendUint16(raw, unit)
-	}
+	raw, _ := codecs[e].NewEncoder().Bytes(text) // Unicode's encoders accept any input.
 	return raw
 }
 
-func (e Encoding) mark() string {
-	switch e {
-	case UTF8BOM:
-		return "\xef\xbb\xbf"
-	case UTF16LEBOM:
-		return "\xff\xfe"
-	case UTF16BEBOM:
-		return "\xfe\xff"
-	}
-	return ""
+func (e Encoding) decode(raw []byte) []byte {
+	text, _ := codecs[e].NewDecoder().Bytes(raw) // It fails only for want of the mark, which detect has seen.
+	return text
 }
 
-type byteOrder interface {
-	binary.ByteOrder
-	binary.AppendByteOrder
-}
-
-// order is nil for the UTF-8 forms.
-func (e Encoding) order() byteOrder {
-	switch e {
-	case UTF16LE, UTF16LEBOM:
-		return binary.LittleEndian
-	case UTF16BE, UTF16BEBOM:
-		return binary.BigEndian
+// explainDamage describes the first place where raw differs from its repaired form.
+func (e Encoding) explainDamage(raw, repaired []byte) error {
+	at := 0
+	for at < min(len(raw), len(repaired)) && raw[at] == repaired[at] {
+		at++
 	}
-	return nil
+	before := e.decode(raw[:at])
+	line := Line(before, len(before))
+	if e != UTF8 && e != UTF8BOM {
+		return fmt.Errorf("line %d: the UTF-16 text holds half a character; save the file as UTF-8", line)
+	}
+	for !utf8.RuneStart(repaired[at]) { // A cut character can begin as its replacement does.
+		at--
+	}
+	return fmt.Errorf("line %d: byte 0x%02X is not valid UTF-8; save the file as UTF-8", line, raw[at])
 }
 
 // detect trusts a byte order mark. Without one, text is UTF-16 only when most
 // of its byte pairs hold one zero, on the same side, and none holds two.
 func detect(raw []byte) Encoding {
-	for _, enc := range [...]Encoding{UTF8BOM, UTF16LEBOM, UTF16BEBOM} {
-		if hasPrefix(raw, enc.mark()) {
-			return enc
-		}
-	}
-	if bytes.IndexByte(raw, 0) < 0 {
+	switch {
+	case hasPrefix(raw, "\xef\xbb\xbf"):
+		return UTF8BOM
+	case hasPrefix(raw, "\xff\xfe"):
+		return UTF16LEBOM
+	case hasPrefix(raw, "\xfe\xff"):
+		return UTF16BEBOM
+	case bytes.IndexByte(raw, 0) < 0:
 		return UTF8
 	}
 	var little, big int
@@ -118,39 +113,6 @@ func detect(raw []byte) Encoding {
 		return UTF16BE
 	}
 	return UTF8
-}
-
-func decodeUTF16(raw []byte, order byteOrder) ([]byte, error) {
-	text := make([]byte, 0, len(raw)/2)
-	for len(raw) >= 2 {
-		r, size := rune(order.Uint16(raw)), 2
-		if utf16.IsSurrogate(r) {
-			if len(raw) < 4 {
-				break
-			}
-			if r, size = utf16.DecodeRune(r, rune(order.Uint16(raw[2:]))), 4; r == utf8.RuneError {
-				break
-			}
-		}
-		text, raw = utf8.AppendRune(text, r), raw[size:]
-	}
-	if len(raw) > 0 {
-		return nil, fmt.Errorf("line %d: the UTF-16 text holds half a character; save the file as UTF-8", Line(text, len(text)))
-	}
-	return text, nil
-}
-
-func checkUTF8(text []byte) error {
-	if utf8.Valid(text) {
-		return nil
-	}
-	for i := 0; ; {
-		r, size := utf8.DecodeRune(text[i:])
-		if r == utf8.RuneError && size == 1 {
-			return fmt.Errorf("line %d: byte 0x%02X is not valid UTF-8; save the file as UTF-8", Line(text, i), text[i])
-		}
-		i += size
-	}
 }
 
 // Line returns the number, from 1, of the line that holds text[offset].

@@ -16,6 +16,7 @@ func TestDecode(t *testing.T) {
 		{"plain", "é\r\n", "é\r\n", UTF8},
 		{"stray NUL", "a\x00bc", "a\x00bc", UTF8},
 		{"mark only", "\xef\xbb\xbf", "", UTF8BOM},
+		{"UTF-16 mark only", "\xff\xfe", "", UTF16LEBOM},
 		{"Notepad", "\xef\xbb\xbf{}\r\n", "{}\r\n", UTF8BOM},
 		{"PowerShell", "\xff\xfe\xe9\x00\x3d\xd8\x00\xde\r\x00\n\x00", "é😀\r\n", UTF16LEBOM},
 		{"big-endian", "\xfe\xff\x00a\xff\xfd", "a\ufffd", UTF16BEBOM},
@@ -38,6 +39,7 @@ func TestDecodeNamesLineAndFix(t *testing.T) {
 	for raw, want := range map[string]string{
 		"a\r\nb\r\ncaf\xe9":             "line 3: byte 0xE9 is not valid UTF-8",
 		"\xef\xbb\xbf\ufffd\n\xff":      "line 2: byte 0xFF",
+		"a\n\xef\xbf":                   "line 2: byte 0xEF",
 		"\xff\xfe\n\x00a":               "line 2: the UTF-16 text holds half a character",
 		"\xff\xfe\x3d\xd8a\x00":         "line 1: the UTF-16 text",
 		"\xfe\xff\x00\n\x00\n\xd8\x3d":  "line 3: the UTF-16 text",
