@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/transport/origin"
 )
 
 // startTimeout is for a server to start and list its tools. A package runner may have to download it first.
@@ -148,16 +149,9 @@ func (s *session) unreachable(opts *MountOptions, what string, cause error) erro
 
 // httpClient follows no redirect to another origin, which would get the token and the arguments.
 func (c *connection) httpClient(env incur.Env) *http.Client {
-	client := *cmp.Or(c.opts.Client, &http.Client{})
+	client := origin.Confine(cmp.Or(c.opts.Client, &http.Client{}))
 	client.Transport = bearer{cmp.Or(client.Transport, http.DefaultTransport), strings.TrimSpace(env.Get(c.opts.TokenVariable))}
-	client.CheckRedirect = func(next *http.Request, via []*http.Request) error {
-		const most = 10
-		if len(via) >= most || next.URL.Scheme != via[0].URL.Scheme || next.URL.Host != via[0].URL.Host {
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}
-	return &client
+	return client
 }
 
 type bearer struct {

@@ -11,6 +11,7 @@ import (
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/transport/origin"
 )
 
 // The usual names in paging, as [isOneOf] compares them.
@@ -194,7 +195,8 @@ func follow(from *url.URL, link string) *url.URL {
 		return nil
 	}
 	next := *from
-	if next.RawQuery = target.RawQuery; isSameOrigin(target, from) {
+	next.RawQuery = target.RawQuery
+	if origin.Same(target, from) {
 		next.Path, next.RawPath = target.Path, target.RawPath
 	}
 	return &next

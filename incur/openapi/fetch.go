@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/transport/origin"
 )
 
 const (
@@ -101,7 +102,7 @@ func (s *site) Locate(from, ref string) (string, error) {
 	}
 	target, err := base.Parse(ref)
 	switch {
-	case err != nil || !isSameOrigin(target, s.document):
+	case err != nil || !origin.Same(target, s.document):
 		return "", errors.New("it leads to another host; bundle the document")
 	case target.RequestURI() == s.document.RequestURI():
 		return "", nil
@@ -115,14 +116,7 @@ func (s *site) Read(name string) ([]byte, error) {
 	if err != nil || s.failure != nil {
 		return nil, cmp.Or(err, s.failure)
 	}
-	staying := *s.client
-	staying.CheckRedirect = func(r *http.Request, via []*http.Request) error {
-		if !isSameOrigin(r.URL, s.document) || len(via) >= maxRedirects {
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}
-	raw, _, err := s.fetch(&staying, u, cached{})
+	raw, _, err := s.fetch(origin.Confine(s.client), u, cached{})
 	if err == nil {
 		return raw, nil
 	}

@@ -6,13 +6,11 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/process/tracing"
+	"github.com/incurgo/incur-go/internal/transport/origin"
 )
-
-const maxRedirects = 10
 
 // send returns a response whose status is a success, or an error.
 func (r *request) send() (*http.Response, error) {
@@ -61,9 +59,9 @@ type originGuard struct {
 
 func (g *originGuard) checkRedirect(next *http.Request, via []*http.Request) error {
 	isRead := g.entry.Method == http.MethodGet || g.entry.Method == http.MethodHead
-	g.hasLeft = g.hasLeft || !isSameOrigin(next.URL, g.url)
+	g.hasLeft = g.hasLeft || !origin.Same(next.URL, g.url)
 	switch {
-	case len(via) >= maxRedirects:
+	case len(via) >= origin.MaxRequests:
 		return http.ErrUseLastResponse
 	case !isRead && next.Method != g.entry.Method && next.Response.StatusCode != http.StatusSeeOther:
 		return http.ErrUseLastResponse // a write would turn into a read, and seem to succeed
@@ -103,13 +101,6 @@ func (g *originGuard) RoundTrip(out *http.Request) (*http.Response, error) {
 }
 
 func isWebURL(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" }
-
-func isSameOrigin(a, b *url.URL) bool {
-	port := func(u *url.URL) string {
-		return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
-	}
-	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && port(a) == port(b)
-}
 
 // shownURL leaves out the parts of an address that may hold a key.
 func shownURL(u *url.URL) string {
