@@ -156,10 +156,10 @@ func (c *cli) checkGlobals(line *parsedLine) []input.Problem {
 
 // checkProfile refuses a name that is none before a server starts with it, or is registered with it.
 func (c *cli) checkProfile(line *parsedLine) error {
-	if c.profileName(line.Values) == "" || slices.Contains(c.app.profiles.editors, line.target.parent) || line.target == c.app.standard().completions {
+	if c.profileName(line.target, line.Values) == "" || slices.Contains(c.app.profiles.editors, line.target.parent) || line.target == c.app.standard().completions {
 		return nil
 	}
-	_, err := c.openProfile(line.Values)
+	_, err := c.openProfile(line.target, line.Values)
 	return err
 }
 

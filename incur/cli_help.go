@@ -216,7 +216,8 @@ func (a *App) builtinParam(f *input.Field, authors argv.Scope) manual.Param {
 		param.Help = "Read this config file, not the first of " + strings.Join(a.opts.Config.Paths, ", ") + "."
 	}
 	if f.Key == a.flags().profile.Key {
-		param.Env = []string{a.profileVariable()}
+		variables := a.profileVariables(authors)
+		param.Env = variables[len(variables)-1:] // the regular spelling
 	}
 	param.Short = slices.DeleteFunc(param.Short, func(short string) bool { return authors.Owner(short) != nil })
 	return param

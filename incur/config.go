@@ -10,13 +10,13 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"unicode"
 
 	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/config"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // InConfigDir begins a path of [Config.Paths] that lies in [Env.ConfigDir].
@@ -77,7 +77,7 @@ func readStored(c *callState, r *request) (stored, error) {
 	if r.target.isBuiltin() {
 		return stored{}, nil
 	}
-	profile, err := c.openProfile(r.values)
+	profile, err := c.openProfile(r.target, r.values)
 	if err != nil {
 		return stored{}, err
 	}
@@ -211,22 +211,34 @@ type profileSource struct {
 	editors []*node
 }
 
-// profileVariable is the variable that stands for --profile, as in MY_TOOL_PROFILE.
-func (a *App) profileVariable() string {
-	words := strings.FieldsFunc(strings.ToUpper(a.name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return strings.Join(append(words, "PROFILE"), "_")
+// profileVariables returns the variables that stand for --profile; the first that
+// is set wins. An app named myTool reads MYTOOL_PROFILE, and also the regular
+// spelling, MY_TOOL_PROFILE, unless one of the author's fields reads that.
+func (a *App) profileVariables(authors []*input.Field) []string {
+	plain := strings.Join(append(names.Split(strings.ToUpper(a.name)), "PROFILE"), "_")
+	prefix := names.Variable(a.name)
+	regular := prefix + "_PROFILE"
+	isAuthors := slices.ContainsFunc(authors, func(f *input.Field) bool { return slices.Contains(f.Env, regular) })
+	if prefix == "" || isAuthors {
+		return []string{plain}
+	}
+	return []string{plain, regular}
 }
 
 // profileName returns the one that the operator has named, or "". No caller of a server can name one: it has no key.
-func (c *callState) profileName(values input.Values) string {
-	return cmp.Or(values[c.app.flags().profile].LastWord(), c.env.Get(c.app.profileVariable()))
+func (c *callState) profileName(target *node, values input.Values) string {
+	name := values[c.app.flags().profile].LastWord()
+	for _, variable := range c.app.profileVariables(target.fields()) {
+		name = cmp.Or(name, c.env.Get(variable))
+	}
+	return name
 }
 
-func (c *callState) openProfile(values input.Values) (Profile, error) {
+func (c *callState) openProfile(target *node, values input.Values) (Profile, error) {
 	if c.app.profiles.open == nil {
 		return Profile{}, nil
 	}
-	return c.app.profiles.open(c.env, c.profileName(values))
+	return c.app.profiles.open(c.env, c.profileName(target, values))
 }
 
 // secretsInUse returns the global secrets for which the profile has a value, and the variables have none.

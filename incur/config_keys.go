@@ -155,13 +155,17 @@ func optionNamed(fields []*input.Field, key string) *input.Field {
 // configurable returns the flags that the options of n may set: those of its
 // command, and the global ones.
 func (n *node) configurable() []*input.Field {
-	fields := n.globalFields()
+	return slices.DeleteFunc(n.fields(), func(f *input.Field) bool { return !f.IsFlag() })
+}
+
+// fields returns the global fields at n and, if it is a command, its own. The list is the caller's to change.
+func (n *node) fields() []*input.Field {
 	if command, found := n.command(); found {
 		if s, err := command.spec(); err == nil {
-			fields = slices.Clone(s.fields)
+			return slices.Clone(s.fields)
 		}
 	}
-	return slices.DeleteFunc(fields, func(f *input.Field) bool { return !f.IsFlag() })
+	return n.globalFields()
 }
 
 func (t *treeReader) configSchema() ([]byte, error) {

@@ -30,7 +30,7 @@ type Settings struct {
 // SettingsOf returns the settings as the call c finds them.
 func SettingsOf(c *Call) Settings {
 	inv := c.inv
-	s, options := Settings{Profile: inv.profileName(inv.input.values), call: c}, inv.app.opts.Config
+	s, options := Settings{Profile: inv.profileName(inv.request.target, inv.input.values), call: c}, inv.app.opts.Config
 	if options == nil {
 		return s
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/term/warning"
+	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -167,7 +168,7 @@ func (w workspace) save(s incur.Setting) (edited, error) {
 	err := target.edit(w.call.Context(), func(content jsonx.Value) []change {
 		name, old := s.Names[0], jsonx.Value("")
 		for key, value := range valueAt(content, section...).Members() {
-			if slices.ContainsFunc(s.Names, func(known string) bool { return unspelled(known) == unspelled(key) }) {
+			if slices.ContainsFunc(s.Names, func(known string) bool { return names.Fold(known) == names.Fold(key) }) {
 				name, old = key, value
 			}
 		}
@@ -177,11 +178,6 @@ func (w workspace) save(s incur.Setting) (edited, error) {
 		return []change{{append(section, name), jsonx.Value(s.Value)}}
 	})
 	return result, err
-}
-
-// unspelled is the same for page-size, page_size and pageSize.
-func unspelled(key string) string {
-	return strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(key))
 }
 
 func plain(value json.RawMessage) string { return jsonx.Value(value).Text() }

@@ -14,6 +14,7 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/render/envelope"
 	"github.com/incurgo/incur-go/internal/term/warning"
+	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/internal/transport/webguard"
 )
 
@@ -98,7 +99,7 @@ type operationIDs map[string]bool
 
 // claim returns name in lowerCamel, with a number if that is taken.
 func (ids operationIDs) claim(name string) string {
-	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := names.Split(name)
 	for i := 1; i < len(words); i++ {
 		letters := []rune(words[i])
 		letters[0] = unicode.ToUpper(letters[0])

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
@@ -74,7 +75,7 @@ func fitted(name string) string {
 		return name
 	}
 	checksum := fmt.Sprintf("_%08x", crc32.ChecksumIEEE([]byte(name)))
-	kept := strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !strings.ContainsRune(toolNameCharacters, r) }), "-")
+	kept := strings.Join(names.SplitASCII(name, "_-"), "-")
 	return kept[:min(len(kept), maxToolName-len(checksum))] + checksum
 }
 

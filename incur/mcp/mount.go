@@ -10,10 +10,9 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
-	"unicode"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // MountOptions configures [Mount]. Set either Command or URL.
@@ -143,21 +142,17 @@ func (m *mount) definitions(list toolList, known []remoteTool) ([]incur.Definiti
 
 // commandNames gives each tool a name in kebab-case. Where that is another's, a number follows it.
 func commandNames(tools []remoteTool) map[string]string {
-	names, taken := map[string]string{}, map[string]bool{}
+	commands, taken := map[string]string{}, map[string]bool{}
 	for _, t := range tools {
 		taken[t.Name] = true
 	}
 	for _, t := range tools {
-		var parts []string
-		for _, part := range strings.FieldsFunc(t.Name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			parts = append(parts, input.Kebab(part))
-		}
-		base := cmp.Or(strings.Join(parts, "-"), "tool")
+		base := cmp.Or(names.Slug(t.Name), "tool")
 		name := base
 		for n := 2; name != t.Name && taken[name]; n++ {
 			name = base + "-" + strconv.Itoa(n)
 		}
-		names[t.Name], taken[name] = name, true
+		commands[t.Name], taken[name] = name, true
 	}
-	return names
+	return commands
 }

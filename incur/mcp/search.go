@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 type searchArgs struct {
@@ -82,6 +83,4 @@ func related(word, keyword string) bool {
 		keyword[0] > unicode.MaxASCII && strings.Contains(word, keyword) // some scripts have no spaces
 }
 
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
+func words(text string) []string { return names.Split(strings.ToLower(text)) }

@@ -11,6 +11,7 @@ import (
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/internal/transport/origin"
 )
 
@@ -30,14 +31,9 @@ const (
 )
 
 // isOneOf compares names without their case and punctuation, so that per_page is perPage.
-func isOneOf(names, name string) bool {
-	letters := strings.Map(func(r rune) rune {
-		if r < 'a' || r > 'z' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
-	return letters != "" && strings.Contains(names, " "+letters+" ")
+func isOneOf(list, name string) bool {
+	letters := names.Letters(name)
+	return letters != "" && strings.Contains(list, " "+letters+" ")
 }
 
 // conventions holds the names of an operation's paging parameters, where it has them.

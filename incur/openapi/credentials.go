@@ -10,7 +10,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
-	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/internal/text/redact"
 )
 
@@ -26,12 +26,6 @@ const authorization = "Authorization"
 
 // credential is a value for a header, the query or a cookie.
 type credential struct{ place, key, value string }
-
-// variableName turns any name into UPPER_SNAKE_CASE.
-func variableName(name string) string {
-	words := strings.FieldsFunc(strings.ToUpper(input.Kebab(name)), func(r rune) bool { return (r < 'A' || r > 'Z') && (r < '0' || r > '9') })
-	return strings.Join(words, "_")
-}
 
 // namesOf returns the credentials that can serve a scheme, each with its help.
 func (m *mount) namesOf(s spec.Scheme) map[string]string {
@@ -56,7 +50,7 @@ func isAuthorization(s spec.Scheme) bool {
 // keyNameOf returns KEY, with the scheme's name after it if the API has several keys.
 func (m *mount) keyNameOf(s spec.Scheme) string {
 	if slices.ContainsFunc(m.api.Schemes, func(other spec.Scheme) bool { return other.Kind == spec.APIKey && other.Name != s.Name }) {
-		return keyName + "_" + variableName(s.Name)
+		return keyName + "_" + names.Variable(s.Name)
 	}
 	return keyName
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // The places of an argument, besides those of a [spec.Param].
@@ -78,7 +79,7 @@ func (in *inputs) add(a argument) {
 		return a.key == "yes" || a.key == "dryRun" || slices.ContainsFunc(in.list, func(other argument) bool { return other.key == a.key })
 	}
 	if a.key = a.name; isTaken() {
-		fallback := input.Camel("arg-" + a.name)
+		fallback := names.Camel("arg-" + a.name)
 		a.key = fallback
 		for n := 2; isTaken(); n++ {
 			a.key = fallback + strconv.Itoa(n)

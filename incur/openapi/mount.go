@@ -16,6 +16,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // Mount returns a group with a command for each operation, to add to an app or
@@ -29,7 +30,7 @@ func Mount(name string, opts Options) incur.Definition {
 			if err != nil {
 				return nil, err
 			}
-			m := &mount{opts: opts, api: api, prefix: cmp.Or(opts.EnvPrefix, variableName(env.App()+"_"+name))}
+			m := &mount{opts: opts, api: api, prefix: cmp.Or(opts.EnvPrefix, names.Variable(env.App()+"_"+name))}
 			if err := m.checkCredentials(); err != nil {
 				return nil, err
 			}

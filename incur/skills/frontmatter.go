@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/incurgo/incur-go/internal/query/tokens"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // The specification's limits.
@@ -23,8 +24,7 @@ func (s *skill) name() string { return cmp.Or(s.opts.Name, slug(s.app.Name())) }
 
 // slug turns text into a valid skill name, or "".
 func slug(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	name := strings.Join(words, "-")
+	name := strings.Join(names.SplitASCII(strings.ToLower(text), ""), "-")
 	return strings.TrimSuffix(name[:min(len(name), maxName)], "-")
 }
 

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // Build reads the model of the struct type t. Its error joins every fault it
@@ -67,7 +69,7 @@ func readWithKong(sample reflect.Value) ([]*kong.Value, error) {
 	neverCalled := kong.MapperFunc(func(*kong.DecodeContext, reflect.Value) error { return nil })
 	_, err := kong.New(sample.Interface(),
 		kong.NoDefaultHelp(),
-		kong.FlagNamer(Kebab),
+		kong.FlagNamer(names.Kebab),
 		kong.KindMapper(reflect.Struct, neverCalled),
 		kong.KindMapper(reflect.Interface, neverCalled),
 		kong.KindMapper(reflect.Uintptr, neverCalled),
@@ -126,7 +128,7 @@ func (r *typeReader) field(s slot, t *Type, value *kong.Value) (*Field, error) {
 		return nil, err
 	}
 	if name := jsonName(s); name != "" && tag.Prefix != "" {
-		f.Key = Camel(tag.Prefix + "-" + name)
+		f.Key = names.Camel(tag.Prefix + "-" + name)
 	}
 	return f, checkField(f, tag)
 }
@@ -149,7 +151,7 @@ func (r *typeReader) member(s slot) (*Field, error) {
 	if t.Kind == Secret {
 		return nil, errors.New("a secret cannot stand in a nested struct")
 	}
-	f := &Field{Name: Kebab(s.Name), Type: t, Sep: ',', Path: t.Leaf().isFile()}
+	f := &Field{Name: names.Kebab(s.Name), Type: t, Sep: ',', Path: t.Leaf().isFile()}
 	_, f.Required = s.Tag.Lookup("required")
 	return f, r.describe(f, s, s.Tag.Lookup)
 }
@@ -159,7 +161,7 @@ func (r *typeReader) describe(f *Field, s slot, lookup func(key string) (string,
 	f.GoName, f.Owner, f.index = s.goName(), s.owner, s.Index
 	f.NoJSON = s.Tag.Get("json") == "-"
 	if f.Key = jsonName(s); f.Key == "" {
-		f.Key = Camel(f.Name)
+		f.Key = names.Camel(f.Name)
 	}
 	for _, key := range []string{"arg", "required", "optional", "hidden"} {
 		if value, _ := lookup(key); value == "false" {

@@ -2,6 +2,8 @@ package input
 
 import (
 	"reflect"
+
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // NewFlag completes a flag that is written by hand, for a [Reader]. It reads no
@@ -14,7 +16,7 @@ func NewFlag(kind Kind, f Field) *Field {
 	case Int:
 		goType = reflect.TypeFor[int]()
 	}
-	f.Type, f.Key = &Type{Kind: kind, Go: goType}, Camel(f.Name)
+	f.Type, f.Key = &Type{Kind: kind, Go: goType}, names.Camel(f.Name)
 	if kind == List {
 		f.Type = &Type{Kind: List, Go: reflect.TypeFor[[]string](), Elem: &Type{Kind: String, Go: goType}}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // This file rewrites JSON that has one sensible reading into the form that the
@@ -220,9 +221,9 @@ func byRespelledKey(fields []*Field, key string) *Field {
 // Respelled returns the one field that has key among its names but for case, hyphens and underscores, or nil.
 func Respelled(fields []*Field, key string, namesOf func(*Field) []string) *Field {
 	var found *Field
-	folded := fold(key)
+	folded := names.FoldKey(key)
 	for _, f := range fields {
-		if slices.ContainsFunc(namesOf(f), func(name string) bool { return fold(name) == folded }) {
+		if slices.ContainsFunc(namesOf(f), func(name string) bool { return names.FoldKey(name) == folded }) {
 			if found != nil {
 				return nil
 			}
@@ -230,12 +231,4 @@ func Respelled(fields []*Field, key string, namesOf func(*Field) []string) *Fiel
 		}
 	}
 	return found
-}
-
-// fold keeps a leading underscore, which marks a key of the framework's.
-func fold(key string) string {
-	if key == "" {
-		return ""
-	}
-	return strings.ToLower(key[:1] + strings.ReplaceAll(strings.ReplaceAll(key[1:], "_", ""), "-", ""))
 }

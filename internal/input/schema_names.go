@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // maxKeyLength is the longest input key that the strictest model APIs take.
@@ -22,7 +22,7 @@ func keptFlags() []string {
 // nameFields gives each property a flag and a JSON key that nothing else has.
 // A name that is taken gets "arg" before it, and then a number after it.
 func nameFields(fields, globals []*Field) {
-	flags, keys := names{}, names{}
+	flags, keys := takenNames{}, takenNames{}
 	for _, flag := range append(reservedFlags(), keptFlags()...) {
 		flags[flag] = true
 	}
@@ -57,7 +57,7 @@ func nameFields(fields, globals []*Field) {
 		}
 		if f.Key == "" {
 			key := safeKey(f.Property)
-			f.Key = keys.takeOne(key, Camel("arg-"+key[:min(len(key), maxKeyLength-8)]), "")
+			f.Key = keys.takeOne(key, names.Camel("arg-"+key[:min(len(key), maxKeyLength-8)]), "")
 			f.takesProperty = keys.take(f.Property)
 		}
 	}
@@ -78,18 +78,18 @@ func (f *Field) spellAs(spelling jsonx.Value) {
 	}
 }
 
-// names holds those that are taken.
-type names map[string]bool
+// takenNames is a set from which each name can be taken once.
+type takenNames map[string]bool
 
 // take reports whether name was free.
-func (n names) take(name string) bool {
+func (n takenNames) take(name string) bool {
 	free := !n[name]
 	n[name] = true
 	return free
 }
 
 // takeOne returns the first that is free of wanted, fallback, and fallback with a number.
-func (n names) takeOne(wanted, fallback, beforeNumber string) string {
+func (n takenNames) takeOne(wanted, fallback, beforeNumber string) string {
 	if n.take(wanted) {
 		return wanted
 	}
@@ -102,13 +102,11 @@ func (n names) takeOne(wanted, fallback, beforeNumber string) string {
 
 // flagName turns any property into kebab-case: pageSize, page_size and page[size] into page-size.
 func flagName(property string) string {
-	words := strings.FieldsFunc(Kebab(property), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return cmp.Or(strings.Join(words, "-"), "arg")
+	return cmp.Or(names.Slug(property), "arg")
 }
 
 // safeKey returns property in the characters that every MCP client takes in a key: a[b] becomes a_b.
 func safeKey(property string) string {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
-	key := strings.Join(strings.FieldsFunc(property, func(r rune) bool { return !strings.ContainsRune(allowed, r) }), "_")
+	key := strings.Join(names.SplitASCII(property, "_.-"), "_")
 	return cmp.Or(key[:min(len(key), maxKeyLength)], "arg")
 }

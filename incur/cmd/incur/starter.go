@@ -8,6 +8,8 @@ import (
 	"maps"
 	"strings"
 	"text/template"
+
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 //go:embed starter
@@ -21,7 +23,7 @@ type starter struct {
 }
 
 // Prefix begins the names of the tool's variables.
-func (s starter) Prefix() string { return strings.ToUpper(strings.ReplaceAll(s.Name, "-", "_")) }
+func (s starter) Prefix() string { return names.Variable(s.Name) }
 
 func (s starter) files() (map[string][]byte, error) {
 	// GoReleaser's own templates have the usual delimiters.

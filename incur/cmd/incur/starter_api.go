@@ -18,6 +18,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi"
 	"github.com/incurgo/incur-go/internal/describe/surface"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // starterAPI is what a new tool needs to know of its OpenAPI document.
@@ -113,12 +114,11 @@ func secretsOf(m surface.Manifest) []starterSecret {
 		}
 	}
 	// The user's name is asked for before the password, and the token before any key.
-	names := slices.Sorted(maps.Keys(helps))
-	slices.Reverse(names)
+	variables := slices.Sorted(maps.Keys(helps))
 	var secrets []starterSecret
-	for _, name := range names {
+	for _, name := range slices.Backward(variables) {
 		field := ""
-		for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' }) {
+		for _, word := range names.Split(name) {
 			if unicode.IsDigit(rune(word[0])) { // or KEY_A_1 and KEY_A1 would be one field
 				field += "_"
 			}

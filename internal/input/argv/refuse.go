@@ -7,6 +7,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/internal/text/shellword"
 	"github.com/incurgo/incur-go/internal/text/suggest"
 )
@@ -45,7 +46,7 @@ func (l *Line) refuseFlag(g Grammar, words []string, unknown string, full Scope)
 		value = wordAfter(words)
 	}
 	typed, unknown = excerpt.Of(typed), excerpt.Of(unknown)
-	p := input.Problem{Path: input.Camel(unknown), Message: "unknown flag " + unknown, Expected: "a known flag", Received: unknown}
+	p := input.Problem{Path: names.Camel(unknown), Message: "unknown flag " + unknown, Expected: "a known flag", Received: unknown}
 	if typed != unknown {
 		p.Message += " in " + typed
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/internal/text/shellword"
 )
 
@@ -48,7 +49,7 @@ func PastedProblem(word, flag string) input.Problem {
 		cause = "a long dash in place of hyphens"
 	}
 	return input.Problem{
-		Path: input.Camel(flag), Message: fmt.Sprintf("%q has %s", excerpt.Of(word), cause), Expected: flag, Received: word,
+		Path: names.Camel(flag), Message: fmt.Sprintf("%q has %s", excerpt.Of(word), cause), Expected: flag, Received: word,
 		Hint: "Type " + flag + " again. If the word is no flag, put it after -- or an equals sign.",
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 const (
@@ -130,7 +130,7 @@ func isAmong(names, name string) bool { return strings.Contains(names, " "+name+
 
 // usualScore rates a key by what APIs commonly mean by it.
 func usualScore(key string) int {
-	name := input.Kebab(key)
+	name := names.Kebab(key)
 	last := name[strings.LastIndexByte(name, '-')+1:]
 	switch {
 	case isAmong(" name title login username hostname subject filename ", name):
@@ -219,7 +219,7 @@ func repetition(f Field, above []Field) (loss int) {
 			return 90
 		case len(f.Path)+len(other.Path) == 2 && isPartOf(other.values, f.values):
 			loss = max(loss, 55)
-		case isTimeKey(input.Kebab(own)) && isTimeKey(input.Kebab(theirs)):
+		case isTimeKey(names.Kebab(own)) && isTimeKey(names.Kebab(theirs)):
 			loss = max(loss, 22)
 		case len(f.Path) > 1 && len(other.Path) > 1 && f.Path[0] == other.Path[0] && nameScore(f.Path) < 50:
 			loss = max(loss, 12)

@@ -3,7 +3,8 @@ package suggest
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 const (
@@ -13,15 +14,15 @@ const (
 
 // Nearest returns up to three of names, closest to word first. Case, hyphens
 // and underscores are ignored, and a name that word begins counts as close.
-func Nearest(word string, names []string) []string {
-	typed := fold(word)
+func Nearest(word string, candidates []string) []string {
+	typed := []rune(names.Fold(word))
 	if len(typed) == 0 || len(typed) > maxWordLength {
 		return nil
 	}
 	limit := min(max(1, len(typed)/3), 3)
 	byDistance := make([][]string, limit+1)
-	for _, name := range names {
-		known := fold(name)
+	for _, name := range candidates {
+		known := []rune(names.Fold(name))
 		d := distance(typed, known)
 		if d >= max(len(typed), len(known)) {
 			continue
@@ -38,15 +39,11 @@ func Nearest(word string, names []string) []string {
 }
 
 // Hint returns "Did you mean X?" for the nearest name, or "" when none is near.
-func Hint(word string, names []string) string {
-	if near := Nearest(word, names); len(near) > 0 {
+func Hint(word string, candidates []string) string {
+	if near := Nearest(word, candidates); len(near) > 0 {
 		return "Did you mean " + near[0] + "?"
 	}
 	return ""
-}
-
-func fold(s string) []rune {
-	return slices.DeleteFunc([]rune(strings.ToLower(s)), func(r rune) bool { return r == '-' || r == '_' })
 }
 
 // distance counts insertions, deletions, changes and swaps of neighbours.

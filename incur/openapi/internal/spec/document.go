@@ -12,6 +12,7 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // document is an OpenAPI or Swagger document as the parts of an API.
@@ -189,7 +190,7 @@ func (d *document) groupSummaries() map[string]string {
 	summaries := map[string]string{}
 	for tag := range d.top["tags"].Items() {
 		if summary := summarize(d.files.text(node{Value: tag.Get("description")})); summary != "" {
-			summaries[strings.Join(words(tag.Get("name").Text()), "-")] = summary
+			summaries[names.Slug(tag.Get("name").Text())] = summary
 		}
 	}
 	return summaries

@@ -9,15 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
-
-// words splits a name in any style into lower-case words.
-func words(name string) []string {
-	return strings.FieldsFunc(input.Kebab(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-func kebab(name string) string { return strings.Join(words(name), "-") }
 
 // segments returns the parts of a path after any that only say "api" or a version.
 func segments(path string) []string {
@@ -39,7 +32,7 @@ func isPlaceholder(segment string) bool { return strings.HasPrefix(segment, "{")
 // groupName returns the first tag, or else the first fixed segment of the path.
 func groupName(tags []string, path string) string {
 	for _, name := range slices.Concat(tags, slices.DeleteFunc(segments(path), isPlaceholder)) {
-		if name = kebab(name); name != "" {
+		if name = names.Slug(name); name != "" {
 			return name
 		}
 	}
@@ -72,7 +65,7 @@ func nameCommands(entries []Entry) {
 			name = shorten(id, e.Group, uses > 1 && 3*uses > sizes[e.Group] && !isVerb(id[0]))
 		}
 		if taken[[2]string{e.Group, name}] {
-			name = cmp.Or(kebab(e.ID), name)
+			name = cmp.Or(names.Slug(e.ID), name)
 		}
 		e.Name = name
 		for n := 2; taken[[2]string{e.Group, e.Name}]; n++ {
@@ -85,18 +78,18 @@ func nameCommands(entries []Entry) {
 // idWords returns what a person chose of an operationId: no namespace, and no
 // copy of the method and path. It returns nothing if that leaves nothing.
 func idWords(e Entry) []string {
-	id := words(e.ID[strings.LastIndexAny(e.ID, "/.")+1:])
+	id := names.Words(e.ID[strings.LastIndexAny(e.ID, "/.")+1:])
 	method := strings.ToLower(e.Method)
 	if len(id) == 0 {
 		return nil
 	}
 	if id[0] == method && len(id) > 1 && strings.Contains(strings.ToLower(e.Path), id[len(id)-1]) {
-		if slices.Equal(id[1:], words(e.Path)) || slices.Equal(id[1:], words(strings.Join(segments(e.Path), "/"))) {
+		if slices.Equal(id[1:], names.Words(e.Path)) || slices.Equal(id[1:], names.Words(strings.Join(segments(e.Path), "/"))) {
 			return nil
 		}
 	}
 	if last := len(id) - 1; id[last] == method {
-		if path := words(e.Path); last > len(path) && slices.Equal(id[last-len(path):last], path) {
+		if path := names.Words(e.Path); last > len(path) && slices.Equal(id[last-len(path):last], path) {
 			return id[:last-len(path)]
 		}
 	}
@@ -106,12 +99,12 @@ func idWords(e Entry) []string {
 // shorten drops the group's name where it begins the id or follows its verb.
 // If hasPrefix is set, the id's first word is another name for the group.
 func shorten(id []string, group string, hasPrefix bool) string {
-	names := [][]string{strings.Split(group, "-")}
+	groupNames := [][]string{strings.Split(group, "-")}
 	if hasPrefix {
-		names = append(names, id[:1])
+		groupNames = append(groupNames, id[:1])
 	}
 	without := func(id []string) []string {
-		for _, name := range names {
+		for _, name := range groupNames {
 			if len(id) >= len(name) && slices.EqualFunc(id[:len(name)], name, isSameNoun) {
 				return id[len(name):]
 			}
@@ -147,7 +140,7 @@ func nameFromPath(e Entry) string {
 	parts := segments(e.Path)
 	endsInID := len(parts) > 0 && isPlaceholder(parts[len(parts)-1])
 	fixed := slices.DeleteFunc(slices.Clone(parts), isPlaceholder)
-	if len(fixed) > 0 && isSameNoun(kebab(fixed[0]), e.Group) {
+	if len(fixed) > 0 && isSameNoun(names.Slug(fixed[0]), e.Group) {
 		fixed = fixed[1:]
 	}
 	isCollection := !endsInID && len(parts) > 0 && strings.HasSuffix(parts[len(parts)-1], "s")
@@ -171,7 +164,7 @@ func nameFromPath(e Entry) string {
 	if last := len(fixed) - 1; last >= 0 && (endsInID || verb == "create") {
 		fixed[last] = singular(fixed[last])
 	}
-	return cmp.Or(kebab(verb+"-"+strings.Join(fixed, "-")), "call")
+	return cmp.Or(names.Slug(verb+"-"+strings.Join(fixed, "-")), "call")
 }
 
 func singular(noun string) string {
