@@ -193,12 +193,15 @@ func TestNoGoroutineOutlivesACallOnATerminal(t *testing.T) {
 	defer tty.Close()
 	helpers := func() int {
 		stacks := make([]byte, 1<<20)
-		return len(regexp.MustCompile(`\.(animate|watchPipe)\.func`).FindAll(stacks[:runtime.Stack(stacks, true)], -1))
+		return len(regexp.MustCompile(`\.(animate|WatchReader)\.func`).FindAll(stacks[:runtime.Stack(stacks, true)], -1))
 	}
 	appOf(incur.Command[incur.None, int]{Stream: func(c *bare, _ func(int) error) error {
 		c.Progress("never ended", 0)
-		for helpers() < 2 {
-			runtime.Gosched()
+		for giveUp := time.Now().Add(10 * time.Second); helpers() < 2; runtime.Gosched() {
+			if time.Now().After(giveUp) {
+				t.Error("the spinner and the watcher of stdout did not both start")
+				break
+			}
 		}
 		return nil
 	}}).Run(t.Context(), incur.Process{Stdin: tty, Stdout: tty, Stderr: tty})
