@@ -50,7 +50,7 @@ type App struct {
 	profiles     profileSource
 	exits        exitList
 
-	// These are made on first use, and once.
+	// Each of these is made on first use, to keep start-up short.
 	machine  func() *detect.Machine
 	flags    func() *builtinFlags
 	standard func() standardCommands
@@ -103,7 +103,8 @@ type Definition interface {
 	traits() traits
 }
 
-// eraser is a definition that holds more than its traits, and is no Command.
+// eraser is a definition, other than a Command, that holds more than its traits. erase returns that part.
+// A type switch would miss a pointer to a definition, and a struct that embeds one.
 type eraser interface{ erase() any }
 
 // Add adds commands and global flags. It panics on a repeated or malformed

@@ -49,7 +49,8 @@ func bindAll(c *callState, r *request) (binding, error) {
 		return b, s.refusal(c.app, r, problems)
 	}
 	for i, warning := range b.warnings {
-		if b.warnings[i] = c.redactor.Text(warning); !r.output.carriesMeta(r.spec) || term.IsTerminal(c.process.Stderr) {
+		b.warnings[i] = c.redactor.Text(warning)
+		if !r.output.carriesMeta(r.spec) || term.IsTerminal(c.process.Stderr) {
 			c.warn(warning)
 		}
 	}
@@ -108,7 +109,8 @@ func bind(c *callState, r *request, config input.Values, env Env, outside input.
 	if b.dryRun && !r.spec.dryRun {
 		ofBuiltins = append(ofBuiltins, noDryRun())
 	}
-	if ofBuiltins = append(ofBuiltins, r.output.check(r.spec)...); r.served {
+	ofBuiltins = append(ofBuiltins, r.output.check(r.spec)...)
+	if r.served {
 		ofBuiltins = c.app.inJSONTerms(ofBuiltins)
 	}
 	return b, append(problems, ofBuiltins...)
@@ -118,7 +120,7 @@ func noDryRun() input.Problem {
 	return input.Problem{Path: "dryRun", Message: "--dry-run is not supported by this command, so nothing was run", Expected: "no --dry-run", Received: "true"}
 }
 
-// unreadableInput ends the reading of a call's input, or every argument would seem to be missing.
+// unreadableInput is reported without binding the input, where every argument would seem to be missing.
 func unreadableInput(err error) input.Problem {
 	return input.Problem{
 		Message: "the JSON input cannot be read: " + err.Error(), Expected: "one JSON object",
@@ -126,7 +128,7 @@ func unreadableInput(err error) input.Problem {
 	}
 }
 
-// bindGlobals leaves a flag that is required and missing for the call that needs it to refuse.
+// bindGlobals binds the global flags alone. A missing required flag is no error here; the call that needs it reports that.
 func (s stored) bindGlobals(c *callState, r *request, env Env) (binding, error) {
 	b, problems := bind(c, r, s.values, env, input.Host{SkipValidate: true})
 	if problems = slices.DeleteFunc(problems, func(p input.Problem) bool { return p.Missing != nil }); len(problems) > 0 {
@@ -183,7 +185,7 @@ const maxProblemText = 2000
 
 func shortened(p input.Problem) input.Problem {
 	p.Path, p.Received, p.Hint = excerpt.UpTo(maxProblemText, p.Path), excerpt.Of(p.Received), excerpt.UpTo(maxProblemText, p.Hint)
-	if p.Err == nil { // or it is the author's
+	if p.Err == nil { // an author's own message is never cut
 		p.Message = excerpt.UpTo(maxProblemText+len(p.Expected)*2, p.Message)
 	}
 	return p

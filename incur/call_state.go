@@ -16,8 +16,8 @@ import (
 	"github.com/incurgo/incur-go/internal/text/redact"
 )
 
-// callState is what a front end and its invocation share of the outside: the
-// context, the process, and a stderr that shows no secret.
+// callState is what every stage of one call shares: the app, the context, the
+// process, and a stderr that shows no secret.
 type callState struct {
 	app      *App
 	ctx      context.Context
@@ -31,7 +31,7 @@ type callState struct {
 	stderr *redact.Writer
 }
 
-// startCall returns a callState that must be closed when the call has ended.
+// startCall returns the state of a new call. It must be closed when the call has ended.
 func (a *App) startCall(ctx context.Context, p Process) *callState {
 	ctx, cancel := context.WithCancelCause(ctx)
 	c := a.newCallState(ctx, p)
@@ -39,7 +39,7 @@ func (a *App) startCall(ctx context.Context, p Process) *callState {
 	return c
 }
 
-// newCallState is for a listing, which only its caller can cancel.
+// newCallState returns a state that cannot cancel itself and needs no closing, as a listing wants.
 func (a *App) newCallState(ctx context.Context, p Process) *callState {
 	c := &callState{app: a, ctx: ctx, cancel: func(error) {}, started: time.Now(), process: p.withDefaults()}
 	c.env = Env{app: a.name, vars: &c.process.Env, dir: p.Dir, machine: a.machine, redact: c.redactor.Add, exits: &a.exits}
@@ -104,7 +104,7 @@ func (c *callState) redactSecretsOf(models []*input.Model) {
 	}
 }
 
-// redactError returns err itself unless it shows a secret.
+// redactError returns err with its secrets redacted, or err itself if it shows none.
 func (r *redactor) redactError(err error) error {
 	if err == nil || r.IsEmpty() {
 		return err

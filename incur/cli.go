@@ -78,7 +78,7 @@ func (c *cli) call(line *parsedLine) response {
 		stopWatching()
 		r = out.present(done)
 		inv.tellObservers(r)
-		c.stderr.Close() // after a Goexit, Main exits from here
+		c.stderr.Close() // after runtime.Goexit, Main exits before the deferred close
 	})
 	return r
 }
@@ -154,7 +154,7 @@ func (c *cli) checkGlobals(line *parsedLine) []input.Problem {
 	return problems
 }
 
-// checkProfile refuses a name that is none before a server starts with it, or is registered with it.
+// checkProfile refuses an unknown profile before a built-in command starts or registers a server with it.
 func (c *cli) checkProfile(line *parsedLine) error {
 	if c.profileName(line.target, line.Values) == "" || slices.Contains(c.app.profiles.editors, line.target.parent) || line.target == c.app.standard().completions {
 		return nil

@@ -25,7 +25,7 @@ func (c *cli) complete(args []string) (exitCode int) {
 }
 
 func (c *cli) offer(words []string, current string) (reply completion.Reply) {
-	c.process.Args = words // in which a Lazy finds the global flags
+	c.process.Args = words // a Lazy reads the global flags from here
 	if c.isForGuest(words, true) {
 		return c.guestCandidates(words, current)
 	}
@@ -76,7 +76,7 @@ func (c completer) candidates(current string) completion.Reply {
 	return reply
 }
 
-// addFirstMatch offers one thing once: by an alias only if its name does not fit.
+// addFirstMatch offers the first of names that begins with current, so that an alias does not repeat its command.
 func addFirstMatch(reply *completion.Reply, current, description string, names []string) {
 	if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, current) }); i >= 0 {
 		reply.Add(names[i], description)
@@ -170,12 +170,13 @@ func (c completer) runCompleter(own func(*Call, any, string) []string, prefix st
 		return nil
 	}
 	r := c.line.request()
-	if r.agent = true; !r.target.isCommand() { // only global flags can have been typed
+	r.agent = true
+	if !r.target.isCommand() { // only global flags can have been typed
 		r.spec.globals, _ = r.target.globalModels()
 	}
 	s, err := readStored(c.callState, r)
 	env := c.env
-	if err == nil { // a call will report the fault
+	if err == nil { // Tab shows no errors; the call itself will report a faulty file
 		env, _ = s.withSecrets(c.callState, false)
 	}
 	bound, _ := bind(c.callState, r, s.values, env, input.Host{SkipValidate: true})

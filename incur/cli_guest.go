@@ -14,38 +14,46 @@ import (
 	"github.com/incurgo/incur-go/internal/term"
 )
 
-// isForGuest reports whether words are the guest's to run. A group that holds
-// commands of both is described by the app, for help and wherever describes is set.
+// isForGuest reports whether the guest should run the command line words. With describes
+// set, the line is treated as one that asks for help, as Tab does.
+//
+// Whichever tree follows the words further gets the line. The app keeps its own
+// descriptions, such as --llms, and the help of a group that holds commands of both.
 func (c *cli) isForGuest(words []string, describes bool) bool {
 	if c.app.guest == nil {
 		return false
 	}
-	line := c.app.guest.Read(words)
-	r := (&treeReader{callState: c.callState, mode: loadNothing, withoutGuest: true}).route(line.Words)
-	if r.err != nil && line.Depth <= len(r.node.path()) {
-		r = (&treeReader{callState: c.callState, mode: loadForCalls, withoutGuest: true}).route(line.Words)
+	theirs := c.app.guest.Read(words)
+	ours := (&treeReader{callState: c.callState, mode: loadNothing, withoutGuest: true}).route(theirs.Words)
+	if stoppedAtLazy := ours.err != nil; stoppedAtLazy && theirs.Depth <= len(ours.node.path()) {
+		ours = (&treeReader{callState: c.callState, mode: loadForCalls, withoutGuest: true}).route(theirs.Words)
 	}
-	n, depth := r.node, len(r.node.path())
-	hasFlag := func(flags ...*input.Field) bool {
-		return slices.ContainsFunc(flags, func(f *input.Field) bool { return slices.Contains(line.Words, f.Label()) })
-	}
-	f := c.app.flags()
-	asksUs := hasFlag(f.llms, f.llmsFull, f.schema) || slices.ContainsFunc(c.app.stdioServers, func(s stdioServer) bool { return hasFlag(s.flag) })
-	asksForHelp := describes || r.help || hasFlag(f.help) || slices.Contains(line.Words, "-h")
-	switch _, isCommand := n.command(); {
-	case n.isBuiltin():
-		return line.Depth > 0
-	case line.Depth > depth:
-		return line.Runs || !asksUs
-	case line.Depth < depth && (asksForHelp || !line.Runs) || r.err != nil || isCommand && !r.lost:
+	ourDepth := len(ours.node.path())
+	_, isOurCommand := ours.node.command()
+
+	flags := c.app.flags()
+	has := func(f *input.Field) bool { return slices.Contains(theirs.Words, f.Label()) }
+	hasServerFlag := slices.ContainsFunc(c.app.stdioServers, func(s stdioServer) bool { return has(s.flag) })
+	hasOurFlag := has(flags.llms) || has(flags.llmsFull) || has(flags.schema) || hasServerFlag
+	wantsHelp := describes || ours.help || has(flags.help) || slices.Contains(theirs.Words, "-h")
+
+	switch {
+	case ours.node.isBuiltin(): // the guest's command of the same name replaces a built-in one
+		return theirs.Depth > 0
+	case theirs.Depth > ourDepth: // only the guest knows the last name
+		return theirs.Runs || !hasOurFlag
+	case theirs.Depth < ourDepth && (wantsHelp || !theirs.Runs): // only the app knows it
 		return false
-	case r.lost:
-		isTopic := asksForHelp && depth == 0 && r.unknown == c.app.flagsTopic()
-		return !isTopic && c.tree.plugin(r) == ""
-	case len(n.declared()) == 0:
-		return !asksUs
+	case ours.err != nil, isOurCommand && !ours.lost: // the command has moved, or may be in a Lazy that failed
+		return false
+	case ours.lost: // the guest may read the unknown word as an argument, or refuses it in its own way
+		isHelpTopic := wantsHelp && ourDepth == 0 && ours.unknown == c.app.flagsTopic()
+		return !isHelpTopic && c.tree.plugin(ours) == ""
+	case len(ours.node.declared()) == 0: // nothing in this group has moved
+		return !hasOurFlag
 	}
-	return !asksUs && !asksForHelp && (line.Runs || len(words) > depth)
+	// The group holds commands of both. The guest gets it only to run it, or to read its flags.
+	return !hasOurFlag && !wantsHelp && (theirs.Runs || len(words) > ourDepth)
 }
 
 func (c *cli) guestCandidates(words []string, current string) (reply completion.Reply) {
@@ -73,12 +81,12 @@ func (t *treeReader) pluginPrefix(n *node) string {
 	return strings.Join(append([]string{t.app.name}, n.path()...), "-") + "-"
 }
 
-// pluginDirs leaves out relative ones, so that a checkout cannot supply a plugin.
+// pluginDirs returns the absolute folders of PATH. A relative one would let a checkout supply a plugin.
 func (t *treeReader) pluginDirs() []string {
 	return slices.DeleteFunc(filepath.SplitList(t.env.Get("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
 }
 
-// plugin returns the program for the word at which r is lost, or "". No flag of ours may come before that word.
+// plugin returns the program for the word that names no command in r, or "". A flag before that word rules a plugin out.
 func (t *treeReader) plugin(r route) string {
 	if !r.lost || r.lostAt != len(r.names) || r.unknown == "" || strings.ContainsAny(r.unknown, `/\`) || t.pluginPrefix(r.node) == "" {
 		return ""

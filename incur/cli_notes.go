@@ -106,7 +106,7 @@ func failureOnTerminal(e *Error, info term.Info) string {
 
 type listedProblem struct{ message, fix string }
 
-// splitFailure lists no problem that the headline says.
+// splitFailure divides e for a terminal. The problems leave out what the headline already says.
 func splitFailure(e *Error) (headline string, problems []listedProblem, advice string) {
 	fixes := e.parts.fixes
 	if lines := strings.Split(e.Message, "\n"); e.Data != nil && len(lines) > 1 && len(e.FieldErrors) == 0 {
@@ -127,7 +127,8 @@ func splitFailure(e *Error) (headline string, problems []listedProblem, advice s
 		return strings.TrimRight(e.Message, "\n"), problems, e.Hint
 	}
 	for i, field := range e.FieldErrors {
-		if problems = append(problems, listedProblem{message: field.Message}); !slices.Contains(fixes[:i], fixes[i]) {
+		problems = append(problems, listedProblem{message: field.Message})
+		if !slices.Contains(fixes[:i], fixes[i]) {
 			problems[i].fix = fixes[i]
 		}
 	}

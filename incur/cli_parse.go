@@ -53,7 +53,8 @@ func (c *cli) parse(words []string) *parsedLine {
 	}
 	if r := line.route; line.flags.help && r.node == c.app.root {
 		topic := cmp.Or(r.unknown, line.WordAfter(c.app.flags().help))
-		if line.asksForFlags = topic == c.app.flagsTopic(); line.asksForFlags {
+		line.asksForFlags = topic == c.app.flagsTopic()
+		if line.asksForFlags {
 			line.err = nil
 		}
 	}
@@ -156,7 +157,7 @@ func (c *cli) detectCaller(line *parsedLine) {
 		format = line.target.inherited().PipeFormat
 	}
 	if !slices.Contains(render.Formats(), string(format)) {
-		format = output.JSON // in which the unknown format is refused
+		format = output.JSON // the refusal of an unknown format is written in JSON
 	}
 	line.output.format = format
 	if format == output.Text || line.flags.help || !line.target.isCommand() {
@@ -184,7 +185,8 @@ func (l *parsedLine) asksAbout() bool {
 	return l.err == nil && (f.help || f.version || f.schema || f.llms || f.llmsFull || isBareGroup)
 }
 
-// equivalentFlags returns the line's [argv.Grammar.Instead]. It names only flags that apply to the command.
+// equivalentFlags returns a function that translates another tool's habit, such as -o json, into our flag
+// for it. It is the line's [argv.Grammar.Instead], and names only flags that apply to the command.
 func (c *cli) equivalentFlags(line *parsedLine) func(flag, value string) ([]string, bool) {
 	return func(flag, value string) (words []string, usesValue bool) {
 		f := c.app.flags()
@@ -227,7 +229,7 @@ func (c *cli) equivalentFlags(line *parsedLine) func(flag, value string) ([]stri
 	}
 }
 
-// adviceOnJSON is for a line with --json '{…}', which takes no value here.
+// adviceOnJSON returns a hint for a line that has --json '{…}', although that flag takes no value.
 func (c *cli) adviceOnJSON(line *parsedLine) string {
 	next := line.WordAfter(c.app.flags().json)
 	if !strings.HasPrefix(next, "{") || len(next) > maxProblemText {
@@ -236,7 +238,7 @@ func (c *cli) adviceOnJSON(line *parsedLine) string {
 	return "--json chooses the output. For input, write --input-json " + shellword.Join([]string{next})
 }
 
-// notFound reports the word at which r is lost, with the whole line that was likely meant.
+// notFound reports the word that names no command in r, with the whole line that was likely meant.
 func (c *cli) notFound(words []string, r route) *Error {
 	e := c.tree.notFound(r.node, r.unknown, everyNode)
 	near := e.Details["suggestions"].([]string)

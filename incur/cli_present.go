@@ -80,7 +80,8 @@ func (p *presenter) present(r response) response {
 
 func (p *presenter) isStream() bool { return p.spec.streams && !p.spec.raw }
 
-// failsOnStdout keeps an envelope out of a file or a shell that expects raw bytes.
+// failsOnStdout reports whether a failure is written to stdout. A raw command's is not,
+// unless the caller names a format, since a file or a shell expects the raw bytes there.
 func (p *presenter) failsOnStdout() bool {
 	return p.output.isStructured() && (p.namesFormat || !p.spec.raw)
 }

@@ -116,7 +116,8 @@ func (c Command[A, O]) traits() (t traits) {
 	return t
 }
 
-// runner is the one method that is compiled for each Command. All else goes by reflection, which costs a tool nothing for each type.
+// runner is a Command without its type parameters. Its method is compiled once for each
+// type of Command, so everything that can be done by reflection is left to [handler].
 type runner interface {
 	run(c *Call, args any, send func(any) error) (any, error)
 }

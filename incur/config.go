@@ -61,8 +61,8 @@ func configError(r *request, path, message, hint string) *Error {
 type configFile struct {
 	path string
 	root input.Given
-	// isProjects is set for one that was found in the working directory, and so may have come with a checkout.
-	isProjects bool
+	// inProject is set for a file that was found in the working directory, and so may have come with a checkout.
+	inProject bool
 }
 
 // stored is what the config file and the profile give one call.
@@ -171,7 +171,9 @@ func (c *Config) find(ctx context.Context, env Env, named string) (file configFi
 // places resolves c.Paths.
 func (c *Config) places(env Env) []configFile {
 	var places []configFile
-	isUsers := map[string]bool{} // in the home directory a relative path may lead to the user's own file
+	// A file is the user's own if any path names it without the working directory's help.
+	// In the home directory, a relative path may lead to the same file.
+	isUsers := map[string]bool{}
 	for _, path := range c.Paths {
 		if rest, ok := strings.CutPrefix(path, InConfigDir); ok {
 			if env.ConfigDir() == "" {
@@ -184,7 +186,7 @@ func (c *Config) places(env Env) []configFile {
 		places = append(places, configFile{path: resolved})
 	}
 	for i := range places {
-		places[i].isProjects = !isUsers[places[i].path]
+		places[i].inProject = !isUsers[places[i].path]
 	}
 	return places
 }
@@ -225,7 +227,8 @@ func (a *App) profileVariables(authors []*input.Field) []string {
 	return []string{plain, regular}
 }
 
-// profileName returns the one that the operator has named, or "". No caller of a server can name one: it has no key.
+// profileName returns the profile that the flag or variable names, or "". JSON input has no key
+// for it, so a server's caller cannot choose one.
 func (c *callState) profileName(target *node, values input.Values) string {
 	name := values[c.app.flags().profile].LastWord()
 	for _, variable := range c.app.profileVariables(target.fields()) {
@@ -251,9 +254,10 @@ func (s stored) secretsInUse(c *callState) []*input.Field {
 	})
 }
 
-// guardCredentials keeps a checkout from choosing where a stored secret is sent. s.values are those of the file alone.
+// guardCredentials refuses a local flag in a project's config file, so that a checkout cannot
+// choose where a stored secret is sent. It must run before the profile's values are added.
 func (s stored) guardCredentials(c *callState, r *request) (problems []input.Problem) {
-	if !s.file.isProjects || len(s.secretsInUse(c)) == 0 {
+	if !s.file.inProject || len(s.secretsInUse(c)) == 0 {
 		return nil
 	}
 	for _, f := range r.target.configurable() {
@@ -268,7 +272,8 @@ func (s stored) guardCredentials(c *callState, r *request) (problems []input.Pro
 	return problems
 }
 
-// withSecrets returns the call's Env, in which each stored secret stands in for its variable. Children get none of them.
+// withSecrets returns the call's Env, in which each stored secret stands in for its variable.
+// Child processes do not inherit them.
 func (s stored) withSecrets(c *callState, mayWait bool) (Env, error) {
 	env, values := c.env, map[string]string{}
 	for _, f := range s.secretsInUse(c) {

@@ -41,7 +41,8 @@ func (r *configReader) unknown(prefix, key, what string, known []string, advice 
 	r.report(prefix+key, fmt.Sprintf("unknown %s %q", what, prefix+key), hint)
 }
 
-// isObject lets null pass, which is what YAML makes of an empty section.
+// isObject reports whether v is an object, and a problem for any other value but null,
+// which is what YAML makes of an empty section.
 func (r *configReader) isObject(v jsonx.Value, key string) bool {
 	if v.Kind() != jsonx.Object && v.Kind() != jsonx.Null {
 		r.report(key, fmt.Sprintf("%s must be an object of keys and values, but its type is %s", cmp.Or(key, "the file"), v.Kind()), "")

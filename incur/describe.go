@@ -74,7 +74,7 @@ func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
 		if err != nil {
 			return manual.Page{}, definitionError(err)
 		}
-		if s.dynamic { // whose schema can be of any size
+		if s.dynamic { // a mounted schema can be of any size
 			page.Output = jsonschema.ShortSummary(result)
 		} else {
 			page.Output, page.OutputFields = jsonschema.Summary(result), manual.DescribedFields(result)

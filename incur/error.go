@@ -63,7 +63,7 @@ type Error struct {
 
 // Error returns the message.
 func (e *Error) Error() string {
-	if e == nil { // as errors.Join may hold
+	if e == nil { // errors.Join may hold a nil *Error
 		return ""
 	}
 	if e.Message == "" && e.Cause != nil {
@@ -88,7 +88,7 @@ func Wrap(err error, format string, a ...any) error {
 		return nil
 	}
 	words := fmt.Sprintf(format, a...)
-	if partsOf(err) == nil { // so that an interruption can still be blamed for it
+	if partsOf(err) == nil { // a plain error stays plain, so that blameInterruption still applies
 		return fmt.Errorf("%s: %w", words, err)
 	}
 	e.Message, e.Cause = words+": "+e.Message, err
@@ -101,10 +101,6 @@ func AsError(err error) *Error {
 	if err == nil || err == error((*Error)(nil)) { //nolint:errorlint // only a bare nil pointer is no error
 		return nil
 	}
-	return completed(err)
-}
-
-func completed(err error) *Error {
 	var e Error
 	switch parts := partsOf(err); {
 	case parts != nil:
@@ -155,7 +151,7 @@ func partsOf(err error) []error {
 			return parts
 		}
 	}
-	if own, _ := errors.AsType[*Error](err); own != nil { // by an As method
+	if own, _ := errors.AsType[*Error](err); own != nil { // a custom As method has found one
 		return []error{own}
 	}
 	return nil

@@ -191,7 +191,7 @@ func (a *App) addProfiles(group *node, open func(Env, string) (Profile, error)) 
 		dir := InConfigDir + "/" + a.name
 		a.opts.Config = &Config{Paths: []string{dir + "/config.yaml", dir + "/config.json"}}
 	}
-	if group.name == "config" { // in place of the standard group
+	if group.name == "config" { // this group replaces the standard one, so it takes over its command
 		mustDefine(group.add([]Definition{a.configSchemaCommand()}))
 	}
 }

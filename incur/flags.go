@@ -61,7 +61,7 @@ func newSwitch(name, help string) *input.Field {
 	return input.NewFlag(input.Bool, input.Field{Name: name, Help: help})
 }
 
-// control returns the flags that every transport has.
+// control returns --yes and --dry-run, which every transport has as keys.
 func (f *builtinFlags) control() []*input.Field { return []*input.Field{f.yes, f.dryRun} }
 
 // outputFlags returns the flags that shape a result.
@@ -143,11 +143,11 @@ func (a *App) jsonFields(s *spec) []*input.Field {
 	return slices.Concat(s.fields, a.flags().control())
 }
 
-// flagList holds flags in the order in which they are spelled out.
+// flagList holds the flags that are passed on to another command line.
 type flagList []*input.Field
 
-// passedOn returns the global, config and profile flags among fields that the caller
-// gave, or the command line that started its server.
+// passedOn returns the global, config and profile flags among fields that were given,
+// by the caller or by the command line that started the server.
 func (a *App) passedOn(values input.Values, fields []*input.Field) flagList {
 	flags, builtins := a.flags(), a.builtinFlags()
 	return slices.DeleteFunc(slices.Clone(fields), func(f *input.Field) bool {

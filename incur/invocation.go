@@ -45,8 +45,8 @@ func newInvocation(c *callState, r *request) *invocation {
 	return inv
 }
 
-// run takes the request to its response, and passes that to respond. It does so
-// even if the author's code calls runtime.Goexit, after which nothing can return.
+// run executes the request and passes the response to respond. A callback is used
+// because nothing returns once the author's code has called runtime.Goexit.
 func (inv *invocation) run(respond func(response)) {
 	inv.process.host.Isolate(func() {
 		var result any
@@ -68,7 +68,8 @@ func (inv *invocation) conclude(result any, err error) response {
 	meta := inv.suggestions.meta()
 	meta.Warnings = inv.input.warnings
 	r := builder.build(result, err, meta)
-	if r.dryRun = inv.call.DryRun; r.err == nil && inv.request.spec.streams {
+	r.dryRun = inv.call.DryRun
+	if r.err == nil && inv.request.spec.streams {
 		r = r.withTotal(inv.delivery.counts())
 	}
 	return r
@@ -159,7 +160,7 @@ func (inv *invocation) runStream(c *Call, args any) error {
 		return err
 	})
 	switch failure := inv.delivery.err(); {
-	case failure != nil: // even if the command ignored it
+	case failure != nil: // the call fails even if the command ignored the error of send
 		return failure
 	case inv.delivery.isSatisfied():
 		return nil
@@ -184,7 +185,8 @@ func (inv *invocation) tellObservers(r response) {
 	}
 }
 
-// checkResult vets what middleware returned. Nil stands for a result that can be nil, or for None.
+// checkResult refuses a middleware's result that is not of the command's type. It accepts
+// nil where that type can be nil, or is None.
 func checkResult(s *spec, result any) (any, error) {
 	want := s.result
 	switch {

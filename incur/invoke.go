@@ -208,11 +208,11 @@ func (r Request) shellWords(a *App, req *request, object jsonx.Value, bound inpu
 	return words
 }
 
-// callerFields are the keys of a served call's input. Some are closed: only
-// the server's operator may set them.
+// callerFields are the keys of a served call's input. A closed key is one that only
+// whoever runs the server may set.
 type callerFields struct {
 	all []*input.Field
-	// closed holds hidden stand-ins, which take a caller's value in place of the real field.
+	// closed holds a hidden copy of each closed field. A caller's value goes to the copy, never to the real field.
 	closed []*input.Field
 }
 

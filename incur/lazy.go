@@ -108,7 +108,7 @@ func (l *lazyLoader) newGroup(c *callState, lazy *node) (*node, error) {
 	}
 	globals, _ := lazy.globalModels() // a call of a member reports their faults
 	c.redactSecretsOf(globals)
-	env, _ := c.envForLoad().withKind("") // and that of INCUR_ENV
+	env, _ := c.envForLoad().withKind("") // it reports a bad INCUR_ENV too
 	defer c.process.host.DivertStdout()()
 
 	loaded := newGroup(lazy.parent, lazy.name, lazy.opts)
@@ -148,7 +148,7 @@ func loadError(c *callState, lazy *node, err error) error {
 	return c.redactor.redactError(e)
 }
 
-// envForLoad reads nothing that Load does not ask for.
+// envForLoad returns the Env for a Lazy's Load. It reads config files and secrets only when Load asks.
 func (c *callState) envForLoad() Env {
 	env := c.env
 	env.globals = func(t reflect.Type) (reflect.Value, error) {
@@ -173,7 +173,7 @@ func (c *callState) envForLoad() Env {
 	return env
 }
 
-// storedSecret is "" after any fault, which the call itself then reports.
+// storedSecret returns the stored value of a global secret. After a fault it returns "", and the call reports the fault.
 func (c *callState) storedSecret(variable string) string {
 	if !slices.ContainsFunc(c.app.root.globalFields(), func(f *input.Field) bool { return f.IsSecret() && f.Env[0] == variable }) {
 		return ""

@@ -27,7 +27,7 @@ func (a *App) List(ctx context.Context, p Process) *Listing {
 	return &Listing{treeReader{callState: a.newCallState(ctx, p.forServedCall()), mode: loadForCalls}}
 }
 
-// listForInspection serves the methods that are given no process.
+// listForInspection returns a listing for the real process, for the methods that are given no other.
 func (a *App) listForInspection() *Listing {
 	p := CurrentProcess()
 	l := a.List(context.Background(), Process{Env: p.Env, Dir: p.Dir})

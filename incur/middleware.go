@@ -49,7 +49,7 @@ type keyValue struct {
 func (k *Key[T]) With(c *Call, value T) *Call {
 	copied := *c
 	copied.values = &keyValue{k, value, c.values}
-	if c.inv != nil { // or a test has made the Call
+	if c.inv != nil { // a test may have made the Call itself
 		c.inv.keys.set(k, value)
 	}
 	return &copied
@@ -97,7 +97,7 @@ func (l *keyLog) set(key, value any) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	kept := &keyValue{key: key, value: value}
-	for kv := l.last; kv != nil; kv = kv.outer { // a copy, since an observer may hold the old list
+	for kv := l.last; kv != nil; kv = kv.outer { // the list is copied, since an observer may hold the old one
 		if kv.key != key {
 			kept = &keyValue{kv.key, kv.value, kept}
 		}
@@ -163,7 +163,7 @@ func DecodeResult(c *Call, data []byte) (any, error) {
 	if s.result == nil || s.streams {
 		return nil, fmt.Errorf("incur: DecodeResult: %q has no single result", c.Command)
 	}
-	if s.result == reflect.TypeFor[any]() { // which a map would put in another order
+	if s.result == reflect.TypeFor[any]() { // decoding into a map would lose the order of the keys
 		compact, err := jsonx.Compact(data)
 		return json.RawMessage(compact), err
 	}

@@ -59,14 +59,14 @@ func (c *Call) Waited() time.Duration { return c.inv.asker.waited() }
 type asker struct {
 	*callState
 	agent bool
-	// relay is a transport's way to a person, or nil.
+	// relay passes a question on through the call's transport. It is nil on the command line.
 	relay func(Question) (string, bool)
 
 	mu sync.Mutex
 	// ended is the time spent at prompts that have ended, and openSince the start of one that has not.
 	ended     time.Duration
 	openSince time.Time
-	// confirmation is the answer to the question before a destructive command, or "".
+	// confirmation is the answer to the question that precedes a destructive command, or "" before it is asked.
 	confirmation string
 }
 
@@ -121,7 +121,8 @@ func (a *asker) confirmOnce(c *Call, question string) (yes bool, err error) {
 	answer := a.confirmation
 	a.mu.Unlock()
 	if answer == "" {
-		if answer, err = a.put(c, yesOrNo(question), true); err != nil { // nothing has run yet
+		const repeatable = true // nothing has run yet
+		if answer, err = a.put(c, yesOrNo(question), repeatable); err != nil {
 			return false, err
 		}
 		a.mu.Lock()

@@ -12,7 +12,7 @@ type request struct {
 	transport string
 	// agent is as the front end found it, whatever middleware does to Call.Agent.
 	agent, remote bool
-	// served is set for a call of Invoke, whose caller is not the one who set up the process.
+	// served is set for a call of Invoke. Its caller did not start the process, and so may not set everything.
 	served     bool
 	header     map[string][]string
 	remoteAddr string
@@ -36,7 +36,7 @@ type request struct {
 
 	receiver receiver
 	// repeat returns the arguments that make this call again with some flags
-	// changed. bound holds the values that binding has kept.
+	// changed. bound is the call's input after binding.
 	repeat func(bound input.Values, changes ...argv.Replacement) []string
 }
 
@@ -69,7 +69,8 @@ func (r *request) shownToCaller(values input.Values) input.Values {
 	return own
 }
 
-// operatorsRequest is a call of no command, with the app's global flags as the operator has given them.
+// operatorsRequest returns a request for no command, which holds the app's global flags from the
+// process's own command line, and nothing from a server's caller.
 func (c *callState) operatorsRequest() *request {
 	shared := c.app.sharedFlags(c.app.root)
 	values := argv.Scan(c.process.Args, argv.Grammar{Shared: shared}).Values

@@ -34,11 +34,11 @@ func SettingsOf(c *Call) Settings {
 	if options == nil {
 		return s
 	}
-	file, _, _ := options.find(c.ctx, c.Env, inv.input.values[inv.app.flags().config].LastWord()) // one that cannot be read is still the one
+	file, _, _ := options.find(c.ctx, c.Env, inv.input.values[inv.app.flags().config].LastWord()) // an unreadable file is still the one in use
 	if places := options.places(c.Env); file.path == "" && len(places) > 0 {
-		file = places[max(0, slices.IndexFunc(places, func(place configFile) bool { return !place.isProjects }))]
+		file = places[max(0, slices.IndexFunc(places, func(place configFile) bool { return !place.inProject }))]
 	}
-	s.File, s.InProject, s.Decoded = file.path, file.isProjects, options.Decoders[strings.ToLower(filepath.Ext(file.path))] != nil
+	s.File, s.InProject, s.Decoded = file.path, file.inProject, options.Decoders[strings.ToLower(filepath.Ext(file.path))] != nil
 	return s
 }
 
@@ -144,7 +144,7 @@ func (s Settings) List(profile Profile, keys ...string) ([]Setting, error) {
 	var all []Setting
 	if len(keys) == 0 {
 		all = slices.DeleteFunc(settingsAt(c.app.root, true), func(s Setting) bool { return s.Secret || s.field.Hidden })
-		values, _ := jsonx.Parse(profile.Values) // which has just been read
+		values, _ := jsonx.Parse(profile.Values) // readUnder has reported any fault
 		keys = slices.Concat(keysIn(base.file.root.JSON, ""), keysIn(values, ""))
 	}
 	for _, key := range keys {
@@ -175,6 +175,7 @@ func keysIn(section jsonx.Value, prefix string) (keys []string) {
 	return keys
 }
 
+// fill sets the Value and Source that the setting has under base.
 func (s *Setting) fill(c *callState, r request, base stored) error {
 	r.target = s.node
 	found, err := base.file.under(c, &r, base.profile)
@@ -199,7 +200,8 @@ func (s *Setting) fill(c *callState, r request, base stored) error {
 	return nil
 }
 
-// Bind returns a call whose global flags are those under profile, for trying its secrets. These beat their variables.
+// Bind returns a call with the global flags of profile, for trying out a login. The profile's
+// secrets take the place of any variables that are set.
 func (s Settings) Bind(profile Profile) (*Call, error) {
 	outer := s.call.inv
 	p := outer.process

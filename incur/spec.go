@@ -101,14 +101,14 @@ func readSignature(n *node, globals []*input.Model) *signature {
 	}
 
 	s.fields = slices.Concat(s.args.Fields, globalFields)
-	if n.isHosted() { // its flags are parsed by its own framework
+	if n.isHosted() { // the guest parses its own flags, so they cannot clash with ours
 		return s
 	}
 	faults := s.args.Reserved()
 	if len(globals) > 0 {
 		faults = append(faults, input.Clashes(slices.Concat(globalFields, s.args.Fields))...)
 	}
-	for _, name := range h.completed() {
+	for _, name := range h.completerNames() {
 		if !slices.ContainsFunc(s.fields, func(f *input.Field) bool { return f.Name == name }) {
 			faults = append(faults, fmt.Errorf("the Complete key %q names no flag or argument", name))
 		}
@@ -137,7 +137,7 @@ func fieldsOf(models []*input.Model) []*input.Field {
 	return fields
 }
 
-// handler is a Command without its type parameters.
+// handler runs a Command of any type, and reads its other typed fields by reflection.
 type handler struct {
 	runner
 	command reflect.Value
@@ -166,8 +166,8 @@ func (h handler) draw(v *output.View, result any) {
 	text.Call([]reflect.Value{reflect.ValueOf(v), typed})
 }
 
-// completed returns the keys of Complete.
-func (h handler) completed() (names []string) {
+// completerNames returns the keys of Complete.
+func (h handler) completerNames() (names []string) {
 	for _, name := range h.command.FieldByName("Complete").MapKeys() {
 		names = append(names, name.String())
 	}

@@ -66,7 +66,7 @@ func (s *suggestionList) meta() output.Meta {
 	return output.Meta{More: s.more.Load(), CTA: output.CTA{Commands: append([]output.Suggestion(nil), s.list...)}}
 }
 
-// suggestionMark is a length of the list.
+// suggestionMark remembers how long the list was before a middleware first called next.
 type suggestionMark struct {
 	set    bool
 	length int
@@ -83,8 +83,8 @@ func (s *suggestionList) returnTo(mark *suggestionMark) {
 	s.list = s.list[:min(mark.length, len(s.list))]
 }
 
-// appendSuggestion leaves out a command that would not work: one that holds a
-// secret, which would be redacted, and JSON input for a Guest, which takes none.
+// appendSuggestion adds a next command to list, unless it would not work. That is so when it
+// holds a secret, which would be redacted, or gives a Guest one of our flags.
 func appendSuggestion(list []output.Suggestion, c *callState, description string, words []string) []output.Suggestion {
 	guestWouldRefuse := c.app.guest != nil && slices.ContainsFunc(words, func(word string) bool { return word == "--input-json" || word == "--yes" }) &&
 		(&treeReader{callState: c, mode: loadNothing}).route(words).node.isHosted()

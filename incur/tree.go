@@ -10,7 +10,7 @@ import (
 	"unicode"
 )
 
-// members is what has been added to a group. Only this file reads it.
+// members is what has been added to a group. Other files read it through the methods here.
 type members struct {
 	own    *node
 	named  []*node
@@ -157,8 +157,8 @@ type loadMode uint8
 const (
 	// loadForCalls keeps what it loads for every later call.
 	loadForCalls loadMode = iota
-	// loadForInspection is for a reader with no process of its own. What it loads
-	// serves other such readers, but no call, whose variables may differ.
+	// loadForInspection is for Check and other readers that are given no process. What
+	// it loads is not reused by calls, whose variables may differ.
 	loadForInspection
 	loadNothing
 )
@@ -207,9 +207,9 @@ func (t *treeReader) guestIn(n *node) *node {
 	return n.members.guest.Load()
 }
 
-// child returns what word names in the open group n, or nil. The author's
-// command comes first, then a Guest's, then a built-in one or a shortcut, and only then is each Lazy with no
-// name loaded, if want accepts it. An error says that the word may be in one that failed.
+// child returns what word names in the open group n, or nil. It looks among the author's
+// commands, a Guest's, the built-in ones and the shortcuts, in that order. Only then does it
+// load each Lazy with no name that want accepts. An error means that the word may be in one that failed.
 func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error) {
 	if found := n.declaredAs(word); found != nil {
 		return found, nil
