@@ -8,7 +8,7 @@ import (
 	"github.com/incurgo/incur-go/internal/describe/completion"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
-	"github.com/incurgo/incur-go/internal/query/rows"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 )
 
 // completeWord is the first argument when a shell asks for completions.
@@ -145,21 +145,12 @@ func (c completer) outputFields(f *input.Field, lead, prefix string) (reply comp
 		start++
 	}
 	schema, _ := c.line.spec.output() // without one nothing is offered
-	if targets, _ := rows.Targets(schema); len(targets) > 0 && f != flags.filterOutput && !c.line.spec.streams {
+	if targets, _ := keypath.Targets(schema); len(targets) > 0 && f != flags.filterOutput && !c.line.spec.streams {
 		schema = targets[0].Row
 	}
 	reply.Lead = lead + prefix[:start]
-	parent := prefix[start : start+strings.LastIndexByte(prefix[start:], '.')+1]
-	for key := range strings.SplitSeq(parent, ".") {
-		for schema.Get("items") != "" {
-			schema = schema.Get("items")
-		}
-		if schema = schema.Get("properties"); key != "" {
-			schema = schema.Get(key)
-		}
-	}
-	for name, property := range schema.Members() {
-		reply.Add(parent+name, property.Get("description").Text())
+	for path, description := range keypath.Completions(prefix[start:], schema) {
+		reply.Add(path, description)
 	}
 	return reply
 }

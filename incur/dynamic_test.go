@@ -160,7 +160,7 @@ func TestADynamicIsDescribedAndConfiguredLikeAnyCommand(t *testing.T) {
 		"__complete fish edit 1 --st":     {"--state"},
 		"__complete fish edit 1 --state=": {"open\nclosed\n"},
 		"__complete fish edit 1 --title=": {`{"id":1}`},
-		"edit 1 --filter-output nope":     {"its keys are id"},
+		"edit 1 --filter-output nope":     {"its fields are id"},
 	} {
 		t.Run(line, func(t *testing.T) { e2e.Contains(t, unaligned(sh.Agent(words(line)...).Stdout), wants...) })
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/query/filter"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/render"
 	"github.com/incurgo/incur-go/internal/render/envelope"
@@ -88,14 +88,14 @@ func (o *outputOptions) checkFilter(s *spec, schema jsonx.Value) []input.Problem
 // outputFilter is the value of --filter-output. The zero value keeps everything.
 type outputFilter struct {
 	text   string
-	parsed *filter.Filter
+	parsed []keypath.Path
 	err    error
 }
 
 func parseFilter(text string) outputFilter {
 	f := outputFilter{text: text}
 	if text != "" {
-		f.parsed, f.err = filter.Parse(text)
+		f.parsed, f.err = keypath.ParseFilter(text)
 	}
 	return f
 }
@@ -106,14 +106,14 @@ func (f outputFilter) apply(data jsonx.Value) jsonx.Value {
 	if !f.applies() {
 		return data
 	}
-	return f.parsed.Apply(data)
+	return jsonx.Value(keypath.Filter(f.parsed).Append(nil, data))
 }
 
 // check reports a filter that is malformed, or that names what schema, unless it is empty, lacks.
 func (f outputFilter) check(schema jsonx.Value) []input.Problem {
 	err := f.err
 	if f.applies() && schema != "" {
-		err = f.parsed.Check(schema)
+		err = keypath.CheckFilter(f.parsed, schema)
 	}
 	if err == nil {
 		return nil
@@ -172,7 +172,7 @@ func (o *outputOptions) encoder(s *spec, table tableLayout) *render.Encoder {
 		e.Schema, _ = s.output()
 	}
 	if e.Schema != "" && o.filter.applies() {
-		e.Schema = o.filter.parsed.Narrow(e.Schema)
+		e.Schema = keypath.Filter(o.filter.parsed).Schema(e.Schema)
 	}
 	return e
 }

@@ -131,7 +131,7 @@ func TestWhatAViewGives(t *testing.T) {
 		"bundle --fields name":                                `{"name":"all"}}`,
 		"bundle --fields size":                                `{"name":"all","parts":[{"size":900},{"size":1200},{"size":900}]}}`,
 		"bundle --fields name --limit 1":                      `{"name":"all","parts":[{"name":"a"}]},"meta":{"total":3}}`,
-		"open --where naem=a":                                 `[],"meta":{"total":0,"notice":"No row has the field naem."}}`,
+		"open --where naem=a":                                 `[],"meta":{"total":0,"notice":"No row has the field naem (did you mean name?)."}}`,
 	}, func(t *testing.T, line, want string) {
 		equal(t, sh.Agent(words(line)...).Stdout, `{"ok":true,"data":`+want+"\n")
 	})

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 )
 
 // Page is a result whose main list holds only some of its rows.
@@ -17,17 +18,16 @@ type Page struct {
 }
 
 // Cut returns the rows from offset on that fit in limit tokens, and at least one
-// if any is left. A limit of 0 is none. The main list is data itself, or else
-// the list with the longest JSON text that is reached through objects alone.
+// if any is left. A limit of 0 is none. The rows are those of [keypath.LargestList].
 //
 // tokens measures a candidate page. It is called a logarithmic number of times,
 // on pages at most about twice the size of one that fits, plus one row.
 func Cut(data jsonx.Value, offset, limit int, tokens func(page jsonx.Value, next int) int) Page {
-	main := mainList(data, nil)
-	if main.list == "" {
+	start, end := keypath.LargestList(data)
+	if start == end {
 		return Page{Data: data}
 	}
-	r := restOf(data, main, max(offset, 0))
+	r := restOf(data, start, end, max(offset, 0))
 	if limit <= 0 || len(r.ends) <= 1 {
 		return r.page(len(r.ends))
 	}
@@ -45,12 +45,11 @@ type rest struct {
 	offset, total int
 }
 
-func restOf(data jsonx.Value, main located, offset int) *rest {
-	r := &rest{offset: offset}
-	r.before, r.after = around(data, main.path)
-	r.before, r.after = r.before+"[", "]"+r.after
+func restOf(data jsonx.Value, listStart, listEnd, offset int) *rest {
+	r := &rest{before: data[:listStart+1], after: data[listEnd-1:], offset: offset}
+	list := data[listStart:listEnd]
 	start, size := 1, 0
-	for row := range main.list.Items() {
+	for row := range list.Items() {
 		if r.total++; r.total <= offset {
 			start += len(row) + 1
 			continue
@@ -58,7 +57,7 @@ func restOf(data jsonx.Value, main located, offset int) *rest {
 		r.ends = append(r.ends, size+len(row))
 		size += len(row) + 1
 	}
-	r.rows = main.list[start:]
+	r.rows = list[start:]
 	return r
 }
 

@@ -38,7 +38,7 @@ func operandOf(v jsonx.Value) operand {
 	case jsonx.Bool:
 		return operand{class: boolean, text: string(v)}
 	case jsonx.Number:
-		rough, _ := strconv.ParseFloat(string(v), 64) // out of range it is infinite, and so still in order
+		rough, _ := strconv.ParseFloat(string(v), 64) // A number out of range becomes infinite, which keeps its order.
 		return operand{class: number, rough: rough, text: string(v)}
 	}
 	return textOperand(v.Text())
@@ -112,7 +112,7 @@ func decimal(literal string) (sign int, scale int64, digits string) {
 	unsigned, isNegative := strings.CutPrefix(strings.ToLower(literal), "-")
 	mantissa, exponent, _ := strings.Cut(unsigned, "e")
 	whole, fraction, _ := strings.Cut(mantissa, ".")
-	scale, _ = strconv.ParseInt(exponent, 10, 62) // a larger one counts as the largest
+	scale, _ = strconv.ParseInt(exponent, 10, 62) // An exponent out of range counts as the largest.
 	digits = strings.TrimLeft(whole+fraction, "0")
 	scale += int64(len(digits) - len(fraction))
 	switch digits = strings.TrimRight(digits, "0"); {

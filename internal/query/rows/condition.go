@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 )
 
 // Condition is a test of one path of a row.
 type Condition struct {
-	Path     Path
+	Path     keypath.Path
 	operator string
 	value    string
 	// asJSON and asText are the value's two readings. A row's own value decides which applies.
@@ -18,7 +19,7 @@ type Condition struct {
 
 // ParseCondition reads PATH=VALUE, also with != < <= > >= and ~.
 func ParseCondition(expression string) (Condition, error) {
-	path, rest, err := cutPath(expression)
+	path, rest, err := keypath.Cut(expression)
 	if err != nil {
 		return Condition{}, err
 	}
@@ -38,9 +39,6 @@ func ParseCondition(expression string) (Condition, error) {
 			c.value = strings.ToLower(c.value)
 		}
 		return c, nil
-	}
-	if strings.HasPrefix(rest, "[") {
-		return Condition{}, unexpected(rest)
 	}
 	return Condition{}, errors.New("it needs one of = != < <= > >= ~ after the field, as in size>9")
 }

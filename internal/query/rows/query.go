@@ -1,11 +1,12 @@
+// Package rows chooses and orders the rows of a result, and ranks their fields.
 package rows
 
 import (
 	"cmp"
 	"sort"
-	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 )
 
 // Query chooses and orders rows. The zero value takes them all.
@@ -19,7 +20,7 @@ type Query struct {
 
 // SortKey is one step of an order.
 type SortKey struct {
-	Path       Path
+	Path       keypath.Path
 	Descending bool
 }
 
@@ -33,43 +34,23 @@ func (k *SortKey) compare(a, b *operand) int {
 
 // ParseSort reads keys such as -size,name.
 func ParseSort(list string) ([]SortKey, error) {
-	var keys []SortKey
-	for more := true; more; {
-		unsigned, descending := strings.CutPrefix(strings.TrimSpace(list), "-")
-		path, rest, err := cutPath(strings.TrimPrefix(unsigned, "+"))
-		if list, more = strings.CutPrefix(rest, ","); err == nil && !more && rest != "" {
-			err = unexpected(rest)
-		}
-		if err != nil {
-			return nil, err
-		}
-		keys = append(keys, SortKey{path, descending})
+	paths, isNegative, err := keypath.ParseSigned(list)
+	if err != nil {
+		return nil, err
+	}
+	keys := make([]SortKey, len(paths))
+	for i, path := range paths {
+		keys[i] = SortKey{path, isNegative[i]}
 	}
 	return keys, nil
-}
-
-// ParsePaths reads paths such as a,b.c.
-func ParsePaths(list string) ([]Path, error) {
-	var paths []Path
-	for more := true; more; {
-		path, rest, err := cutPath(list)
-		if list, more = strings.CutPrefix(rest, ","); err == nil && !more && rest != "" {
-			err = unexpected(rest)
-		}
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, path)
-	}
-	return paths, nil
 }
 
 // IsSet reports whether q asks for anything.
 func (q *Query) IsSet() bool { return len(q.Where)+len(q.Sort) > 0 || q.HasLimit }
 
-// Paths returns those that q reads.
-func (q *Query) Paths() []Path {
-	var paths []Path
+// Paths returns the paths that q reads.
+func (q *Query) Paths() []keypath.Path {
+	var paths []keypath.Path
 	for _, c := range q.Where {
 		paths = append(paths, c.Path)
 	}
@@ -115,7 +96,7 @@ func (q *Query) Arrange(all []jsonx.Value, indexes []int) []int {
 }
 
 func (q *Query) sort(all []jsonx.Value, indexes []int) []int {
-	// The first key, which decides most comparisons, moves with its row.
+	// The first key decides most comparisons, so it is kept in the entry, where it is quickest to read.
 	type entry struct {
 		first operand
 		at    int

@@ -10,6 +10,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 	"github.com/incurgo/incur-go/internal/query/rows"
 	"github.com/incurgo/incur-go/internal/render/textview"
 	"github.com/incurgo/incur-go/internal/term"
@@ -19,7 +20,7 @@ import (
 // Column is an author's column, with its path read.
 type Column struct {
 	output.Column
-	path rows.Path
+	path keypath.Path
 }
 
 // ReadColumns reports a path that is malformed, and a title that is used twice.
@@ -27,7 +28,7 @@ func ReadColumns(declared []output.Column) ([]Column, error) {
 	var columns []Column
 	var faults []error
 	for _, d := range declared {
-		path, err := rows.ParsePath(d.Path)
+		path, err := keypath.Parse(d.Path)
 		d.Title = cmp.Or(d.Title, d.Path)
 		if slices.ContainsFunc(columns, func(c Column) bool { return c.Title == d.Title }) {
 			err = fmt.Errorf("the title %q is used twice", d.Title)
@@ -42,9 +43,9 @@ func ReadColumns(declared []output.Column) ([]Column, error) {
 
 // CheckColumns reports those that the command's rows cannot have.
 func CheckColumns(columns []Column, c Command) error {
-	targets, _ := rows.Targets(c.Schema)
+	targets, _ := keypath.Targets(c.Schema)
 	if c.Streams {
-		targets = []rows.Target{{Row: c.Schema}}
+		targets = []keypath.Target{{Row: c.Schema}}
 	}
 	var fewest []error
 	for i, t := range targets {
@@ -76,8 +77,8 @@ func (c Column) check(row jsonx.Value) error {
 	return nil
 }
 
-func pathsOf(columns []Column) []rows.Path {
-	paths := make([]rows.Path, len(columns))
+func pathsOf(columns []Column) []keypath.Path {
+	paths := make([]keypath.Path, len(columns))
 	for i, c := range columns {
 		paths[i] = c.path
 	}
@@ -85,7 +86,7 @@ func pathsOf(columns []Column) []rows.Path {
 }
 
 // columnsFor returns a column for each path, shown as the author's column of that path is.
-func columnsFor(paths []rows.Path, declared []Column) []Column {
+func columnsFor(paths []keypath.Path, declared []Column) []Column {
 	var columns []Column
 	for _, path := range paths {
 		c, isIt := Column{path: path}, func(c Column) bool { return slices.Equal(c.path, path) }

@@ -1,11 +1,11 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 	"github.com/incurgo/incur-go/internal/query/rows"
 )
 
@@ -41,7 +41,7 @@ func (s *Shaper) Result(plain, shown jsonx.Value) Shaped {
 	if len(asked) == 0 {
 		wanted = pathsOf(s.Columns)
 	}
-	target := rows.Locate(plain, s.Schema, wanted, v.Query.IsSet())
+	target := keypath.Locate(plain, s.Schema, wanted, v.Query.IsSet())
 	if v.Query.IsSet() && !target.IsList {
 		whole.Notice = "The result has no list to choose rows from, so it is whole."
 		return whole
@@ -63,22 +63,22 @@ func (s *Shaper) Result(plain, shown jsonx.Value) Shaped {
 	} else {
 		value = jsonx.Value(p.append(nil, plain, shown))
 	}
-	shaped := Shaped{Data: target.Replace(shown, value), Schema: s.Schema, Kept: len(kept), HasColumns: p.columns != nil}
+	shaped := Shaped{Data: target.Path.Replace(shown, value), Schema: s.Schema, Kept: len(kept), HasColumns: p.columns != nil}
 	if p.projection != nil {
 		shaped.Schema = target.ReplaceSchema(s.Schema, p.projection.Schema(target.Row))
 	}
 	if v.Query.IsSet() {
 		shaped.Matched = &matched
 	}
-	if unknown := rows.Unknown(asked, all, target.Row); len(unknown) > 0 {
-		shaped.Notice = fmt.Sprintf("No row has the field %.200s.", unknown[0])
-	}
+	search := keypath.NewSearch(asked)
+	search.Add(all...)
+	shaped.Notice = search.Notice(target.Row)
 	return shaped
 }
 
 // projector writes the chosen fields of a row. The zero value writes them all.
 type projector struct {
-	projection *rows.Projection
+	projection *keypath.Projection
 	// columns is set for a table.
 	columns    []Column
 	onTerminal bool
@@ -87,7 +87,7 @@ type projector struct {
 // projector chooses the fields from all rows, so that a condition or a limit does not change them.
 func (s *Shaper) projector(all []jsonx.Value) projector {
 	declared := pathsOf(s.Columns)
-	hasAny := len(all) == 0 || len(rows.Unknown(declared, all, "")) < len(declared) // as a dry run may not
+	hasAny := slices.ContainsFunc(declared, func(p keypath.Path) bool { return p.Fits(all, "") })
 	paths, columns := s.View.Fields, columnsFor(s.View.Fields, s.Columns)
 	switch {
 	case len(paths) > 0:
@@ -103,7 +103,7 @@ func (s *Shaper) projector(all []jsonx.Value) projector {
 	case s.AsTable:
 		return projector{columns: columns, onTerminal: s.OnTerminal}
 	}
-	return projector{projection: rows.NewProjection(paths)}
+	return projector{projection: keypath.Fields(paths)}
 }
 
 // list writes the rows at the indexes kept.

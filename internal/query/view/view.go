@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 	"github.com/incurgo/incur-go/internal/query/rows"
 )
 
@@ -27,7 +28,7 @@ const (
 // View is what a caller has asked for. The zero value is the whole result.
 type View struct {
 	rows.Query
-	Fields []rows.Path
+	Fields []keypath.Path
 	Brief  bool
 }
 
@@ -44,7 +45,7 @@ func (v *View) Read(fields, where, sort []string) (faults []Fault) {
 		}
 	}
 	for _, text := range fields {
-		paths, err := rows.ParsePaths(text)
+		paths, err := keypath.ParseList(text)
 		check(Fields, text, err)
 		v.Fields = append(v.Fields, paths...)
 	}
@@ -89,12 +90,12 @@ func (v *View) Check(c Command) []Fault {
 	case c.Streams && len(v.Sort) > 0 && !v.HasLimit:
 		return []Fault{{Part: Sort, Message: "a stream can be sorted only with a limit", Hint: "Add one, such as 10."}}
 	}
-	targets, isKnown := rows.Targets(c.Schema)
+	targets, isKnown := keypath.Targets(c.Schema)
 	if c.Streams {
-		targets, isKnown = []rows.Target{{IsList: true, Row: c.Schema}}, true
+		targets, isKnown = []keypath.Target{{IsList: true, Row: c.Schema}}, true
 	}
 	if v.Query.IsSet() {
-		targets = slices.DeleteFunc(targets, func(t rows.Target) bool { return !t.IsList })
+		targets = slices.DeleteFunc(targets, func(t keypath.Target) bool { return !t.IsList })
 	}
 	if !isKnown {
 		return nil
@@ -125,7 +126,7 @@ func (v *View) narrowingPart() string {
 }
 
 func (v *View) checkRow(row jsonx.Value) (faults []Fault) {
-	check := func(part string, path rows.Path, err error) {
+	check := func(part string, path keypath.Path, err error) {
 		if err != nil {
 			faults = append(faults, Fault{Part: part, Received: path.String(), Message: err.Error()})
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 	"github.com/incurgo/incur-go/internal/query/rows"
 	"github.com/incurgo/incur-go/internal/term"
 )
@@ -32,7 +33,7 @@ type choice struct {
 	cells []cell
 }
 
-// fittedTable writes the most telling columns of items that fit, and says what it has left out.
+// fittedTable writes the most informative columns of items that fit, and says what it has left out.
 func (p *page) fittedTable(items []jsonx.Value, indent int) bool {
 	chosen := p.choose(items, p.room(indent))
 	if len(chosen) == 0 {
@@ -89,7 +90,7 @@ func (p *page) choose(items []jsonx.Value, room int) []choice {
 func (f Fit) candidates(items []jsonx.Value) []rows.Field {
 	const most = 30
 	if !f.ByOrder {
-		fields := rows.Telling(items, func(v jsonx.Value) string {
+		fields := rows.RankFields(items, func(v jsonx.Value) string {
 			if value := lineOf(v); !value.isBlank {
 				return value.text
 			}
@@ -99,13 +100,17 @@ func (f Fit) candidates(items []jsonx.Value) []rows.Field {
 	}
 	var fields []rows.Field
 	for key := range items[0].Members() {
-		fields = append(fields, rows.Field{Path: rows.Path{key}, IsUseful: true})
+		fields = append(fields, rows.Field{Path: keypath.Path{{Key: key}}, IsUseful: true})
 	}
 	return fields
 }
 
 func newChoice(field rows.Field, items []jsonx.Value) choice {
-	name := term.SafeLine(strings.Join(field.Path, "."))
+	var keys []string
+	for _, step := range field.Path {
+		keys = append(keys, step.Key)
+	}
+	name := term.SafeLine(strings.Join(keys, "."))
 	c := choice{field: field, column: column{name: name, width: term.Width(name)}, cells: make([]cell, len(items))}
 	for i, item := range items {
 		c.cells[i] = lineOf(field.Path.In(item))
@@ -146,7 +151,7 @@ func leftOut(items []jsonx.Value, chosen []choice) []string {
 	var keys []string
 	seen := map[string]bool{}
 	for _, c := range chosen {
-		seen[c.field.Path[0]] = seen[c.field.Path[0]] || len(c.field.Path) == 1
+		seen[c.field.Path[0].Key] = seen[c.field.Path[0].Key] || len(c.field.Path) == 1
 	}
 	var partly []string
 	for _, item := range items {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 	"github.com/incurgo/incur-go/internal/text/names"
 )
 
@@ -15,14 +16,15 @@ const (
 	deepestField  = 3
 	briefFields   = 5
 
+	// identityScore is the lowest score of a key that identifies its row.
 	identityScore = 80
-	// usefulScore is the least of a field that is worth showing unasked.
+	// usefulScore is the lowest score at which a field is shown without being asked for.
 	usefulScore = 5
 )
 
 // Field is a possible column of some rows.
 type Field struct {
-	Path Path
+	Path keypath.Path
 	// IsUseful is false for noise, such as an address in an API or a field that is always empty.
 	IsUseful bool
 
@@ -30,9 +32,9 @@ type Field struct {
 	values       []string
 }
 
-// Telling returns the fields of the first rows, the most telling first. It goes
-// by their names and values alone. textOf returns a scalar as it is shown.
-func Telling(all []jsonx.Value, textOf func(jsonx.Value) string) []Field {
+// RankFields returns the fields of the first rows, the most informative first. It
+// goes by their names and values alone. textOf returns a scalar as it is shown.
+func RankFields(all []jsonx.Value, textOf func(jsonx.Value) string) []Field {
 	sample := all[:min(len(all), sampleSize)]
 	var fields []Field
 	seen := map[string]bool{}
@@ -44,12 +46,12 @@ func Telling(all []jsonx.Value, textOf func(jsonx.Value) string) []Field {
 		for _, row := range sample {
 			f.values = append(f.values, joined(f.Path.In(row), textOf))
 		}
-		f.place, f.score = i, nameScore(f.Path)+valueScore(f.values)
+		f.place, f.score = i, pathScore(f.Path)+valueScore(f.values)
 	}
 	byScore := func(a, b Field) int { return b.score - a.score }
 	slices.SortStableFunc(fields, byScore)
 	for i := range fields {
-		fields[i].score -= repetition(fields[i], fields[:i])
+		fields[i].score -= repetitionPenalty(fields[i], fields[:i])
 	}
 	slices.SortStableFunc(fields, byScore)
 	for i := range fields {
@@ -58,14 +60,14 @@ func Telling(all []jsonx.Value, textOf func(jsonx.Value) string) []Field {
 	return fields
 }
 
-// Brief returns a few telling fields of the rows.
-func Brief(all []jsonx.Value) []Path {
-	fields := Telling(all, jsonx.Value.Text)
+// Brief returns the few most informative fields of the rows.
+func Brief(all []jsonx.Value) []keypath.Path {
+	fields := RankFields(all, jsonx.Value.Text)
 	n := min(briefFields, len(fields))
 	for n > 1 && !fields[n-1].IsUseful {
 		n--
 	}
-	var paths []Path
+	var paths []keypath.Path
 	chosen := slices.Clone(fields[:n])
 	slices.SortStableFunc(chosen, CompareForReading)
 	for _, f := range chosen {
@@ -76,13 +78,18 @@ func Brief(all []jsonx.Value) []Path {
 
 // CompareForReading orders fields as the rows have them, but with what identifies a row first.
 func CompareForReading(a, b Field) int {
-	lead := func(f Field) int { return map[bool]int{true: 0, false: 1}[nameScore(f.Path) >= identityScore] }
-	return cmp.Or(lead(a)-lead(b), a.place-b.place)
+	group := func(f Field) int {
+		if pathScore(f.Path) >= identityScore {
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(group(a)-group(b), a.place-b.place)
 }
 
-func appendFields(fields []Field, at Path, v jsonx.Value, seen map[string]bool) []Field {
+func appendFields(fields []Field, at keypath.Path, v jsonx.Value, seen map[string]bool) []Field {
 	for key, member := range v.Members() {
-		path := append(slices.Clip(at), key)
+		path := at.Child(key)
 		switch {
 		case len(fields) >= maxCandidates:
 			return fields
@@ -90,10 +97,13 @@ func appendFields(fields []Field, at Path, v jsonx.Value, seen map[string]bool) 
 			fields = appendFields(fields, path, member, seen)
 			continue
 		case strings.HasPrefix(string(member), "[{"):
-			path = append(path, nameKeyIn(member))
+			path = path.Child(nameKeyIn(member))
 		}
-		if name := path.String(); !seen[name] && member.Kind() != jsonx.Object && member.Kind() != jsonx.Null && member != "[]" && path[len(path)-1] != "" {
-			seen[name], fields = true, append(fields, Field{Path: path})
+		name := path.String()
+		fillsCell := member.Kind() != jsonx.Object && member.Kind() != jsonx.Null && member != "[]"
+		if fillsCell && !seen[name] && path.Last() != "" {
+			seen[name] = true
+			fields = append(fields, Field{Path: path})
 		}
 	}
 	return fields
@@ -103,7 +113,7 @@ func appendFields(fields []Field, at Path, v jsonx.Value, seen map[string]bool) 
 func nameKeyIn(list jsonx.Value) (best string) {
 	for first := range list.Items() {
 		for key, member := range first.Members() {
-			if member.Kind() == jsonx.String && usualScore(key) > max(usualScore(best), identityScore-1) {
+			if member.Kind() == jsonx.String && keyScore(key) > max(keyScore(best), identityScore-1) {
 				best = key
 			}
 		}
@@ -126,27 +136,26 @@ func joined(v jsonx.Value, textOf func(jsonx.Value) string) string {
 	return strings.Join(parts, ", ")
 }
 
-func isAmong(names, name string) bool { return strings.Contains(names, " "+name+" ") }
+// isAmong reports whether name is one of words, each of which has a space on both sides.
+func isAmong(words, name string) bool { return strings.Contains(words, " "+name+" ") }
 
-// usualScore rates a key by what APIs commonly mean by it.
-func usualScore(key string) int {
+// keyScore rates a key by what APIs commonly mean by it.
+func keyScore(key string) int {
 	name := names.Kebab(key)
 	last := name[strings.LastIndexByte(name, '-')+1:]
-	switch {
-	case isAmong(" name title login username hostname subject filename ", name):
-		return 100
-	case isAmong(" number full-name display-name tag-name slug key ref ", name):
-		return 90
-	case isAmong(" id uuid sha email ", name):
-		return identityScore
+	switch identity := keypath.IdentityScore(key); {
+	case identity > 0:
+		return identity
 	case isAmong(" status state phase conclusion ", name):
 		return 70
 	case isAmong(" message summary action event path target ", name):
 		return 55
 	case isAmong(" ip ipv4 address host version size amount price ", name), last == "status" || last == "state":
 		return 48
+	case isTimeKey(name) && (strings.HasPrefix(name, "creat") || strings.HasPrefix(name, "updat") || name == last):
+		return 46
 	case isTimeKey(name):
-		return map[bool]int{true: 46, false: 36}[strings.HasPrefix(name, "creat") || strings.HasPrefix(name, "updat") || name == last]
+		return 36
 	case isAmong(" type kind region zone location visibility language role priority severity description ", name), last == "name":
 		return 40
 	case isAmong(" url href uri link hash token etag ", last), name == "node-id" || strings.HasPrefix(key, "_"):
@@ -161,13 +170,13 @@ func isTimeKey(name string) bool {
 	return isAmong(" at on time date timestamp created updated modified ", name[strings.LastIndexByte(name, '-')+1:])
 }
 
-// nameScore rates a path. Of a nested object only its name counts for much: "owner.login", not "owner.id".
-func nameScore(p Path) int {
-	for len(p) > 1 && isAmong(" metadata attributes status spec commit properties ", strings.ToLower(p[0])) {
-		p = p[1:] // these only group a row's own fields
+// pathScore rates a path. In a nested object only a name scores well: "owner.login" does, and "owner.id" does not.
+func pathScore(p keypath.Path) int {
+	for len(p) > 1 && isAmong(" metadata attributes status spec commit properties ", strings.ToLower(p[0].Key)) {
+		p = p[1:] // These keys only group a row's own fields.
 	}
-	key := strings.ToLower(p[len(p)-1])
-	score, depth := usualScore(p[len(p)-1]), len(p)-1
+	key := strings.ToLower(p.Last())
+	score, depth := keyScore(p.Last()), len(p)-1
 	switch {
 	case depth == 0:
 		return score
@@ -183,7 +192,8 @@ func nameScore(p Path) int {
 func valueScore(values []string) (score int) {
 	filled, length, links := 0, 0, 0
 	for _, v := range values {
-		if length += len(v); v != "" {
+		length += len(v)
+		if v != "" {
 			filled++
 		}
 		if strings.Contains(v, "://") {
@@ -208,12 +218,12 @@ func valueScore(values []string) (score int) {
 	return score
 }
 
-// repetition is what f loses for saying much the same as a field that ranks above it.
-func repetition(f Field, above []Field) (loss int) {
+// repetitionPenalty is the score that f loses for saying much the same as a field that ranks above it.
+func repetitionPenalty(f Field, above []Field) (loss int) {
 	const compared = 20
-	own := f.Path[len(f.Path)-1]
+	own := f.Path.Last()
 	for _, other := range above[:min(len(above), compared)] {
-		theirs := other.Path[len(other.Path)-1]
+		theirs := other.Path.Last()
 		switch {
 		case len(f.values[0]) > 3 && slices.Equal(f.values, other.values):
 			return 90
@@ -221,16 +231,16 @@ func repetition(f Field, above []Field) (loss int) {
 			loss = max(loss, 55)
 		case isTimeKey(names.Kebab(own)) && isTimeKey(names.Kebab(theirs)):
 			loss = max(loss, 22)
-		case len(f.Path) > 1 && len(other.Path) > 1 && f.Path[0] == other.Path[0] && nameScore(f.Path) < 50:
+		case len(f.Path) > 1 && len(other.Path) > 1 && f.Path[0] == other.Path[0] && pathScore(f.Path) < 50:
 			loss = max(loss, 12)
-		case own == "id" && theirs == "number" && len(f.Path)+len(other.Path) == 2: // people go by the number
+		case own == "id" && theirs == "number" && len(f.Path)+len(other.Path) == 2: // People use the number.
 			loss = max(loss, 50)
 		}
 	}
 	return loss
 }
 
-// isPartOf reports whether each of whole ends in a slash and the value of parts beside it, as a full name does.
+// isPartOf reports whether, row by row, whole ends in a slash and then the part, as "owner/repo" ends in "repo".
 func isPartOf(parts, whole []string) bool {
 	return slices.EqualFunc(parts, whole, func(part, whole string) bool { return strings.HasSuffix(whole, "/"+part) })
 }
