@@ -37,8 +37,7 @@ func (c *cli) describe(line *parsedLine) response {
 			return response{}
 		}
 	}
-	shapes := viewProblems(line.output.view.Check(view.Command{ReadOnly: true}))
-	if problems := slices.Concat(line.output.viewProblems, shapes, line.output.filter.check("")); err == nil && len(problems) > 0 {
+	if problems := line.output.Check(view.Command{ReadOnly: true}); err == nil && len(problems) > 0 {
 		err = c.app.refusal(line.request(), problems, "")
 	}
 	return out.present(responseBuilder{callState: c.callState, request: req}.build(d.data, err, output.Meta{}))

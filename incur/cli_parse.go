@@ -8,6 +8,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
+	"github.com/incurgo/incur-go/internal/query/shaping"
 	"github.com/incurgo/incur-go/internal/render"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
@@ -89,11 +90,11 @@ func (c *cli) readBuiltinFlags(line *parsedLine) {
 		help: read.Bool(f.help) || line.route.help, version: read.Bool(f.version),
 		json: read.Bool(f.json), format: read.String(f.format),
 	}
-	line.output = outputOptions{
-		full: read.Bool(f.fullOutput), filter: parseFilter(read.String(f.filterOutput)),
-		count: read.Bool(f.tokenCount), limit: read.Int(f.tokenLimit), offset: read.Int(f.tokenOffset),
-		paged: line.has(f.tokenLimit) || line.has(f.tokenOffset),
-	}
+	line.output = outputOptions{full: read.Bool(f.fullOutput), Options: shaping.Options{
+		Filter:       shaping.ParseFilter(read.String(f.filterOutput)),
+		CountsTokens: read.Bool(f.tokenCount), TokenLimit: read.Int(f.tokenLimit), TokenOffset: read.Int(f.tokenOffset),
+		Paged: line.has(f.tokenLimit) || line.has(f.tokenOffset),
+	}}
 	line.output.wrapped, line.output.noHeader, line.output.quiet = line.output.full, read.Bool(f.noHeader), read.Bool(f.quiet)
 	line.output.readView(c.app, line.Values, false)
 	line.flags.inputJSON, line.flags.schema = read.String(f.inputJSON), read.Bool(f.schema)

@@ -7,6 +7,7 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/process/host"
 	"github.com/incurgo/incur-go/internal/process/stdio"
+	"github.com/incurgo/incur-go/internal/query/shaping"
 	"github.com/incurgo/incur-go/internal/render"
 	"github.com/incurgo/incur-go/internal/render/envelope"
 	"github.com/incurgo/incur-go/internal/term"
@@ -124,7 +125,7 @@ func (p *presenter) partialText(r response) (text []byte) {
 }
 
 func (p *presenter) usesOwnText() bool {
-	return p.output.format == output.Text && p.spec.drawsText && p.output.keepsValues(p.spec)
+	return p.output.format == output.Text && p.spec.drawsText && p.output.KeepsValues(p.spec.streams)
 }
 
 func (p *presenter) ownText(result any) ([]byte, error) {
@@ -167,19 +168,19 @@ func (p *presenter) writesRecords() bool {
 	return p.output.hasEnvelope() || p.output.format == output.JSONL
 }
 
-func (p *presenter) writeItem(item piece) (err error) {
-	p.tap.Item(item.value)
+func (p *presenter) writeItem(item shaping.Piece) (err error) {
+	p.tap.Item(item.Value)
 	if p.spec.raw {
-		return p.write(item.value.(output.Raw))
+		return p.write(item.Value.(output.Raw))
 	}
 	if p.encoder == nil {
-		p.encoder = p.output.encoder(p.spec, item.table)
+		p.encoder = p.output.encoder(p.spec, item.Table)
 	}
 	var text []byte
-	switch data := item.data; {
+	switch data := item.Data; {
 	case p.hidesData():
 	case p.usesOwnText():
-		text, err = p.ownText(item.value)
+		text, err = p.ownText(item.Value)
 	case p.writesRecords():
 		text, err = p.itemText(jsonx.Value(envelope.AppendChunk(p.buffer[:0], data)))
 	default:
@@ -200,7 +201,7 @@ func (p *presenter) itemText(item jsonx.Value) (_ []byte, err error) {
 // closingText returns what follows a stream's last item on stdout.
 func (p *presenter) closingText(r response) (text []byte, err error) {
 	if p.encoder == nil {
-		p.encoder = p.output.encoder(p.spec, tableLayout{})
+		p.encoder = p.output.encoder(p.spec, shaping.Table{})
 	}
 	switch {
 	case p.writesRecords():

@@ -5,18 +5,19 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+
+	"github.com/incurgo/incur-go/internal/query/shaping"
 )
 
 // delivery hands a call's items and progress to its front end, one at a time,
 // and nothing after it is closed.
 type delivery struct {
 	callState *callState
-	receiver  receiver
-	raw       bool
+	request   *request
 	sent      atomic.Int64
 
 	mu      sync.Mutex
-	shaper  *itemShaper
+	stream  *shaping.Stream // nil unless the command streams
 	closed  bool
 	failure error // of the first item that could not be delivered
 }
@@ -32,14 +33,22 @@ func (d *delivery) send(ctx context.Context, item any) error {
 		return errors.New("incur: send was called after the command returned")
 	case ctx.Err() != nil:
 		return interruption(ctx)
-	case d.hasEnough():
+	case d.stream.IsSatisfied():
 		return context.Canceled
 	}
 	err := d.deliver(func() error {
-		if d.raw {
-			return d.receiver.onItem(piece{value: item})
+		if d.request.spec.raw {
+			return d.request.receiver.onItem(shaping.Piece{Value: item})
 		}
-		return d.shaper.add(item)
+		encoded, err := d.request.output.encode(item)
+		if err != nil {
+			return err
+		}
+		err = d.stream.Add(d.callState.ctx, encoded)
+		if errors.Is(err, shaping.ErrTooManyItems) {
+			return &Error{Code: CodeValidation, Message: err.Error(), Hint: "Keep less of them with --fields or --where."}
+		}
+		return err
 	})
 	if err == nil {
 		d.sent.Add(1)
@@ -54,43 +63,37 @@ func (d *delivery) deliver(write func() error) error {
 	return d.failure
 }
 
-func (d *delivery) hasEnough() bool { return d.shaper.view != nil && d.shaper.view.IsSatisfied() }
-
 // isSatisfied reports whether the caller has as many items as it asked for.
 func (d *delivery) isSatisfied() bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.hasEnough()
+	return d.stream.IsSatisfied()
 }
 
 // finish delivers the items that had to wait for the stream's end.
 func (d *delivery) finish() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.raw || d.failure != nil {
+	if d.request.spec.raw || d.failure != nil {
 		return d.failure
 	}
-	return d.deliver(d.shaper.finish)
+	return d.deliver(func() error { return d.stream.Finish(d.callState.ctx) })
 }
 
-// counts returns how many items matched, or nil if nobody asked, and how many of them were kept.
-func (d *delivery) counts() (matched *int, kept int) {
+func (d *delivery) summary() shaping.Summary {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.shaper.view == nil {
-		return nil, 0
-	}
-	return d.shaper.view.Matched(), d.shaper.passed
+	return d.stream.Summary()
 }
 
 func (d *delivery) notify(update ProgressUpdate) {
-	if !d.receiver.wantsProgress {
+	if !d.request.receiver.wantsProgress {
 		return
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if !d.closed {
-		d.receiver.onProgress(update)
+		d.request.receiver.onProgress(update)
 	}
 }
 

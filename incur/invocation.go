@@ -35,8 +35,11 @@ type invocation struct {
 func newInvocation(c *callState, r *request) *invocation {
 	inv := &invocation{
 		callState: c, request: r, input: binding{values: r.values, env: c.env},
-		delivery: delivery{callState: c, receiver: r.receiver, raw: r.spec.raw, shaper: newItemShaper(c.ctx, r)},
+		delivery: delivery{callState: c, request: r},
 		asker:    asker{callState: c, agent: r.agent, relay: r.ask},
+	}
+	if r.spec.streams {
+		inv.delivery.stream = r.output.shaper(r.spec).Stream(r.receiver.onItem)
 	}
 	inv.call = &Call{
 		Agent: r.agent, Env: c.env, Command: r.info(c.app).Name, Transport: r.transport, Remote: r.remote, RemoteAddr: r.remoteAddr,
@@ -70,7 +73,7 @@ func (inv *invocation) conclude(result any, err error) response {
 	r := builder.build(result, err, meta)
 	r.dryRun = inv.call.DryRun
 	if r.err == nil && inv.request.spec.streams {
-		r = r.withTotal(inv.delivery.counts())
+		r = r.withSummary(inv.delivery.summary())
 	}
 	return r
 }
@@ -154,7 +157,7 @@ func (inv *invocation) runStream(c *Call, args any) error {
 	defer stop()
 	_, err := inv.request.spec.handler.run(c.WithContext(ctx), args, func(item any) error {
 		err := inv.delivery.send(ctx, item)
-		if inv.request.output.view.Limit > 0 && inv.delivery.isSatisfied() {
+		if inv.request.output.View.Limit > 0 && inv.delivery.isSatisfied() {
 			stop()
 		}
 		return err

@@ -14,6 +14,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/shaping"
 	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/testkit/tap"
 	"github.com/incurgo/incur-go/output"
@@ -104,9 +105,9 @@ func (r Request) request(c *callState, testTap tap.Tap) *request {
 		target: c.app.root, spec: noCommand(), values: input.Values{}, output: r.outputOptions(),
 	}
 	maps.Copy(req.values, r.Process.launch)
-	req.receiver = receiver{wantsProgress: r.OnProgress != nil, onProgress: r.OnProgress, onItem: func(item piece) error {
-		testTap.Item(item.value)
-		return r.OnItem(json.RawMessage(item.data))
+	req.receiver = receiver{wantsProgress: r.OnProgress != nil, onProgress: r.OnProgress, onItem: func(item shaping.Piece) error {
+		testTap.Item(item.Value)
+		return r.OnItem(json.RawMessage(item.Data))
 	}}
 
 	if r.Refusal != nil {
@@ -130,10 +131,10 @@ func (r Request) request(c *callState, testTap tap.Tap) *request {
 }
 
 func (r Request) outputOptions() outputOptions {
-	o := outputOptions{
-		format: output.JSON, filter: parseFilter(r.FilterOutput),
-		paged: r.TokenLimit != 0 || r.TokenOffset != 0, limit: r.TokenLimit, offset: r.TokenOffset,
-	}
+	o := outputOptions{format: output.JSON, Options: shaping.Options{
+		Filter: shaping.ParseFilter(r.FilterOutput),
+		Paged:  r.TokenLimit != 0 || r.TokenOffset != 0, TokenLimit: r.TokenLimit, TokenOffset: r.TokenOffset,
+	}}
 	if r.Format == output.TOON || r.Format == output.YAML {
 		o.format, o.wrapped = r.Format, true
 	}

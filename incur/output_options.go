@@ -1,15 +1,13 @@
 package incur
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/query/keypath"
+	"github.com/incurgo/incur-go/internal/query/shaping"
 	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/render"
 	"github.com/incurgo/incur-go/internal/render/envelope"
@@ -31,104 +29,46 @@ type outputOptions struct {
 	// advice says how to see what a table on a terminal leaves out.
 	advice string
 
-	view      view.View
-	transform *Transformer // nil for none
-	// viewProblems is what was wrong in reading those two.
-	viewProblems []input.Problem
-
-	filter        outputFilter
-	paged, count  bool
-	limit, offset int
+	shaping.Options
 }
 
 // check finds what cannot be asked of the command s.
 func (o *outputOptions) check(s *spec) []input.Problem {
-	problems := slices.Clone(o.viewProblems)
-	if (o.filter.text != "" || o.view.IsSet()) && !s.raw {
-		// A type with no schema fails when it is encoded, as it would unfiltered.
-		schema, _ := s.output()
-		faults := o.view.Check(view.Command{Schema: schema, ReadOnly: s.effect == ReadOnly, Streams: s.streams})
-		problems = slices.Concat(problems, viewProblems(faults), o.checkFilter(s, schema))
+	c := view.Command{ReadOnly: s.effect == ReadOnly, Streams: s.streams, Raw: s.raw}
+	if o.NeedsSchema() && !s.raw {
+		c.Schema, _ = s.output() // A type with no schema fails when it is encoded.
 	}
-	if !o.paged && !o.count {
-		return problems
-	}
-	p := input.Problem{Path: "tokenOffset", Message: "--token-offset", Received: strconv.Itoa(o.offset)}
-	if o.count {
-		p = input.Problem{Path: "tokenCount", Message: "--token-count", Received: "true"}
-	} else if o.limit > 0 {
-		p = input.Problem{Path: "tokenLimit", Message: "--token-limit", Received: strconv.Itoa(o.limit)}
-	}
-	switch {
-	case s.effect != ReadOnly:
-		p.Message += " needs a read-only command, because each count or page runs it again"
-	case s.streams:
-		p.Message += " does not apply to a stream"
-	default:
-		return problems
-	}
-	p.Expected, p.Hint = "a read-only command with one result", "Use --fields, --where or --limit to shorten the result."
-	if s.effect != ReadOnly {
-		p.Hint = "Use --fields or --filter-output to shorten the result."
-	}
-	return append(problems, p)
+	return o.Check(c)
 }
 
-func (o *outputOptions) checkFilter(s *spec, schema jsonx.Value) []input.Problem {
-	problems := o.filter.check(schema)
-	if len(problems) > 0 && s.streams && strings.HasPrefix(o.filter.text, "[") {
-		problems[0].Hint = "On a stream the filter applies to each item. Keep fewer of their fields with --fields."
-		if s.effect == ReadOnly {
-			problems[0].Hint = "On a stream the filter applies to each item. For the first items use --limit 3, and for the last --limit -3."
-		}
+// shaper applies the options to the results of s.
+func (o *outputOptions) shaper(s *spec) *shaping.Shaper {
+	shaper := &shaping.Shaper{Options: &o.Options}
+	asTable := o.format == output.Text && !o.Filter.Applies() && o.Transform == nil
+	hasView := o.View.IsSet() || asTable && len(s.columns) > 0
+	if s.raw || !hasView && !o.Filter.Applies() {
+		return shaper
 	}
-	return problems
+	shaper.Schema, _ = s.output() // A type with no schema fails when it is encoded.
+	if hasView {
+		shaper.Viewer = &view.Shaper{View: o.View, Columns: s.columns, Schema: shaper.Schema, AsTable: asTable, OnTerminal: o.screen.Width > 0}
+	}
+	return shaper
 }
 
-// outputFilter is the value of --filter-output. The zero value keeps everything.
-type outputFilter struct {
-	text   string
-	parsed []keypath.Path
-	err    error
-}
-
-func parseFilter(text string) outputFilter {
-	f := outputFilter{text: text}
-	if text != "" {
-		f.parsed, f.err = keypath.ParseFilter(text)
+// encode returns a result or an item with its JSON.
+func (o *outputOptions) encode(value any) (view.Item, error) {
+	plain, err := jsonx.Marshal(value)
+	shown := plain
+	// Text has its own marshalling, for units and times. The plain one runs first
+	// all the same, so that a result that fails for an agent fails for a person.
+	if err == nil && o.format == output.Text && o.Transform == nil {
+		shown, err = textview.Marshal(value)
 	}
-	return f
-}
-
-func (f outputFilter) applies() bool { return f.text != "" && f.err == nil }
-
-func (f outputFilter) apply(data jsonx.Value) jsonx.Value {
-	if !f.applies() {
-		return data
+	if err != nil {
+		return view.Item{}, unencodable("the result", err)
 	}
-	return jsonx.Value(keypath.Filter(f.parsed).Append(nil, data))
-}
-
-// check reports a filter that is malformed, or that names what schema, unless it is empty, lacks.
-func (f outputFilter) check(schema jsonx.Value) []input.Problem {
-	err := f.err
-	if f.applies() && schema != "" {
-		err = keypath.CheckFilter(f.parsed, schema)
-	}
-	if err == nil {
-		return nil
-	}
-	p := input.Problem{Path: "filterOutput", Message: "--filter-output: " + err.Error(), Expected: "paths such as a,b.c,items[0,3].name", Received: f.text}
-	if strings.HasPrefix(f.text, "data.") || strings.HasPrefix(f.text, "data[") {
-		p.Hint = "Paths start inside the envelope's data, so leave that word out."
-	}
-	return []input.Problem{p}
-}
-
-// keepsValues reports whether the caller gets the result of s, or each item that it gets, whole.
-func (o *outputOptions) keepsValues(s *spec) bool {
-	cutsValues := o.filter.applies() || o.view.Projects() || o.transform != nil
-	return !cutsValues && !o.paged && !o.count && (s.streams || !o.view.IsSet())
+	return view.Item{Value: value, Plain: plain, Shown: shown}, nil
 }
 
 // hasEnvelope reports whether a success is written inside the envelope.
@@ -155,25 +95,23 @@ func (o *outputOptions) document(r response, s *spec) ([]byte, error) {
 	if err != nil || o.format == output.JSON {
 		return append(text, '\n'), err
 	}
-	return o.encoder(noCommand(), tableLayout{}).Append(nil, jsonx.Value(text))
+	return o.encoder(noCommand(), shaping.Table{}).Append(nil, jsonx.Value(text))
 }
 
 // encoder returns an encoder for the results of s.
-func (o *outputOptions) encoder(s *spec, table tableLayout) *render.Encoder {
+func (o *outputOptions) encoder(s *spec, table shaping.Table) *render.Encoder {
 	e := &render.Encoder{Format: string(o.format), Text: textview.Options{Info: o.screen, NoHeader: o.noHeader}}
-	if !o.filter.applies() && len(o.view.Fields) == 0 && o.transform == nil { // or the caller has said what to show
-		e.Text.Fit = textview.Fit{ByOrder: table.isChosen, Advice: o.advice}
+	if !o.NamesFields() {
+		e.Text.Fit = textview.Fit{ByOrder: table.IsChosen, Advice: o.advice}
 	}
 	switch {
-	case o.count || o.format != output.CSV && o.format != output.Markdown:
-	case table.isReshaped:
-		e.Schema = table.schema
+	case o.CountsTokens || o.format != output.CSV && o.format != output.Markdown:
+	case table.IsReshaped:
+		e.Schema = table.Schema
 	default:
 		e.Schema, _ = s.output()
 	}
-	if e.Schema != "" && o.filter.applies() {
-		e.Schema = keypath.Filter(o.filter.parsed).Schema(e.Schema)
-	}
+	e.Schema = o.Filter.Narrow(e.Schema)
 	return e
 }
 
@@ -181,9 +119,9 @@ func (o *outputOptions) encoder(s *spec, table tableLayout) *render.Encoder {
 func (o *outputOptions) readView(a *App, values input.Values, remote bool) {
 	f, read := a.flags().view, input.Reader{Values: values}
 	_, hasLimit := values[f.limit]
-	o.view, o.transform = view.View{Brief: read.Bool(f.brief)}, nil
-	o.view.Limit, o.view.HasLimit = read.Int(f.limit), hasLimit
-	faults := o.view.Read(read.Strings(f.fields), read.Strings(f.where), read.Strings(f.sort))
+	o.View, o.Transform = view.View{Brief: read.Bool(f.brief)}, nil
+	o.View.Limit, o.View.HasLimit = read.Int(f.limit), hasLimit
+	faults := o.View.Read(read.Strings(f.fields), read.Strings(f.where), read.Strings(f.sort))
 	for _, t := range a.transforms {
 		before := len(read.Problems)
 		expression := read.String(t.flag)
@@ -194,27 +132,34 @@ func (o *outputOptions) readView(a *App, values input.Values, remote bool) {
 			faults = append(faults, view.Fault{Part: t.flag.Name, Received: expression, Message: err.Error()})
 		}
 	}
-	o.viewProblems = append(read.Problems, viewProblems(faults)...)
+	o.Problems = append(read.Problems, shaping.AsProblems(faults)...)
 }
 
 func (o *outputOptions) setTransform(t transformFlag, expression string, remote bool) error {
 	switch {
 	case remote && !t.AllowRemote:
 		return errors.New("this server does not offer it to callers on the network")
-	case o.transform != nil:
+	case o.Transform != nil:
 		return errors.New("it cannot be used with another expression")
 	}
 	compiled, err := t.Compile(expression)
 	if err == nil {
-		o.transform = &compiled
+		o.Transform = &shaping.Transform{Apply: compiled.apply, Gathers: compiled.Gathers}
 	}
 	return err
 }
 
-func viewProblems(faults []view.Fault) []input.Problem {
-	var problems []input.Problem
-	for _, f := range faults {
-		problems = append(problems, input.Problem{Path: f.Part, Message: fmt.Sprintf("--%s: %s", f.Part, f.Message), Received: f.Received, Hint: f.Hint})
+// apply runs t, and checks that what it returns is JSON.
+func (t Transformer) apply(ctx context.Context, data jsonx.Value) ([]jsonx.Value, error) {
+	texts, err := t.Apply(ctx, json.RawMessage(data))
+	if err != nil {
+		return nil, blameInterruption(ctx, err)
 	}
-	return problems
+	values := make([]jsonx.Value, len(texts))
+	for i, text := range texts {
+		if values[i], err = jsonx.Marshal(text); err != nil {
+			return nil, unencodable("the expression's result", err)
+		}
+	}
+	return values, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
+	"github.com/incurgo/incur-go/internal/query/shaping"
 )
 
 // request is a call as a front end hands it over. It does not change afterwards.
@@ -42,7 +43,7 @@ type request struct {
 
 // receiver is how a front end takes what a command sends while it runs.
 type receiver struct {
-	onItem        func(piece) error
+	onItem        func(shaping.Piece) error
 	wantsProgress bool
 	onProgress    func(ProgressUpdate)
 }

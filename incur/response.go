@@ -11,6 +11,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/paging"
+	"github.com/incurgo/incur-go/internal/query/shaping"
 	"github.com/incurgo/incur-go/internal/query/tokens"
 	"github.com/incurgo/incur-go/output"
 )
@@ -19,7 +20,7 @@ import (
 type response struct {
 	result any
 	data   jsonx.Value // empty for a stream, raw bytes and a failure with no Data
-	table  tableLayout
+	table  shaping.Table
 	meta   output.Meta
 	err    *Error
 	// rows says which rows a page holds, for formats with no envelope.
@@ -33,11 +34,17 @@ func (r response) failedWith(err *Error) response {
 	return r
 }
 
-// withTotal says how many rows matched, unless that is nil, of which r has kept some.
-func (r response) withTotal(matched *int, kept int) response {
-	if r.meta.Total = matched; matched != nil && kept < *matched {
-		r.rows = fmt.Sprintf("%d of %d matching rows.", kept, *matched)
+// withSummary tells the caller about the rows that it got.
+func (r response) withSummary(s shaping.Summary) response {
+	r.meta.Total = s.Matched
+	if s.Matched != nil && s.Kept < *s.Matched {
+		r.rows = fmt.Sprintf("%d of %d matching rows.", s.Kept, *s.Matched)
 	}
+	return r.withNotice(s.Notice)
+}
+
+func (r response) withNotice(sentence string) response {
+	r.meta.Notice = strings.TrimSpace(r.meta.Notice + " " + sentence)
 	return r
 }
 
@@ -87,37 +94,40 @@ func (b responseBuilder) withPartialData(r response) response {
 	if done == nil || s.streams || s.raw {
 		return r
 	}
-	err := b.protect(func() (err error) {
-		if reflect.TypeOf(done) != s.result || opts.transform != nil {
-			_, r.data, err = opts.encode(done)
-			r.table.isReshaped = true
-			return err
+	err := b.protect(func() error {
+		item, err := opts.encode(done)
+		piece := shaping.Piece{Data: item.Shown, Table: shaping.Table{IsReshaped: true}}
+		if err == nil && reflect.TypeOf(done) == s.result && opts.Transform == nil {
+			piece, _, err = opts.shaper(s).Result(b.ctx, item)
 		}
-		shaped, table, err := opts.shapeResult(b.ctx, s, done)
-		r.data, r.table = shaped.Data, table
+		r.data, r.table = piece.Data, piece.Table
 		return err
 	})
 	if err != nil {
-		r.meta.Notice = "What was done is not shown: " + b.redactor.Text(err.Error())
+		return r.withNotice("What was done is not shown: " + b.redactor.Text(err.Error()))
 	}
 	return r
 }
 
 func (b responseBuilder) withData(r response) (response, error) {
 	opts := &b.request.output
-	shaped, table, err := opts.shapeResult(b.ctx, b.request.spec, r.result)
+	item, err := opts.encode(r.result)
 	if err != nil {
 		return r, err
 	}
-	r.data, r.table, r.meta.Notice = shaped.Data, table, shaped.Notice
-	r = r.withTotal(shaped.Matched, shaped.Kept)
-	if r.meta.More && (opts.view.Query.IsSet() || opts.transform != nil) {
-		r.meta.Notice = strings.TrimSpace(r.meta.Notice + " This covers only one page of a longer list.")
+	piece, summary, err := opts.shaper(b.request.spec).Result(b.ctx, item)
+	if err != nil {
+		return r, err
 	}
-	if opts.paged {
+	r.data, r.table = piece.Data, piece.Table
+	r = r.withSummary(summary)
+	if r.meta.More && (opts.View.Query.IsSet() || opts.Transform != nil) {
+		r = r.withNotice("This covers only one page of a longer list.")
+	}
+	if opts.Paged {
 		r = b.page(r)
 	}
-	if opts.count {
+	if opts.CountsTokens {
 		r.data, r.meta.CTA.Commands = jsonx.Value(`{"tokens":`+strconv.Itoa(b.tokens(r))+`}`), nil
 	}
 	return r, nil
@@ -134,14 +144,14 @@ func (b responseBuilder) page(whole response) response {
 		}
 		return r
 	}
-	offset, limit := b.request.output.offset, b.request.output.limit
+	offset, limit := b.request.output.TokenOffset, b.request.output.TokenLimit
 	page := paging.Cut(whole.data, offset, limit, func(data jsonx.Value, next int) int { return b.tokens(pageOf(data, next)) })
 	r := pageOf(page.Data, page.Next)
 	switch {
 	case !page.HasList:
-		r.meta.Notice = "The result has no list to page, so it is whole."
+		r = r.withNotice("The result has no list to page, so it is whole.")
 	case page.Rows == 0 && offset > 0:
-		r.meta.Notice = fmt.Sprintf("The offset %d is past the last of %d rows.", offset, page.Total)
+		r = r.withNotice(fmt.Sprintf("The offset %d is past the last of %d rows.", offset, page.Total))
 	case page.Rows < page.Total:
 		r.rows = fmt.Sprintf("Rows %d to %d of %d.", offset+1, offset+page.Rows, page.Total)
 	}

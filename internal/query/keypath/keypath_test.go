@@ -165,7 +165,7 @@ func TestANoticeNamesThePathsThatMatchNothing(t *testing.T) {
 	} {
 		search := NewSearch(mustParse(t, c.paths))
 		search.Add(c.data)
-		if got := search.Notice(c.schema); got != c.want {
+		if got := search.Notice("No row has the field", c.schema); got != c.want {
 			t.Errorf("%s in %s:\ngot  %s\nwant %s", c.paths, c.data, got, c.want)
 		}
 	}

@@ -81,18 +81,18 @@ func (p *progress) follow(v jsonx.Value, depth int) (isFound bool) {
 }
 
 // Notice names each path that no row has and that the rows' schema does not list,
-// with the nearest key. It is "" if there is none.
-func (s Search) Notice(row jsonx.Value) string {
+// with the nearest key. Each sentence begins with lead. It is "" if there is none.
+func (s Search) Notice(lead string, row jsonx.Value) string {
 	var sentences []string
 	for _, p := range s {
-		if sentence := p.notice(row); sentence != "" && !slices.Contains(sentences, sentence) {
+		if sentence := p.notice(lead, row); sentence != "" && !slices.Contains(sentences, sentence) {
 			sentences = append(sentences, sentence)
 		}
 	}
 	return excerpt.UpTo(maxListed, strings.Join(sentences, " "))
 }
 
-func (p *progress) notice(row jsonx.Value) string {
+func (p *progress) notice(lead string, row jsonx.Value) string {
 	for i := p.depth; i < len(p.path); i++ {
 		parent, step := p.path[:i], p.path[i]
 		keys := keysOf(parent.objectAt(row).Get("properties"))
@@ -105,7 +105,7 @@ func (p *progress) notice(row jsonx.Value) string {
 		if i == p.depth {
 			keys = append(keys, slices.Sorted(maps.Keys(p.keys))...)
 		}
-		return "No row has the field " + excerpt.Of(p.path.String()) + didYouMean(parent, step.Key, keys) + "."
+		return lead + " " + excerpt.Of(p.path.String()) + didYouMean(parent, step.Key, keys) + "."
 	}
 	return ""
 }

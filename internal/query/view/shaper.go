@@ -72,7 +72,7 @@ func (s *Shaper) Result(plain, shown jsonx.Value) Shaped {
 	}
 	search := keypath.NewSearch(asked)
 	search.Add(all...)
-	shaped.Notice = search.Notice(target.Row)
+	shaped.Notice = search.Notice("No row has the field", target.Row)
 	return shaped
 }
 

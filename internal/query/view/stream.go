@@ -6,7 +6,7 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
-// Item is one item of a stream.
+// Item is a result, or one item of a stream.
 type Item struct {
 	// Value is as the command sent it.
 	Value any

@@ -77,6 +77,8 @@ type Command struct {
 	// Schema describes the result, or a stream's item. It is empty if that is not known.
 	Schema            jsonx.Value
 	ReadOnly, Streams bool
+	// Raw is set if the result is bytes, to which no view applies.
+	Raw bool
 }
 
 // Check finds what cannot be asked of c, before it runs.
