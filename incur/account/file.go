@@ -2,10 +2,10 @@ package account
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -13,7 +13,7 @@ import (
 	"syscall"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/files/filelock"
+	"github.com/incurgo/incur-go/internal/files/fileedit"
 	"github.com/incurgo/incur-go/internal/files/textedit"
 	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/input/config"
@@ -33,26 +33,29 @@ func (f file) fault(message, hint string) error {
 	return &incur.Error{Code: incur.CodeConfig, Message: f.path + ": " + message, Hint: hint, Details: map[string]any{"file": f.path}}
 }
 
-// read returns the file's bytes and its content. A missing file is an empty object.
-func (f file) read(ctx context.Context) (raw []byte, content jsonx.Value, err error) {
+// read returns the file's content. A missing file is an empty object.
+func (f file) read(ctx context.Context) (jsonx.Value, error) {
 	if f.path == "" {
-		return nil, "{}", nil
+		return "{}", nil
 	}
-	if raw, err = textfile.Read(ctx, f.path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, "{}", nil
+	raw, err := textfile.Read(ctx, f.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		return f.check("", err)
 	}
-	if err == nil {
-		content, err = f.parse(raw)
-	}
+	return f.check(f.parse(raw))
+}
+
+// check explains a failure to read the file, and refuses content in another version of the format.
+func (f file) check(content jsonx.Value, err error) (jsonx.Value, error) {
 	switch stated := content.Get("version"); {
-	case err != nil && f.perm == private: // the parser may quote it
-		return nil, "", f.fault("it cannot be read as JSON", "Fix the file, or delete it and log in again.")
+	case err != nil && f.perm == private: // The parser's message may quote a secret.
+		return "", f.fault("it cannot be read as JSON", "Fix the file, or delete it and log in again.")
 	case err != nil:
-		return nil, "", f.fault(err.Error(), "Fix the file.")
+		return "", f.fault(err.Error(), "Fix the file.")
 	case f.version != 0 && stated != "" && string(stated) != strconv.Itoa(f.version):
-		return nil, "", f.fault(fmt.Sprintf("it has format %s, and this version of the tool reads format %d", excerpt.Of(string(stated)), f.version), "Upgrade the tool. The file is unchanged.")
+		return "", f.fault(fmt.Sprintf("it has format %s, and this version of the tool reads format %d", excerpt.Of(string(stated)), f.version), "Upgrade the tool. The file is unchanged.")
 	}
-	return raw, content, nil
+	return content, nil
 }
 
 func (f file) parse(raw []byte) (jsonx.Value, error) {
@@ -74,22 +77,22 @@ func (f file) edit(ctx context.Context, plan func(content jsonx.Value) []change)
 	if f.path == "" {
 		return &incur.Error{Code: incur.CodeConfig, Message: "there is no config directory to store it in", Hint: "Set HOME or XDG_CONFIG_HOME."}
 	}
-	if _, content, err := f.read(ctx); err != nil || len(plan(content)) == 0 { // so that no folder is made for nothing
+	// With nothing to change, it is no fault that the path cannot be written.
+	if content, err := f.read(ctx); err != nil || len(plan(content)) == 0 {
 		return err
 	}
-	_ = textfile.MakeParents(f.path, f.perm) // the write reports a failure
-	unlock, err := filelock.Acquire(ctx, textfile.Target(f.path))
+	err := fileedit.Update(ctx, f.path, f.perm, func(raw []byte) ([]byte, error) { return f.rewrite(raw, plan) })
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return f.fault("it cannot be written: "+failure.Err.Error(), "Nothing was changed.")
+	}
+	return err
+}
+
+// rewrite returns raw with the changes that plan returns for it.
+func (f file) rewrite(raw []byte, plan func(content jsonx.Value) []change) ([]byte, error) {
+	content, err := f.check(f.parse(raw))
 	if err != nil {
-		return err
-	}
-	defer unlock()
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	textfile.RemoveLeftovers(f.path)
-	raw, content, err := f.read(ctx)
-	if err != nil {
-		return err
+		return nil, err
 	}
 	changes := plan(content)
 	if f.version != 0 && content.Get("version") == "" {
@@ -97,22 +100,15 @@ func (f file) edit(ctx context.Context, plan func(content jsonx.Value) []change)
 	}
 	for _, c := range changes {
 		if raw, content, err = f.apply(raw, content, c); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return f.write(raw)
-}
-
-func (f file) write(raw []byte) error {
-	if f.perm == private { // a file keeps its mode, which someone may have widened
+	if f.perm == private { // A replaced file keeps its mode, which someone may have widened.
 		if err := os.Chmod(f.path, private); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return f.fault(err.Error(), "Nothing was changed.")
+			return nil, err
 		}
 	}
-	if err := textfile.WriteAtomic(f.path, raw, f.perm); err != nil {
-		return f.fault("it cannot be written: "+errors.Unwrap(err).Error(), "Nothing was changed.")
-	}
-	return nil
+	return raw, nil
 }
 
 // apply reads the edited text back, and refuses it unless c is all that has changed.
@@ -122,10 +118,11 @@ func (f file) apply(raw []byte, content jsonx.Value, c change) ([]byte, jsonx.Va
 		text, err = c.editText(text, config.IsJSON(f.path, text))
 	}
 	var edited jsonx.Value
-	if raw = encoding.Encode(text); err == nil {
+	if err == nil {
+		raw = encoding.Encode(text)
 		edited, err = f.parse(raw)
 	}
-	if err != nil || canonical(edited) != canonical(c.applyTo(content)) {
+	if err != nil || !c.explains(content, edited) {
 		return nil, "", f.fault("it is laid out in a way that cannot be edited safely, as with an anchor or a merge", "Change "+strings.Join(c.path, ".")+" by hand.")
 	}
 	return raw, edited, nil
@@ -152,30 +149,20 @@ func (c change) editText(text []byte, isJSON bool) ([]byte, error) {
 	return document.Set(c.path, c.value)
 }
 
-func (c change) applyTo(object jsonx.Value) jsonx.Value {
-	switch key := c.path[0]; {
-	case len(c.path) > 1:
-		return object.With(key, change{c.path[1:], c.value}.applyTo(object.Get(key)))
-	case c.value == "":
-		return object.Without(key)
-	default:
-		return object.With(key, c.value)
+// explains reports whether c is the only difference between two objects.
+func (c change) explains(before, after jsonx.Value) bool {
+	var value any = fileedit.Removed{}
+	if c.value != "" {
+		value = decode[any](c.value)
 	}
+	return fileedit.IsOnlyChange(decode[map[string]any](before), decode[map[string]any](after), c.path, value)
 }
 
-// canonical sorts the keys of v, and writes an empty object as null, as YAML reads an empty section.
-func canonical(v jsonx.Value) jsonx.Value {
-	members := maps.Collect(v.Members())
-	if v.Kind() != jsonx.Object {
-		return v
-	} else if len(members) == 0 {
-		return "null"
-	}
-	var sorted jsonx.Builder
-	for _, key := range slices.Sorted(maps.Keys(members)) {
-		sorted.Set(key, canonical(members[key]))
-	}
-	return sorted.Object()
+func decode[T any](v jsonx.Value) (decoded T) {
+	decoder := json.NewDecoder(strings.NewReader(string(v)))
+	decoder.UseNumber()
+	_ = decoder.Decode(&decoded) // A Value is valid JSON.
+	return decoded
 }
 
 func valueAt(v jsonx.Value, path ...string) jsonx.Value {

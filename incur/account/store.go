@@ -40,8 +40,8 @@ func load(env incur.Env) (s store, err error) {
 		dir := filepath.Join(env.ConfigDir(), filepath.Base(env.App()))
 		s.profilesFile.path, s.credentialsFile.path = filepath.Join(dir, "profiles.json"), filepath.Join(dir, "credentials.json")
 	}
-	if _, s.profiles, err = s.profilesFile.read(context.Background()); err == nil {
-		_, s.credentials, err = s.credentialsFile.read(context.Background())
+	if s.profiles, err = s.profilesFile.read(context.Background()); err == nil {
+		s.credentials, err = s.credentialsFile.read(context.Background())
 	}
 	return s, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
+	"github.com/incurgo/incur-go/internal/files/fileedit"
 	"github.com/incurgo/incur-go/internal/text/shellword"
 	"github.com/incurgo/incur-go/output"
 )
@@ -184,17 +185,11 @@ func (s *Server) editClients(c *incur.Call, args removeArgs, plan planner) (edit
 
 // apply plans the edit again under the file's lock, since another tool may have come first, and writes it.
 func (e *edit) apply(ctx context.Context, name string, plan planner) error {
-	unlock, err := e.plan.Lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	now, err := plan(e.file, name)
-	if err != nil {
-		return err
-	}
-	e.Action, e.Starts = now.Action, now.Starts
-	return now.plan.Apply()
+	return e.file.Edit(ctx, func(locked mcpconfig.File) (mcpconfig.Plan, error) {
+		now, err := plan(locked, name)
+		e.Action, e.Starts = now.Action, now.Starts
+		return now.plan, err
+	})
 }
 
 func clientEnv(env incur.Env) mcpconfig.Env {
@@ -227,7 +222,7 @@ func clientError(client string, err error, done []edit) error {
 	}
 	e := &incur.Error{
 		Code: codeClientConfig, Message: client + ": " + err.Error(), Hint: "Nothing was changed. To skip this client, name the others.",
-		Retryable: errors.Is(err, mcpconfig.ErrChanged), Cause: err,
+		Retryable: errors.Is(err, fileedit.ErrChanged), Cause: err,
 	}
 	if len(done) > 0 {
 		e.Hint, e.Details = "The clients before it are done. It is safe to run this again.", map[string]any{"done": done}

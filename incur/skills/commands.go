@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/files/filelock"
+	"github.com/incurgo/incur-go/internal/files/fileedit"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -93,7 +93,7 @@ func (s *skill) visitFolder(ctx context.Context, e *entry, t task) error {
 		if len(t.want) > 0 {
 			_ = os.MkdirAll(filepath.Dir(e.Path), 0o755) // a write reports the failure
 		}
-		unlock, err := filelock.Acquire(ctx, e.Path)
+		unlock, err := fileedit.Lock(ctx, e.Path)
 		if err != nil {
 			return err
 		}

@@ -5,10 +5,6 @@ import (
 	"fmt"
 )
 
-// ErrChanged reports that a file changed between a plan and its application.
-// Planning again is safe.
-var ErrChanged = errors.New("the file changed while it was being edited; try again")
-
 // Error describes content that cannot be read or safely edited. The file is untouched.
 type Error struct {
 	Path    string

@@ -1,11 +1,9 @@
 package mcpconfig
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/files/fileedit"
 	"github.com/incurgo/incur-go/internal/files/textedit"
 	"github.com/incurgo/incur-go/internal/files/textfile"
 )
@@ -22,6 +20,8 @@ type File struct {
 
 	client Client
 	scope  Scope
+	// locked is the content during [File.Edit].
+	locked *[]byte
 }
 
 // Client returns whose file it is.
@@ -48,7 +48,7 @@ type snapshot struct {
 }
 
 func (f File) load(name string) (*snapshot, error) {
-	raw, err := readFile(f.Path)
+	raw, err := f.content()
 	if err != nil {
 		return nil, err
 	}
@@ -69,26 +69,18 @@ func (f File) load(name string) (*snapshot, error) {
 	return s, nil
 }
 
+func (f File) content() ([]byte, error) {
+	if f.locked != nil {
+		return *f.locked, nil
+	}
+	return fileedit.Read(f.Path)
+}
+
 func (f File) parse(text []byte, entryPath []string) (document, error) {
 	if f.client.toml {
 		return parseTOML(text)
 	}
 	return parseJSON(text, entryPath)
-}
-
-// readFile treats a missing file as empty, and refuses a pipe or a device
-// because reading one may never end.
-func readFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, &Error{Path: path, Problem: "this is not a regular file", Fix: "move it out of the way"}
-	}
-	return os.ReadFile(path)
 }
 
 // findEntry checks the shape of the entry and of what leads to it. Other

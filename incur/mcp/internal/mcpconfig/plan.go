@@ -1,7 +1,6 @@
 package mcpconfig
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +8,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/incurgo/incur-go/internal/files/filelock"
-	"github.com/incurgo/incur-go/internal/files/textfile"
+	"github.com/incurgo/incur-go/internal/files/fileedit"
 )
 
 // Action is what a plan does to its file.
@@ -28,12 +26,11 @@ const (
 
 // A Plan is an edit that has been worked out and checked, but not written.
 type Plan struct {
-	Path     string
 	Action   Action
 	Previous *Entry // what the file holds under the name, or nil
 
-	before, after []byte
-	perm          fs.FileMode
+	writes bool
+	after  []byte
 }
 
 // PlanAdd plans to store e under name. An existing entry keeps its other keys,
@@ -118,10 +115,7 @@ func (f File) PlanRemove(name string) (Plan, error) {
 }
 
 func (f File) plan(s *snapshot, action Action, changes ...change) (Plan, error) {
-	p := Plan{Path: f.Path, Action: action, Previous: s.entry, before: s.raw, after: s.raw, perm: 0o644}
-	if f.scope == User {
-		p.perm = 0o600 // clients go on to keep tokens in these files
-	}
+	p := Plan{Action: action, Previous: s.entry, writes: len(changes) > 0, after: s.raw}
 	doc := s.doc
 	for _, c := range changes {
 		text, err := c.edit(doc)
@@ -141,33 +135,18 @@ func (f File) plan(s *snapshot, action Action, changes ...change) (Plan, error) 
 	return p, nil
 }
 
-// Lock keeps other tools from editing the plan's file until unlock is called, and
-// removes what a killed one has left. Plan again after it: the file may have changed.
-func (p Plan) Lock(ctx context.Context) (unlock func(), err error) {
-	if !bytes.Equal(p.before, p.after) {
-		_ = textfile.MakeParents(p.Path, p.perm) // Apply reports a failure
+// Edit writes what plan returns for the file as it is under its lock; see [fileedit.Update].
+func (f File) Edit(ctx context.Context, plan func(File) (Plan, error)) error {
+	var perm fs.FileMode = 0o644
+	if f.scope == User {
+		perm = 0o600 // clients go on to keep tokens in these files
 	}
-	if unlock, err = filelock.Acquire(ctx, textfile.Target(p.Path)); err == nil {
-		textfile.RemoveLeftovers(p.Path)
-	}
-	return unlock, err
-}
-
-// Apply writes the edit atomically. If the file is no longer what the plan was
-// made from, it is left alone and the error wraps [ErrChanged]. Clients share
-// no lock, so a write of theirs during Apply itself can still be lost.
-func (p Plan) Apply() error {
-	if bytes.Equal(p.before, p.after) {
-		return nil
-	}
-	now, err := readFile(p.Path)
-	switch {
-	case err != nil:
-		return err
-	case bytes.Equal(now, p.after):
-		return nil
-	case !bytes.Equal(now, p.before):
-		return fmt.Errorf("%s: %w", p.Path, ErrChanged)
-	}
-	return textfile.WriteAtomic(p.Path, p.after, p.perm)
+	return fileedit.Update(ctx, f.Path, perm, func(content []byte) ([]byte, error) {
+		f.locked = &content
+		p, err := plan(f)
+		if !p.writes {
+			return content, err
+		}
+		return p.after, err
+	})
 }

@@ -49,7 +49,7 @@ func run(t *testing.T, f File, name string, e Entry, want Action) {
 	if err != nil || p.Action != want {
 		t.Fatalf("plan = %q, %v; want %q for\n%s", p.Action, err, want, contentOf(t, f))
 	}
-	must(t, p.Apply())
+	must(t, f.Edit(t.Context(), func(File) (Plan, error) { return p, nil }))
 }
 
 func stat(t *testing.T, f File) fs.FileInfo {
@@ -101,16 +101,11 @@ func TestLifeOfAnEntry(t *testing.T) {
 	}
 }
 
-func TestApplyKeepsAnotherWritersChange(t *testing.T) {
-	for _, before := range []string{"", "{}"} {
-		f := fileWith(t, "cursor", before)
-		p, err := f.PlanAdd("ship", ship)
-		must(t, err)
-		const theirs = `{"theme": "dark"}`
-		must(t, os.WriteFile(f.Path, []byte(theirs), 0o600))
-		if err := p.Apply(); !errors.Is(err, ErrChanged) || contentOf(t, f) != theirs {
-			t.Errorf("Apply = %v, leaving %s", err, contentOf(t, f))
-		}
+func TestAnEmptyPlanLeavesTheFile(t *testing.T) {
+	f := fileWith(t, "cursor", "{}")
+	must(t, f.Edit(t.Context(), func(File) (Plan, error) { return Plan{}, nil }))
+	if got := contentOf(t, f); got != "{}" {
+		t.Errorf("the file holds %q", got)
 	}
 }
 

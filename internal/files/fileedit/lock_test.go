@@ -1,4 +1,4 @@
-package filelock
+package fileedit
 
 import (
 	"context"
@@ -21,7 +21,7 @@ func TestHoldersTakeTurnsAndLeaveNothing(t *testing.T) {
 	for range 8 {
 		all.Go(func() {
 			for range 200 {
-				release, err := Acquire(t.Context(), filepath.Join(dir, "file"))
+				release, err := Lock(t.Context(), filepath.Join(dir, "file"))
 				if n := holders.Add(1); n != 1 || err != nil {
 					t.Errorf("%d holders, %v", n, err)
 				}
@@ -50,11 +50,11 @@ func TestALockOnARemovedFileDoesNotCount(t *testing.T) {
 
 func TestWaitingEndsWithTheContext(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "file")
-	release, _ := Acquire(t.Context(), path)
+	release, _ := Lock(t.Context(), path)
 	defer release()
 	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Millisecond)
 	defer cancel()
-	if _, err := Acquire(ctx, path); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := Lock(ctx, path); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,5 +1,4 @@
-// Package filelock lets processes take turns at editing a file or folder.
-package filelock
+package fileedit
 
 import (
 	"context"
@@ -12,12 +11,12 @@ import (
 
 const retryDelay = 10 * time.Millisecond
 
-// Acquire waits for the lock of path, which need not exist, and fails only when
+// Lock waits for the lock of path, which need not exist, and fails only when
 // ctx ends. The lock is a hidden file beside path, which release removes.
 //
 // Where that file cannot be made or locked, as in a folder that is missing or
 // read-only, it goes on without: the edit then reports what is wrong, if anything.
-func Acquire(ctx context.Context, path string) (release func(), err error) {
+func Lock(ctx context.Context, path string) (release func(), err error) {
 	// Not NAME.lock, which some programs use for their own locks of another kind.
 	dir, name := filepath.Split(path)
 	lockPath := dir + "." + name + ".incur-lock"
