@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/incurgo/incur-go/internal/describe/completion"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/process/child"
 	"github.com/incurgo/incur-go/internal/term"
 )
 
@@ -81,22 +81,12 @@ func (t *treeReader) pluginPrefix(n *node) string {
 	return strings.Join(append([]string{t.app.name}, n.path()...), "-") + "-"
 }
 
-// pluginDirs returns the absolute folders of PATH. A relative one would let a checkout supply a plugin.
-func (t *treeReader) pluginDirs() []string {
-	return slices.DeleteFunc(filepath.SplitList(t.env.Get("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
-}
-
 // plugin returns the program for the word that names no command in r, or "". A flag before that word rules a plugin out.
 func (t *treeReader) plugin(r route) string {
 	if !r.lost || r.lostAt != len(r.names) || r.unknown == "" || strings.ContainsAny(r.unknown, `/\`) || t.pluginPrefix(r.node) == "" {
 		return ""
 	}
-	for _, dir := range t.pluginDirs() {
-		if program, err := exec.LookPath(filepath.Join(dir, t.pluginPrefix(r.node)+r.unknown)); err == nil {
-			return program
-		}
-	}
-	return ""
+	return child.Find(t.env.Get("PATH"), t.pluginPrefix(r.node)+r.unknown)
 }
 
 // plugins returns the words that run a plugin in the group n.
@@ -106,7 +96,7 @@ func (t *treeReader) plugins(n *node) []string {
 		return nil
 	}
 	var words []string
-	for _, dir := range t.pluginDirs() {
+	for _, dir := range child.Dirs(t.env.Get("PATH")) {
 		entries, _ := os.ReadDir(dir) // PATH often names folders that do not exist
 		for _, entry := range entries {
 			word, isOurs := strings.CutPrefix(strings.TrimSuffix(entry.Name(), ".exe"), prefix)
@@ -132,13 +122,14 @@ func (c *cli) runPlugin(program string, r route) (exitCode int) {
 	if r.help {
 		cmd.Args = append(cmd.Args, "--help")
 	}
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.Dir, append([]string{}, p.Env...), p.Stdin, p.Stdout, p.Stderr
+	child.Inherit(cmd, p.Dir, p.Env)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = p.Stdin, p.Stdout, p.Stderr
 	p.host.AwaitSignals()
 	if term.IsTerminal(p.Stdin) {
 		takeBack, _ := p.host.LendInterrupts()
 		defer takeBack()
 	}
-	if err := runUntilCancelled(c.ctx, cmd); cmd.ProcessState == nil {
+	if err := child.Run(c.ctx, cmd); cmd.ProcessState == nil {
 		fmt.Fprintf(c.stderr, "Error (%s): the plugin cannot be started: %s\n", CodeUnknown, term.Safe(err.Error()))
 		return 1
 	}

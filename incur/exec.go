@@ -1,23 +1,17 @@
 package incur
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"syscall"
-	"time"
 
 	"github.com/incurgo/incur-go/internal/process/child"
 	"github.com/incurgo/incur-go/internal/process/host"
 	"github.com/incurgo/incur-go/internal/process/tracing"
 	"github.com/incurgo/incur-go/internal/term"
 )
-
-// childGrace is how long a child has to end after SIGTERM.
-const childGrace = 5 * time.Second
 
 // Exec runs a child process in the call's place, and waits for it. Whatever
 // cmd leaves unset becomes the call's: directory, variables and streams.
@@ -50,7 +44,7 @@ func (c *Call) Exec(cmd *exec.Cmd) error {
 
 	err := out.fill(cmd)
 	if err == nil {
-		err = runUntilCancelled(c.ctx, cmd)
+		err = child.Run(c.ctx, cmd)
 	}
 	out.drain()
 	if lent && cmd.ProcessState != nil {
@@ -65,40 +59,10 @@ func (c *Call) Exec(cmd *exec.Cmd) error {
 	return err
 }
 
-// runUntilCancelled returns only when all that a cancellation stops has ended.
-func runUntilCancelled(ctx context.Context, cmd *exec.Cmd) error {
-	delayIsOurs := cmd.WaitDelay == 0
-	if delayIsOurs {
-		cmd.WaitDelay = childGrace // a grandchild may hold open the pipe to an author's buffer
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	exited, stopped := make(chan struct{}), make(chan struct{})
-	spare := context.AfterFunc(ctx, func() {
-		defer close(stopped)
-		child.Stop(cmd.Process, exited, childGrace)
-	})
-	err := cmd.Wait()
-	close(exited)
-	if !spare() {
-		<-stopped
-	}
-	if delayIsOurs && errors.Is(err, exec.ErrWaitDelay) { // the child itself succeeded
-		return nil
-	}
-	return err
-}
-
 // fillInput gives cmd the call's directory, variables and stdin, where it has none.
 func fillInput(cmd *exec.Cmd, inv *invocation) {
 	p := inv.process
-	if cmd.Dir == "" {
-		cmd.Dir = p.Dir
-	}
-	if cmd.Env == nil {
-		cmd.Env = append([]string{}, p.Env...) // nil would mean the real process's
-	}
+	child.Inherit(cmd, p.Dir, p.Env)
 	if cmd.Stdin == nil {
 		cmd.Stdin = p.Stdin
 		if mayHoldData(p.Stdin) {

@@ -21,6 +21,7 @@ func TestSpellingsOfTheProfileVariable(t *testing.T) {
 	}{
 		{"plain", "myTool", "show", variables{"MYTOOL_PROFILE": "a"}, `no profile \"a\"`},
 		{"regular", "myTool", "show", variables{"MY_TOOL_PROFILE": "b"}, `no profile \"b\"`},
+		{"with a hyphen", "my-tool", "show", variables{"MY_TOOL_PROFILE": "b", "MYTOOL_PROFILE": "a"}, `no profile \"b\"`},
 		{"plain wins", "myTool", "show", variables{"MYTOOL_PROFILE": "a", "MY_TOOL_PROFILE": "b"}, `no profile \"a\"`},
 		{"the author's field wins", "myTool", "own", variables{"MY_TOOL_PROFILE": "b"}, `"data":"b"`},
 		{"help shows the regular one", "myTool", "--help", nil, "MY_TOOL_PROFILE"},

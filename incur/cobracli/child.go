@@ -15,6 +15,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/process/child"
 )
 
 // CodeFailed is the error of an offered command that exits with another code than 0, or prints what cannot be returned.
@@ -43,7 +44,7 @@ func (c *command) run(call *incur.Context[json.RawMessage]) (json.RawMessage, er
 		return nil, err
 	}
 	var stdout, stderr limitedBuffer
-	cmd := exec.Command(program[0], slices.Concat(program[1:], words)...)
+	cmd := child.Command(call.Env.Get("PATH"), program[0], slices.Concat(program[1:], words)...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err = call.Exec(cmd)
 	result := printed{Output: string(stdout.text), Stderr: string(stderr.text)}

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
+	"github.com/incurgo/incur-go/internal/process/child"
 )
 
 const mcpFlag = "--mcp"
@@ -29,40 +29,18 @@ func (s *Server) binary(env incur.Env, given string) (string, error) {
 	if err != nil {
 		return "", &incur.Error{Code: codeNoBinary, Message: "the path of this program is unknown: " + err.Error(), Hint: "Give it with --command.", Cause: err}
 	}
-	for link := range programsNamed(env, s.app.Name()) {
-		if sameFile(link, running) {
+	for _, dir := range child.Dirs(env.Get("PATH")) {
+		if link := child.Find(dir, s.app.Name()); sameFile(link, running) {
 			return link, nil
 		}
 	}
 	return running, nil
 }
 
-// programsNamed yields the programs of that name on PATH, in its order.
-func programsNamed(env incur.Env, name string) iter.Seq[string] {
-	if runtime.GOOS == "windows" && filepath.Ext(name) != ".exe" {
-		name += ".exe"
-	}
-	return func(yield func(string) bool) {
-		for _, dir := range filepath.SplitList(env.Get("PATH")) {
-			if path := filepath.Join(dir, name); filepath.IsAbs(path) && isProgram(path) && !yield(path) {
-				return
-			}
-		}
-	}
-}
-
-// onPath returns the program that a bare name starts, or "".
-func onPath(env incur.Env, name string) string {
-	for path := range programsNamed(env, name) {
-		return path
-	}
-	return ""
-}
-
 // shareable returns e for a project's file, which other machines read: with the
 // program's bare name if PATH finds it so, and with paths inside the project relative to it.
 func shareable(env incur.Env, e mcpconfig.Entry) mcpconfig.Entry {
-	if name := strings.TrimSuffix(filepath.Base(e.Command), ".exe"); sameFile(onPath(env, name), e.Command) {
+	if name := strings.TrimSuffix(filepath.Base(e.Command), ".exe"); sameFile(child.Find(env.Get("PATH"), name), e.Command) {
 		e.Command = name
 	}
 	for i, word := range e.Args {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
+	"github.com/incurgo/incur-go/internal/process/child"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -129,7 +130,7 @@ func (e examination) registrations(env incur.Env) []registration {
 }
 
 func (e examination) checkProgram(env incur.Env, program string, r *registration) {
-	if found := onPath(env, program); r.Scope == mcpconfig.Project && filepath.Base(program) == program && found != "" {
+	if found := child.Find(env.Get("PATH"), program); r.Scope == mcpconfig.Project && found != "" {
 		program = found
 	}
 	switch {

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
+	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,6 +16,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/process/child"
 	"github.com/incurgo/incur-go/internal/transport/origin"
 )
 
@@ -34,7 +38,9 @@ type session struct {
 	holders int
 	isOver  atomic.Bool
 	// process is nil for a server on HTTP.
-	process *serverProcess
+	process *child.Server
+	// complaint is the end of its stderr, which is shown only with a failure.
+	complaint child.Tail
 	// progress maps the token of each running call to its func(*sdk.ProgressNotificationParams).
 	progress sync.Map
 }
@@ -91,10 +97,10 @@ func (c *connection) open(call context.Context, env incur.Env) (_ *session, err 
 		Endpoint: c.opts.URL, HTTPClient: c.httpClient(env), DisableStandaloneSSE: true, MaxEventSize: maxMountedMessage,
 	}
 	if c.opts.URL == "" {
-		if s.process, err = startServer(env, c.opts); err != nil {
+		if s.process, err = child.StartServer(c.command(env, &s.complaint)); err != nil {
 			return nil, s.unreachable(c.opts, "cannot be started", err)
 		}
-		transport = s.process.transport()
+		transport = transportTo(s.process)
 	}
 	client := sdk.NewClient(&sdk.Implementation{Name: env.App(), Version: "1"}, &sdk.ClientOptions{
 		Capabilities: &sdk.ClientCapabilities{}, ProgressNotificationHandler: s.onProgress,
@@ -113,6 +119,25 @@ func (c *connection) open(call context.Context, env incur.Env) (_ *session, err 
 	return s, nil
 }
 
+// command prepares a server on stdio. Its token is passed by name, because it may be a stored one.
+func (c *connection) command(env incur.Env, stderr io.Writer) *exec.Cmd {
+	variables := env.Environ()
+	if token := env.Get(c.opts.TokenVariable); token != "" {
+		variables = append(slices.Clip(variables), c.opts.TokenVariable+"="+token)
+	}
+	cmd := child.Command(env.Get("PATH"), c.opts.Command[0], c.opts.Command[1:]...)
+	child.Inherit(cmd, env.Dir(), slices.Concat(variables, c.opts.Env))
+	cmd.Stderr = stderr
+	return cmd
+}
+
+// maxMountedMessage is the longest answer that a mounted server may give.
+const maxMountedMessage = 256 << 20
+
+func transportTo(server *child.Server) sdk.Transport {
+	return &sdk.IOTransport{Reader: server.Stdout, Writer: server.Stdin, MaxLineLength: maxMountedMessage}
+}
+
 func (s *session) onProgress(_ context.Context, notice *sdk.ProgressNotificationClientRequest) {
 	token, _ := notice.Params.ProgressToken.(string)
 	if show, running := s.progress.Load(token); running {
@@ -122,7 +147,7 @@ func (s *session) onProgress(_ context.Context, notice *sdk.ProgressNotification
 
 func (s *session) close() {
 	if s.process != nil {
-		s.process.stop() // first, since Close waits for the calls in flight
+		s.process.Stop() // first, since Close waits for the calls in flight
 	}
 	if s.ClientSession != nil {
 		_ = s.Close() // nothing more is wanted of it
@@ -139,7 +164,8 @@ func (s *session) unreachable(opts *MountOptions, what string, cause error) erro
 		e.Message = strings.ReplaceAll(fmt.Sprintf("the MCP server at %s %s: %v", shown, what, cause), opts.URL, shown)
 	}
 	if s.process != nil {
-		e.Message = strings.TrimSpace(e.Message + "\n" + s.process.lastWords())
+		s.process.AwaitExit()
+		e.Message = strings.TrimSpace(e.Message + "\n" + s.complaint.Lines())
 	}
 	if opts.TokenVariable != "" {
 		e.Hint = "If it needs a token, set " + opts.TokenVariable + "."

@@ -13,6 +13,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/process/child"
 )
 
 // probe starts this tool's server as a client would, and lists its tools.
@@ -30,9 +31,9 @@ type listedTools struct {
 func (p probe) run(env []string) (listedTools, error) {
 	ctx, cancel := context.WithTimeout(p.call.Context(), p.timeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, p.program, mcpFlag, lockFlag) // it sets no flag, so it needs no warning about them
-	cmd.Env, cmd.Dir, cmd.Stderr = slices.Concat(env, []string{"INCUR_AGENT=1"}), p.call.Env.Dir(), p.call.Stderr()
-	cmd.WaitDelay = time.Second
+	cmd := exec.Command(p.program, mcpFlag, lockFlag) // it sets no flag, so it needs no warning about them
+	child.Inherit(cmd, p.call.Env.Dir(), slices.Concat(env, []string{"INCUR_AGENT=1"}))
+	cmd.Stderr = p.call.Stderr()
 	listed, err := listTools(ctx, cmd)
 	switch {
 	case err == nil:
@@ -49,7 +50,12 @@ func (p probe) run(env []string) (listedTools, error) {
 }
 
 func listTools(ctx context.Context, cmd *exec.Cmd) (listedTools, error) {
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "mcp-doctor", Version: "1"}, nil).Connect(ctx, &sdk.CommandTransport{Command: cmd}, nil)
+	server, err := child.StartServer(cmd)
+	if err != nil {
+		return listedTools{}, err
+	}
+	defer server.Stop()
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "mcp-doctor", Version: "1"}, nil).Connect(ctx, transportTo(server), nil)
 	if err != nil {
 		return listedTools{}, err
 	}

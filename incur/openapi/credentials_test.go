@@ -57,6 +57,17 @@ func TestHelpAndARefusalNameTheVariables(t *testing.T) {
 	}
 }
 
+func TestTheAppsNameIsSpelledAsWordsInAVariable(t *testing.T) {
+	for _, name := range []string{"myTool", "my-tool"} {
+		s := newService(t, nil)
+		app := incur.New(name, incur.Options{})
+		app.Add(openapi.Mount("api", openapi.Options{Document: secured(`[{"oauth":[]}]`), BaseURL: s.URL}))
+		sh := incurtest.New(t, app)
+		sh.Env["MY_TOOL_API_TOKEN"] = "t"
+		equal(t, credentialsIn(s.only(t, call(sh, "op"))), "[Bearer t] [] [] [] []")
+	}
+}
+
 func TestTheAuthorsCredentialIsUsedAndRedacted(t *testing.T) {
 	s := newService(t, func(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "refused: "+r.Header.Get("Authorization")+" hunter22", http.StatusForbidden)

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/process/child"
 )
 
 const framework = "github.com/incurgo/incur-go"
@@ -106,7 +107,7 @@ type goCommand struct {
 // run returns go's stdout. hint goes with a failure.
 func (g goCommand) run(hint string, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
-	cmd := exec.Command("go", args...)
+	cmd := child.Command(g.call.Env.Get("PATH"), "go", args...)
 	cmd.Dir, cmd.Env = g.dir, append(g.call.Env.Environ(), "GOWORK=off")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(""), &stdout, &stderr
 	switch err := g.call.Exec(cmd); {

@@ -1,4 +1,3 @@
-// Package child carries the output of child processes, and stops them with all that they have started.
 package child
 
 import (
@@ -8,12 +7,12 @@ import (
 	"time"
 )
 
-// Stop sends SIGTERM to p and its descendants, and kills those that are left
+// stop sends SIGTERM to p and its descendants, and kills those that are left
 // after grace. exited is closed once p has been waited for.
 //
 // It finds them by their parents, not by a process group of their own, which
 // would cut them off from the terminal and from a signal to the tool's group.
-func Stop(p *os.Process, exited <-chan struct{}, grace time.Duration) {
+func stop(p *os.Process, exited <-chan struct{}, grace time.Duration) {
 	const pollInterval = 20 * time.Millisecond
 	family := signalFamily([]*os.Process{p}, syscall.SIGTERM)
 	deadline := time.After(grace)
@@ -40,27 +39,36 @@ func Stop(p *os.Process, exited <-chan struct{}, grace time.Duration) {
 // signalFamily signals processes and their descendants, and returns them all.
 // Each is paused before its children are listed, so that it can start no more.
 func signalFamily(processes []*os.Process, sig os.Signal) []*os.Process {
+	processes = withDescendants(processes, pause)
+	for _, p := range processes {
+		if p.Signal(sig) != nil { // Windows can only kill.
+			_ = p.Kill()
+		}
+		resume(p)
+	}
+	return processes
+}
+
+func exists(p *os.Process) bool { return p.Signal(syscall.Signal(0)) == nil }
+
+// withDescendants appends the descendants of processes. It calls isThere with
+// each before listing its children, since the id of one that has ended may be another's.
+func withDescendants(processes []*os.Process, isThere func(*os.Process) bool) []*os.Process {
 	const maxDepth = 100
-	paused, searched := map[int]bool{}, 0
+	there, searched := map[int]bool{}, 0
 	for depth := 0; searched < len(processes) && depth < maxDepth; depth++ {
 		for _, p := range processes[searched:] {
-			paused[p.Pid] = pause(p)
+			there[p.Pid] = isThere(p)
 		}
 		searched = len(processes)
 		for pid, parent := range parents() {
-			if _, known := paused[pid]; known || !paused[parent] {
+			if _, known := there[pid]; known || !there[parent] {
 				continue
 			}
 			if p, err := os.FindProcess(pid); err == nil {
 				processes = append(processes, p)
 			}
 		}
-	}
-	for _, p := range processes {
-		if p.Signal(sig) != nil { // Windows can only kill
-			_ = p.Kill()
-		}
-		resume(p)
 	}
 	return processes
 }
