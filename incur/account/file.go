@@ -82,8 +82,8 @@ func (f file) edit(ctx context.Context, plan func(content jsonx.Value) []change)
 		return err
 	}
 	err := fileedit.Update(ctx, f.path, f.perm, func(raw []byte) ([]byte, error) { return f.rewrite(raw, plan) })
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return f.fault("it cannot be written: "+failure.Err.Error(), "Nothing was changed.")
+	if cause := errors.Unwrap(err); cause != nil { // Neither a fault nor a cancellation has one.
+		return f.fault("it cannot be written: "+cause.Error(), "Nothing was changed.")
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -15,12 +16,14 @@ import (
 // ErrChanged reports that another program wrote the file during an [Update]. It is safe to try again.
 var ErrChanged = errors.New("the file changed while it was being edited; try again")
 
+var errNotRegular = errors.New("this is not a regular file; move it out of the way")
+
 // Update replaces the file at path with what edit makes of its content, under the
 // file's lock. A missing file has no content, and is created with perm. If edit
 // fails or returns the content as it is, nothing is written. It may be called twice.
 //
 // Programs that do not take the lock are noticed up to the moment of the write.
-// Every error but those of edit and ctx is an [*fs.PathError].
+// Every error but those of edit and ctx names the path and wraps its cause.
 func Update(ctx context.Context, path string, perm fs.FileMode, edit func(content []byte) ([]byte, error)) error {
 	// The lock needs the file's folder, which is made only if there is something to put in it.
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
@@ -51,7 +54,7 @@ func Update(ctx context.Context, path string, perm fs.FileMode, edit func(conten
 	case err != nil:
 		return err
 	case !bytes.Equal(now, before):
-		return &fs.PathError{Op: "edit", Path: path, Err: ErrChanged}
+		return fmt.Errorf("%s: %w", path, ErrChanged)
 	}
 	return textfile.WriteAtomic(path, after, perm)
 }
@@ -66,7 +69,7 @@ func Read(path string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
-		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("this is not a regular file; move it out of the way")}
+		return nil, fmt.Errorf("%s: %w", path, errNotRegular)
 	}
 	return os.ReadFile(path)
 }
