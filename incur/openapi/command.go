@@ -100,7 +100,7 @@ func (c *command) isIdempotent() bool {
 
 // outputSchema is open if the document's is broken, since the command works without it.
 func (c *command) outputSchema() json.RawMessage {
-	schema, _ := c.api.Inline(c.op.Result.Schema)
+	schema, _ := c.api.Schemas().Expand(c.op.Result.Schema)
 	if c.op.Result.Kind == spec.Stream {
 		schema = ""
 	}

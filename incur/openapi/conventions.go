@@ -48,7 +48,7 @@ func conventionsOf(api *spec.API, params []spec.Param) conventions {
 		if p.In != spec.InQuery || !isOneOf(numberParams+offsetParams+sizeParams+cursorParams, p.Name) {
 			continue
 		}
-		schema := api.Outline(p.Schema)
+		schema := api.Schemas().Outline(p.Schema)
 		switch isText := jsonschema.Type(schema) == "string"; {
 		case isOneOf(sizeParams, p.Name) && c.size == "":
 			c.size = p.Name

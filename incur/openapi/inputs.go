@@ -48,7 +48,7 @@ func (in *inputs) read(c *command) error {
 		in.add(argument{name: allKey, place: inPager, schema: `{"type":"boolean","description":"Fetch every page, and return one list."}`})
 	}
 	for _, p := range c.op.Params {
-		schema, err := c.api.Inline(p.Schema)
+		schema, err := c.api.Schemas().Expand(p.Schema)
 		if err != nil {
 			return fmt.Errorf("the parameter %q: %w", p.Name, err)
 		}
@@ -58,7 +58,7 @@ func (in *inputs) read(c *command) error {
 		in.add(argument{name: p.Name, place: p.In, Encoding: p.Encoding, schema: schema, required: p.Required})
 	}
 	if c.op.Body != nil {
-		schema, err := c.api.Inline(c.op.Body.Schema)
+		schema, err := c.api.Schemas().Expand(c.op.Body.Schema)
 		if err != nil {
 			return fmt.Errorf("the body: %w", err)
 		}

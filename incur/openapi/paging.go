@@ -41,7 +41,7 @@ func (c *command) newPager() (*pager, error) {
 	}
 	// Any list may come with a link. That is no reason to take the name of the operation's own flag.
 	hasOwnAll := slices.ContainsFunc(c.op.Params, func(p spec.Param) bool { return p.Name == allKey })
-	if !hasOwnAll && mayBePage(c.api.Outline(c.op.Result.Schema), p.own != nil) {
+	if !hasOwnAll && mayBePage(c.api.Schemas().Outline(c.op.Result.Schema), p.own != nil) {
 		return p, nil
 	}
 	return nil, nil

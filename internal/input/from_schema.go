@@ -68,8 +68,8 @@ func Properties(schema jsonx.Value) (properties []Property, others jsonx.Value) 
 	root := readKeywords(schema)
 	root.adoptAlternatives()
 	root.addUndescribed(root.required)
-	for _, p := range root.properties {
-		properties = append(properties, Property{p.name, p.schema(), slices.Contains(root.required, p.name)})
+	for _, name := range root.properties.Names {
+		properties = append(properties, Property{name, root.property(name), slices.Contains(root.required, name)})
 	}
 	if f := root.otherMembers(); f != nil && root.saysOpen() {
 		others = f.published
@@ -121,9 +121,9 @@ func (k *keywords) otherMembers() *Field {
 func (k *keywords) fields() []*Field {
 	k.addUndescribed(k.required)
 	var fields []*Field
-	for _, p := range k.properties {
-		if schema := p.schema(); schema != "false" {
-			fields = append(fields, newSchemaField(p.name, schema, slices.Contains(k.required, p.name)))
+	for _, name := range k.properties.Names {
+		if schema := k.property(name); schema != "false" {
+			fields = append(fields, newSchemaField(name, schema, slices.Contains(k.required, name)))
 		}
 	}
 	return fields
@@ -159,11 +159,13 @@ func newSchemaField(name string, schema jsonx.Value, required bool) *Field {
 
 // addLimits takes those of k's keywords that the binder can check: on a list or map, or on a scalar.
 func (f *Field) addLimits(k *keywords, onCollection bool) {
-	for _, kw := range k.all {
-		limit, err := newLimit(kw.name, kw.value.Text(), f.Type)
-		uncheckable := kw.name == "uniqueItems" && f.Type.Kind == List && f.Type.Elem.nullable
-		if err == nil && limit.OnCollection() == onCollection && !uncheckable {
-			f.Limits = append(f.Limits, limit)
+	for _, part := range k.parts {
+		for keyword, v := range part.Members() {
+			limit, err := newLimit(keyword, v.Text(), f.Type)
+			uncheckable := keyword == "uniqueItems" && f.Type.Kind == List && f.Type.Elem.nullable
+			if err == nil && limit.OnCollection() == onCollection && !uncheckable {
+				f.Limits = append(f.Limits, limit)
+			}
 		}
 	}
 }
@@ -207,7 +209,7 @@ func (k *keywords) allowsEveryType() bool {
 
 func (k *keywords) objectType() (t *Type, leaf *keywords) {
 	values := k.value["additionalProperties"]
-	isMap := len(k.properties)+len(k.required)+len(k.branches) == 0 && k.value["patternProperties"] == "" && values.Kind() == jsonx.Object && !values.IsEmpty()
+	isMap := len(k.properties.Names)+len(k.required)+len(k.branches) == 0 && k.value["patternProperties"] == "" && values.Kind() == jsonx.Object && !values.IsEmpty()
 	if isMap {
 		t, leaf = readKeywords(values).valueType()
 		return collectionOf(Map, t), leaf

@@ -2,6 +2,7 @@ package input
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/incurgo/incur-go/internal/jsonschema"
@@ -10,48 +11,33 @@ import (
 
 // keywords is one schema, with those of its allOf merged in.
 type keywords struct {
-	text jsonx.Value
-	// value holds the first of each keyword, and all every one in order.
+	text  jsonx.Value
 	value map[string]jsonx.Value
-	all   []keyword
+	// parts are the merged schema, and then the conditions that could not join it.
+	parts []jsonx.Value
 
-	types      []string // without null
-	nullable   bool
-	properties []property
+	types    []string // without null
+	nullable bool
+	// properties has several schemas for a name that several alternatives describe.
+	properties jsonschema.Groups
 	required   []string
 	// branches are those of anyOf and oneOf.
 	branches []*keywords
 }
 
-type keyword struct {
-	name  string
-	value jsonx.Value
-}
-
-// property has several schemas if several parts name it: each of an allOf holds, and one of the alternatives.
-type property struct {
-	name        string
-	schemas     []jsonx.Value
-	alternative bool
-}
-
-func (p property) schema() jsonx.Value {
-	if len(p.schemas) == 1 {
-		return p.schemas[0]
-	}
-	var list jsonx.Builder
-	for _, schema := range p.schemas {
-		list.Add(schema)
-	}
-	if p.alternative {
-		return `{"anyOf":` + list.Array() + `}`
-	}
-	return `{"allOf":` + list.Array() + `}`
-}
-
 func readKeywords(schema jsonx.Value) *keywords {
-	k := &keywords{text: cmp.Or(schema, "{}"), value: map[string]jsonx.Value{}}
-	k.merge(schema)
+	merged := jsonschema.Merge(schema)
+	k := &keywords{text: cmp.Or(schema, "{}"), value: maps.Collect(merged.Members())}
+	k.parts = slices.AppendSeq([]jsonx.Value{merged}, k.value["allOf"].Items())
+	k.types, k.required = jsonschema.Strings(k.value["type"]), jsonschema.Strings(k.value["required"])
+	for name, property := range k.value["properties"].Members() {
+		k.properties.Add(name, property)
+	}
+	for _, part := range k.parts {
+		for _, branch := range jsonschema.Branches(part) {
+			k.branches = append(k.branches, readKeywords(branch))
+		}
+	}
 	if k.value["type"] == "" {
 		k.types = k.typesOfValues()
 	}
@@ -62,56 +48,32 @@ func readKeywords(schema jsonx.Value) *keywords {
 	return k
 }
 
-// merge adds the keywords of schema.
-func (k *keywords) merge(schema jsonx.Value) {
-	var parts jsonx.Value
-	for name, v := range schema.Members() {
-		switch name {
-		case "allOf":
-			parts = v
-		case "required":
-			k.required = append(k.required, jsonschema.Strings(v)...)
-		case "properties":
-			for name, member := range v.Members() {
-				k.addProperty(name, member, false)
-			}
-		case "anyOf", "oneOf":
-			for branch := range v.Items() {
-				k.branches = append(k.branches, readKeywords(branch))
-			}
-		default:
-			k.value[name] = cmp.Or(k.value[name], v)
-			k.all = append(k.all, keyword{name, v})
-		}
+// property returns the schema of one of k's properties.
+func (k *keywords) property(name string) jsonx.Value {
+	schemas := jsonschema.Distinct(k.properties.Values[name])
+	if len(schemas) == 1 {
+		return schemas[0]
 	}
-	for part := range parts.Items() {
-		k.merge(part)
-	}
-	k.types = jsonschema.Strings(k.value["type"])
-}
-
-// addProperty ignores an alternative for a property that k has of its own.
-func (k *keywords) addProperty(name string, schema jsonx.Value, alternative bool) {
-	i := slices.IndexFunc(k.properties, func(p property) bool { return p.name == name })
-	if i < 0 {
-		k.properties = append(k.properties, property{name, []jsonx.Value{schema}, alternative})
-	} else if p := &k.properties[i]; p.alternative == alternative && !slices.Contains(p.schemas, schema) {
-		p.schemas = append(p.schemas, schema)
-	}
+	return `{"anyOf":` + jsonschema.List(schemas) + `}`
 }
 
 // adoptAlternatives makes the keys that only k's alternatives and conditions name optional ones of its own.
 func (k *keywords) adoptAlternatives() {
 	alternatives := slices.Clone(k.branches)
-	for _, kw := range k.all {
-		if kw.name == "then" || kw.name == "else" {
-			alternatives = append(alternatives, readKeywords(kw.value))
+	for _, part := range k.parts {
+		for keyword, v := range part.Members() {
+			if keyword == "then" || keyword == "else" {
+				alternatives = append(alternatives, readKeywords(v))
+			}
 		}
 	}
+	own := maps.Clone(k.properties.Values)
 	for _, other := range alternatives {
 		other.adoptAlternatives()
-		for _, p := range other.properties {
-			k.addProperty(p.name, p.schema(), true)
+		for _, name := range other.properties.Names {
+			if own[name] == nil {
+				k.properties.Add(name, other.property(name))
+			}
 		}
 	}
 	for _, other := range alternatives {
@@ -122,29 +84,21 @@ func (k *keywords) adoptAlternatives() {
 // addUndescribed adds those of names that are no property yet, with any value.
 func (k *keywords) addUndescribed(names []string) {
 	for _, name := range names {
-		if !slices.ContainsFunc(k.properties, func(p property) bool { return p.name == name }) {
-			k.addProperty(name, "{}", false)
+		if k.properties.Values[name] == nil {
+			k.properties.Add(name, "{}")
 		}
 	}
-}
-
-// choices returns the values of enum or const.
-func (k *keywords) choices() []jsonx.Value {
-	if constant := k.value["const"]; constant != "" {
-		return []jsonx.Value{constant}
-	}
-	return slices.Collect(k.value["enum"].Items())
 }
 
 // typesOfValues infers the types of a schema that names none. It returns none if any could do.
 func (k *keywords) typesOfValues() []string {
 	var types []string
-	for _, v := range k.choices() {
+	for _, v := range jsonschema.Choices(k.parts[0]) {
 		types = append(types, v.Kind().String())
 	}
 	switch {
 	case len(types) > 0:
-	case len(k.properties) > 0:
+	case len(k.properties.Names) > 0:
 		types = []string{"object"}
 	case k.value["items"] != "":
 		types = []string{"array"}
@@ -159,20 +113,14 @@ func (k *keywords) typesOfValues() []string {
 			}
 		}
 	}
-	var distinct []string
-	for _, name := range types {
-		if !slices.Contains(distinct, name) {
-			distinct = append(distinct, name)
-		}
-	}
-	return distinct
+	return jsonschema.Distinct(types)
 }
 
 // narrowed returns the schema that says most about a value that is not null:
 // k, or its one alternative besides null.
 func (k *keywords) narrowed() *keywords {
 	others := slices.DeleteFunc(slices.Clone(k.branches), func(b *keywords) bool { return b.nullable && len(b.types) == 0 })
-	if k.value["type"] == "" && len(k.properties) == 0 && len(k.choices()) == 0 && len(others) == 1 {
+	if k.value["type"] == "" && len(k.properties.Names) == 0 && len(jsonschema.Choices(k.parts[0])) == 0 && len(others) == 1 {
 		return others[0].narrowed()
 	}
 	return k
@@ -181,7 +129,7 @@ func (k *keywords) narrowed() *keywords {
 // enum returns the words that a scalar may be, or none if it is not limited to a list.
 func (k *keywords) enum() []string {
 	var words []string
-	for _, v := range k.choices() {
+	for _, v := range jsonschema.Choices(k.parts[0]) {
 		if v != "null" {
 			words = append(words, v.Text())
 		}
@@ -194,7 +142,7 @@ func (k *keywords) enum() []string {
 		if len(more) == 0 && (len(branch.types) > 0 || !branch.nullable) {
 			return nil
 		}
-		words = append(words, slices.DeleteFunc(more, func(word string) bool { return slices.Contains(words, word) })...)
+		words = append(words, more...)
 	}
-	return words
+	return jsonschema.Distinct(words)
 }

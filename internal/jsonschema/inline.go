@@ -8,6 +8,9 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
+// NullMark is the keyword by which the draft of a Go type's schema says "or null".
+const NullMark = "x-or-null"
+
 // maxInlined bounds the bytes that references may add to one schema, which is
 // factorial in a family of definitions that all refer to each other.
 const maxInlined = 1 << 20
@@ -15,24 +18,94 @@ const maxInlined = 1 << 20
 // maxNested bounds how many references are followed one inside the other.
 const maxNested = 12
 
-// Inline returns a schema in the form that [Normalize] promises. A reference that
-// is recursive, leads outside the schema or is past the limit keeps at most its type.
+// Inline returns schema with no references, definitions or "nullable", and with "type" first. A reference
+// that is recursive, leads outside the schema or is past the limit keeps at most its type.
 func Inline(schema jsonx.Value) jsonx.Value {
 	return normalize(schema, scope{document: newDocument(schema, nil), entered: []string{"#"}})
+}
+
+// Normalize is [Inline] for a schema made from a Go type, whose references lead only into the "$defs" around them.
+func Normalize(draft jsonx.Value) jsonx.Value { return normalize(draft, scope{}) }
+
+// normalize turns a draft into the form that [Inline] promises.
+func normalize(draft jsonx.Value, in scope) jsonx.Value {
+	if draft == "true" {
+		return "{}"
+	}
+	if draft.Kind() != jsonx.Object {
+		return draft
+	}
+	if draft.Get("$defs") != "" && (in.document == nil || in.document.root != draft) {
+		in.document = newDocument(draft, in.document)
+	}
+	var b jsonx.Builder
+	if types := draft.Get("type"); types != "" {
+		b.Set("type", types)
+	}
+	for keyword, v := range draft.Members() {
+		switch keyword {
+		case "type", NullMark, "nullable", "$schema", "$id", "$anchor", "$defs", "definitions", "$ref", "$dynamicRef":
+			continue
+		}
+		if holdingOf(keyword) == holdsOne && v.Kind() == jsonx.Array { // a tuple of draft 7
+			keyword = "prefixItems"
+		}
+		b.Set(keyword, Rewrite(keyword, v, func(inner jsonx.Value) jsonx.Value { return normalize(inner, in) }))
+	}
+	s := b.Object()
+	if ref := draft.Get("$ref"); ref != "" {
+		s = overlay(in.resolve(ref.Text()), s)
+	}
+	if draft.Get(NullMark) != "" || draft.Get("nullable") == "true" { // as OpenAPI 3.0 says it
+		return orNull(s)
+	}
+	return s
+}
+
+// overlay returns base, the target of a reference, with the keywords beside that reference in place of its own.
+// Properties and required names add up.
+func overlay(base, top jsonx.Value) jsonx.Value {
+	for keyword, v := range top.Members() {
+		if known := base.Get(keyword); known != "" && keyword == "required" {
+			v = gathered(keyword, []jsonx.Value{known, v})
+		} else if known != "" && keyword == "properties" {
+			for name, property := range v.Members() {
+				known = known.With(name, property)
+			}
+			v = known
+		}
+		base = base.With(keyword, v)
+	}
+	return base
+}
+
+func orNull(s jsonx.Value) jsonx.Value {
+	for keyword := range s.Members() {
+		switch keyword {
+		case "const", "allOf", "anyOf", "oneOf", "not", "if": // these bind null too
+			return `{"anyOf":[` + s + `,{"type":"null"}]}`
+		}
+	}
+	for keyword, null := range map[string]jsonx.Value{"type": `"null"`, "enum": "null"} {
+		if v := s.Get(keyword); v != "" {
+			others := slices.DeleteFunc(listed(v), func(held jsonx.Value) bool { return held == null })
+			s = s.With(keyword, List(append(others, null)))
+		}
+	}
+	return s
 }
 
 // document is a schema that references can point into.
 type document struct {
 	root jsonx.Value
 	// outer holds the document that this one stands in, if any.
-	outer *document
-	// members indexes, by pointer, the objects that references have led through.
-	members map[string]map[string]jsonx.Value
-	inlined int
+	outer    *document
+	pointers Pointers
+	inlined  int
 }
 
 func newDocument(root jsonx.Value, outer *document) *document {
-	return &document{root: root, outer: outer, members: map[string]map[string]jsonx.Value{}}
+	return &document{root: root, outer: outer, pointers: Pointers{}}
 }
 
 // scope is where normalize stands: in which document, and inside which references.
@@ -64,17 +137,10 @@ func (in scope) resolve(ref string) jsonx.Value {
 
 // find follows a reference such as "#/$defs/user". It returns nothing for one to another document.
 func (d *document) find(ref string) jsonx.Value {
-	pointer, err := url.PathUnescape(ref)
-	steps := strings.Split(pointer, "/")
-	if err != nil || steps[0] != "#" {
+	plain, err := url.PathUnescape(ref)
+	pointer, isLocal := strings.CutPrefix(plain, "#")
+	if err != nil || !isLocal {
 		return ""
 	}
-	at, v := "#", d.root
-	for _, step := range steps[1:] {
-		if d.members[at] == nil {
-			d.members[at] = v.Children()
-		}
-		at, v = at+"/"+step, d.members[at][strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")]
-	}
-	return v
+	return d.pointers.Find(d.root, pointer)
 }

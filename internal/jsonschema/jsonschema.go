@@ -12,14 +12,37 @@ func Types(schema jsonx.Value) []string { return Strings(schema.Get("type")) }
 
 // Strings reads a keyword that holds one string or a list of them.
 func Strings(v jsonx.Value) []string {
-	if v.Kind() == jsonx.String {
-		return []string{v.Text()}
-	}
 	var names []string
-	for name := range v.Items() {
+	for _, name := range listed(v) {
 		names = append(names, name.Text())
 	}
 	return names
+}
+
+func listed(v jsonx.Value) []jsonx.Value {
+	if v.Kind() == jsonx.String {
+		return []jsonx.Value{v}
+	}
+	return slices.Collect(v.Items())
+}
+
+// List returns values as a JSON array.
+func List(values []jsonx.Value) jsonx.Value {
+	var b jsonx.Builder
+	for _, v := range values {
+		b.Add(v)
+	}
+	return b.Array()
+}
+
+// Distinct returns the first of each of values, in their order.
+func Distinct[T comparable](values []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(slices.Clone(values), func(v T) bool {
+		isRepeat := seen[v]
+		seen[v] = true
+		return isRepeat
+	})
 }
 
 // Type returns the one type that schema allows besides null, or "" if there is no such one.
@@ -36,12 +59,10 @@ func IsClosed(schema jsonx.Value) bool {
 	return schema.Get("additionalProperties") == "false" && schema.Get("patternProperties") == ""
 }
 
-// NotNull returns the one alternative of schema besides null, or else schema.
-func NotNull(schema jsonx.Value) jsonx.Value {
-	isNull := func(branch jsonx.Value) bool { return branch.Get("type") == `"null"` }
-	branches := slices.DeleteFunc(slices.Collect(schema.Get("anyOf").Items()), isNull)
-	if len(branches) == 1 && schema.Get("properties") == "" {
-		return NotNull(branches[0])
+// Choices returns the values of schema's const or enum.
+func Choices(schema jsonx.Value) []jsonx.Value {
+	if constant := schema.Get("const"); constant != "" {
+		return []jsonx.Value{constant}
 	}
-	return schema
+	return slices.Collect(schema.Get("enum").Items())
 }

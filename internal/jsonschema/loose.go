@@ -16,24 +16,11 @@ func ShapeOnly(schema jsonx.Value) jsonx.Value {
 	}
 	var b jsonx.Builder
 	for keyword, v := range schema.Members() {
-		var inner jsonx.Builder
 		switch keyword {
-		case "type", "description":
-			b.Set(keyword, v)
-		case "items", "additionalProperties":
+		case "type", "description", "items", "additionalProperties", "properties", "anyOf":
 			if v != "false" {
-				b.Set(keyword, ShapeOnly(v))
+				b.Set(keyword, Rewrite(keyword, v, ShapeOnly))
 			}
-		case "properties":
-			for name, property := range v.Members() {
-				inner.Set(name, ShapeOnly(property))
-			}
-			b.Set(keyword, inner.Object())
-		case "anyOf":
-			for branch := range v.Items() {
-				inner.Add(ShapeOnly(branch))
-			}
-			b.Set(keyword, inner.Array())
 		}
 	}
 	return b.Object()

@@ -20,7 +20,11 @@ func Portable(schema jsonx.Value) jsonx.Value {
 	}
 	var b jsonx.Builder
 	for keyword, v := range schema.Members() {
-		b.Set(keyword, portableValue(keyword, v))
+		mayBeBool := strings.HasPrefix(keyword, "additional") || strings.HasPrefix(keyword, "unevaluated")
+		if !mayBeBool || v.Kind() == jsonx.Object {
+			v = Rewrite(keyword, v, Portable)
+		}
+		b.Set(keyword, v)
 	}
 	portable := b.Object()
 	if pattern := portable.Get("pattern"); pattern != "" && !IsPortablePattern(pattern.Text()) {
@@ -36,30 +40,6 @@ func Portable(schema jsonx.Value) jsonx.Value {
 		portable = portable.With("items", "{}")
 	}
 	return portable
-}
-
-func portableValue(keyword string, v jsonx.Value) jsonx.Value {
-	var b jsonx.Builder
-	switch keyword {
-	case "properties", "patternProperties", "dependentSchemas", "$defs", "definitions":
-		for name, inner := range v.Members() {
-			b.Set(name, Portable(inner))
-		}
-		return b.Object()
-	case "anyOf", "oneOf", "allOf", "prefixItems":
-		for inner := range v.Items() {
-			b.Add(Portable(inner))
-		}
-		return b.Array()
-	case "additionalProperties", "unevaluatedProperties", "unevaluatedItems":
-		if v.Kind() != jsonx.Object {
-			return v
-		}
-		return Portable(v)
-	case "items", "contains", "propertyNames", "not", "if", "then", "else":
-		return Portable(v)
-	}
-	return v
 }
 
 // commonSyntax matches the patterns made only of what Go and JavaScript, with its flag u, share.

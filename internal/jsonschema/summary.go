@@ -33,11 +33,8 @@ func summarize(schema jsonx.Value, depth int) string {
 }
 
 func alternatives(schema jsonx.Value, depth int) []string {
-	if constant := schema.Get("const"); constant != "" {
-		return []string{string(constant)}
-	}
 	var forms []string
-	for v := range schema.Get("enum").Items() {
+	for _, v := range Choices(schema) {
 		forms = append(forms, string(v))
 	}
 	if forms != nil {
@@ -49,10 +46,8 @@ func alternatives(schema jsonx.Value, depth int) []string {
 	if forms != nil {
 		return forms
 	}
-	for _, keyword := range []string{"anyOf", "oneOf"} {
-		for branch := range schema.Get(keyword).Items() {
-			forms = append(forms, alternatives(branch, depth)...)
-		}
+	for _, branch := range Branches(schema) {
+		forms = append(forms, alternatives(branch, depth)...)
 	}
 	if forms == nil || slices.Contains(forms, "any") {
 		return []string{"any"}

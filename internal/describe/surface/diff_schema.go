@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonschema"
@@ -48,7 +49,7 @@ func (d *schemaDiffer) compare(path string, before, after jsonx.Value) {
 	if before == after {
 		return
 	}
-	olds, news := alternatives(before), alternatives(after)
+	olds, news := jsonschema.Forms(before), jsonschema.Forms(after)
 	if len(olds) > 1 || len(news) > 1 {
 		d.compareAlternatives(path, olds, news)
 		return
@@ -71,6 +72,11 @@ func (d *schemaDiffer) compare(path string, before, after jsonx.Value) {
 	}
 	if mayBe(before, "object") && mayBe(after, "object") {
 		d.compareObjects(path, before, after)
+	}
+	// What is left of an allOf could not be merged, such as a second pattern.
+	was, is := before.Get("allOf").Children(), after.Get("allOf").Children()
+	for i := range max(len(was), len(is)) {
+		d.compare(path, was[strconv.Itoa(i)], is[strconv.Itoa(i)])
 	}
 }
 
@@ -102,10 +108,8 @@ func (d *schemaDiffer) compareTypes(path string, before, after []string) bool {
 // choices returns the values of an enum or a const, as text, and nil if the schema has neither.
 func choices(schema jsonx.Value) []string {
 	var all []string
-	for _, v := range append(slices.Collect(schema.Get("enum").Items()), schema.Get("const")) {
-		if v != "" {
-			all = append(all, cmp.Or(v.Text(), string(v)))
-		}
+	for _, v := range jsonschema.Choices(schema) {
+		all = append(all, cmp.Or(v.Text(), string(v)))
 	}
 	return all
 }
@@ -144,7 +148,7 @@ func (d *schemaDiffer) compareLimits(path string, before, after jsonx.Value) {
 
 // isStricter takes a changed pattern for a stricter one, since it cannot tell.
 func isStricter(keyword string, before, after jsonx.Value) bool {
-	was, is := number(before), number(after)
+	was, is := jsonschema.Number(before), jsonschema.Number(after)
 	switch {
 	case keyword == "default":
 		return true
@@ -154,23 +158,12 @@ func isStricter(keyword string, before, after jsonx.Value) bool {
 		return true
 	case keyword == "multipleOf":
 		return is.Sign() == 0 || !new(big.Rat).Quo(was, is).IsInt()
-	case strings.Contains(strings.ToLower(keyword), "min"):
-		return is.Cmp(was) > 0
 	}
-	return is.Cmp(was) < 0
-}
-
-// number is nil for any other value, and for one too large to expand.
-func number(v jsonx.Value) *big.Rat {
-	if v.Kind() != jsonx.Number {
-		return nil
-	}
-	exact, _ := new(big.Rat).SetString(string(v))
-	return exact
+	return jsonschema.IsTighter(keyword, after, before)
 }
 
 func sameValue(a, b jsonx.Value) bool {
-	x, y := number(a), number(b)
+	x, y := jsonschema.Number(a), jsonschema.Number(b)
 	return a == b || x != nil && y != nil && x.Cmp(y) == 0
 }
 

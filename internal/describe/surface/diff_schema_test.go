@@ -33,3 +33,20 @@ func TestATighterBoundBreaksInputButNotOutput(t *testing.T) {
 		})
 	}
 }
+
+func TestAChangeInOnePartOfAnAllOfIsSeen(t *testing.T) {
+	// The part that changes stands between two that describe the same field.
+	parts := func(field string) string {
+		return `{"allOf":[{"properties":{"a":{"maximum":9,"pattern":"a"}}},{"properties":{"a":` + field + `}},{"properties":{"a":{"maximum":8}}}]}`
+	}
+	check(t, []change{
+		{"type", dynamic(parts(`{"type":"string"}`), ``), dynamic(parts(`{"type":"integer"}`), ``),
+			"!the type of the field a of --v changed from string to integer", "!the type of the field a of --v changed from integer to string"},
+		{"type in the output", dynamic(`{}`, parts(`{"type":"string"}`)), dynamic(`{}`, parts(`{"type":"integer"}`)),
+			"!the type of the output field a changed from string to integer", "!the type of the output field a changed from integer to string"},
+		{"maximum", dynamic(parts(`{"maximum":5}`), ``), dynamic(parts(`{"maximum":3}`), ``),
+			"!the maximum of the field a of --v changed from 5 to 3", "the maximum of the field a of --v changed from 3 to 5"},
+		{"second pattern", dynamic(parts(`{}`), ``), dynamic(parts(`{"pattern":"b"}`), ``),
+			`!the pattern of the field a of --v changed from none to "b"`, `the pattern of the field a of --v changed from "b" to none`},
+	})
+}

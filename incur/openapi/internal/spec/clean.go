@@ -3,6 +3,7 @@ package spec
 import (
 	"fmt"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -41,11 +42,13 @@ func (d *document) clean(n node, depth int) (jsonx.Value, error) {
 			var ref string
 			ref, err = d.files.absolute(n.file, v.Text())
 			v = jsonx.Quote(ref)
-		case "properties", "patternProperties", "allOf", "anyOf", "prefixItems":
-			v, err = d.cleanEach(inner, depth+1)
 		case "oneOf": // which would fail wherever a cut makes two alternatives alike
 			keyword = "anyOf"
-			v, err = d.cleanEach(inner, depth+1)
+			fallthrough
+		case "properties", "patternProperties", "allOf", "anyOf", "prefixItems":
+			if inner, err = d.files.resolve(inner); err == nil { // a reference is not allowed here, but some documents have one
+				v, err = d.cleanEach(keyword, inner, depth+1)
+			}
 		case "items", "additionalProperties":
 			if v != "false" {
 				v, err = d.clean(inner, depth+1)
@@ -69,32 +72,14 @@ func (d *document) clean(n node, depth int) (jsonx.Value, error) {
 	return b.Object(), nil
 }
 
-func (d *document) cleanEach(n node, depth int) (jsonx.Value, error) {
-	var b jsonx.Builder
-	if ref := referenceIn(n.Value); ref != "" { // not allowed, but some documents share their properties so
-		var err error
-		if n, err = d.files.resolve(n); err != nil {
-			return "", err
+func (d *document) cleanEach(keyword string, n node, depth int) (cleaned jsonx.Value, err error) {
+	cleaned = jsonschema.Rewrite(keyword, n.Value, func(schema jsonx.Value) jsonx.Value {
+		if err == nil {
+			schema, err = d.clean(node{schema, n.file}, depth)
 		}
-	}
-	for name, member := range n.Members() {
-		schema, err := d.clean(node{member, n.file}, depth)
-		if err != nil {
-			return "", err
-		}
-		b.Set(name, schema)
-	}
-	if n.Kind() != jsonx.Array {
-		return b.Object(), nil
-	}
-	for item := range n.Items() {
-		schema, err := d.clean(node{item, n.file}, depth)
-		if err != nil {
-			return "", err
-		}
-		b.Add(schema)
-	}
-	return b.Array(), nil
+		return schema
+	})
+	return cleaned, err
 }
 
 // plainKeyword returns the cleaned form of a keyword of schema that holds no

@@ -43,16 +43,17 @@ func Read(raw []byte, neighbours Neighbours) (*API, error) {
 		return readIndex(raw)
 	}
 	d := &document{
-		files:   files{neighbours: neighbours, roots: map[string]jsonx.Value{}, members: map[string]map[string]jsonx.Value{}},
+		files:   files{neighbours: neighbours, roots: map[string]jsonx.Value{}, pointers: map[string]jsonschema.Pointers{}},
 		cleaned: map[string]jsonx.Value{},
 	}
 	root, err := d.files.parse(raw)
 	if err != nil {
 		return nil, err
 	}
-	d.top, d.files.roots[""], d.files.members["#"] = node{Value: root}.fields(), root, map[string]jsonx.Value{}
-	for key, member := range d.top {
-		d.files.members["#"][key] = member.Value
+	top := root.Children()
+	d.top, d.files.roots[""], d.files.pointers[""] = map[string]node{}, root, jsonschema.Pointers{"": top}
+	for key, member := range top {
+		d.top[key] = node{Value: member}
 	}
 	if err := d.checkVersion(); err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/files/tojson"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
@@ -52,9 +53,8 @@ func (n node) fields() map[string]node {
 type files struct {
 	neighbours Neighbours
 	roots      map[string]jsonx.Value
-	// members indexes the objects and lists that references have led through.
-	members map[string]map[string]jsonx.Value
-	size    int
+	pointers   map[string]jsonschema.Pointers
+	size       int
 }
 
 // IsJSON tells JSON from YAML.
@@ -114,14 +114,7 @@ func (f *files) find(ref string) (node, error) {
 	if err != nil {
 		return node{}, err
 	}
-	at, steps := name+"#", strings.Split(pointer, "/")
-	for _, step := range steps[1:] {
-		if f.members[at] == nil {
-			f.members[at] = v.Children()
-		}
-		at, v = at+"/"+step, f.members[at][strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")]
-	}
-	if v == "" || steps[0] != "" {
+	if v = f.pointers[name].Find(v, pointer); v == "" {
 		return node{}, fmt.Errorf("the reference %q leads nowhere", excerpt.Of(ref))
 	}
 	return node{v, name}, nil
@@ -142,7 +135,7 @@ func (f *files) root(name string) (jsonx.Value, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)
 	}
-	f.roots[name] = v
+	f.roots[name], f.pointers[name] = v, jsonschema.Pointers{}
 	return v, nil
 }
 

@@ -6,6 +6,7 @@ package spec
 import (
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -70,6 +71,9 @@ type Entry struct {
 // Operation reads the operation of e. Its error names the place of the fault.
 func (a *API) Operation(e Entry) (*Operation, error) { return a.parts.operation(e.Number) }
 
+// Schemas returns the definitions that the references in an operation's schemas lead to.
+func (a *API) Schemas() jsonschema.Definitions { return a.parts.schema }
+
 // Scheme is a way to send a credential.
 type Scheme struct {
 	Name string     `json:"name"`
@@ -89,7 +93,7 @@ const (
 	APIKey SchemeKind = "key"
 )
 
-// Operation is one request that a service takes. Its schemas may hold references; see [API.Inline].
+// Operation is one request that a service takes. Its schemas may hold references; see [API.Schemas].
 type Operation struct {
 	Description string `json:"description,omitempty"`
 	// Server is the base address, which may be relative to the document's.

@@ -168,7 +168,7 @@ func TestAnIndexHoldsAllThatItsDocumentDoes(t *testing.T) {
 	if got, want := operation(t, index, "createPet"), operation(t, document, "createPet"); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
-	got, err := index.Inline(operation(t, index, "listPets").Result.Schema)
+	got, err := index.Schemas().Expand(operation(t, index, "listPets").Result.Schema)
 	if got != `{"type":"array","items":{"type":"object","properties":{"id":{"type":"string"}}}}` {
 		t.Errorf("got %s, %v", got, err)
 	}
@@ -182,7 +182,7 @@ func TestAnIndexHoldsAllThatItsDocumentDoes(t *testing.T) {
 func inlined(t *testing.T, schema, definitions string) (jsonx.Value, error) {
 	t.Helper()
 	api := read(t, `{"swagger":"2.0","paths":{"/a":{"post":{"parameters":[{"name":"b","in":"body","schema":`+schema+`}]}}},"d":`+definitions+`}`)
-	return api.Inline(operation(t, api, "POST /a").Body.Schema)
+	return api.Schemas().Expand(operation(t, api, "POST /a").Body.Schema)
 }
 
 func TestSchemasAreInlinedInOneDialect(t *testing.T) {
