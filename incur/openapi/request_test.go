@@ -198,7 +198,7 @@ func TestEffectsFollowTheMethod(t *testing.T) {
 	for method, want := range map[string]incur.Effect{
 		"get": incur.ReadOnly, "head": incur.ReadOnly, "post": incur.Writes, "put": incur.Writes, "patch": incur.Writes, "delete": incur.Destructive,
 	} {
-		info, _ := appOf(openapi.Options{Document: operation(method, "/v")}).Find("api", "op")
+		info, _ := appOf(openapi.Options{Document: operation(method, "/v")}).List(t.Context(), incur.Process{}).Find("api", "op")
 		equal(t, method+" "+info.Effect.String(), method+" "+want.String())
 	}
 }

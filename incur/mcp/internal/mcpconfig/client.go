@@ -93,16 +93,6 @@ func Clients() []Client {
 	}}
 }
 
-// Lookup returns the client with the given ID.
-func Lookup(id string) (Client, bool) {
-	for _, c := range Clients() {
-		if c.ID == id {
-			return c, true
-		}
-	}
-	return Client{}, false
-}
-
 // File locates the client's configuration for scope, which need not exist yet.
 // The error wraps [ErrNoFile] if the client has no such scope.
 func (c Client) File(env Env, scope Scope) (File, error) {

@@ -22,7 +22,7 @@ func TestFile(t *testing.T) {
 		"codex":          {"home/.codex/config.toml", "CODEX_HOME/config.toml", "proj/.codex/config.toml"},
 	}
 	for id, paths := range want {
-		c, _ := Lookup(id)
+		c := clientNamed(id)
 		path := func(env Env, scope Scope) string {
 			f, err := c.File(env, scope)
 			if err != nil && !errors.Is(err, ErrNoFile) {
@@ -37,7 +37,7 @@ func TestFile(t *testing.T) {
 			t.Errorf("%s without a home: got %q, %v", id, f.Path, err)
 		}
 	}
-	if _, ok := Lookup("emacs"); ok || len(Clients()) != len(want) {
+	if len(Clients()) != len(want) {
 		t.Errorf("unexpected clients among %v", Clients())
 	}
 }
@@ -63,4 +63,8 @@ func TestInstalled(t *testing.T) {
 	check("claude-code", "vscode")
 	env.Getenv = func(name string) string { return map[string]string{"CODEX_HOME": root}[name] }
 	check("claude-code", "vscode", "codex")
+}
+
+func clientNamed(id string) Client {
+	return Clients()[slices.IndexFunc(Clients(), func(c Client) bool { return c.ID == id })]
 }

@@ -23,7 +23,7 @@ func must(t *testing.T, err error) {
 // fileWith returns the client's file in a scratch home, holding content.
 func fileWith(t *testing.T, id, content string) File {
 	t.Helper()
-	c, _ := Lookup(id)
+	c := clientNamed(id)
 	dir := t.TempDir()
 	f, err := c.File(Env{Home: dir, ConfigDir: dir}, User)
 	must(t, err)
