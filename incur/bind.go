@@ -11,7 +11,6 @@ import (
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/query/view"
-	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 	"github.com/incurgo/incur-go/output"
 )
@@ -50,7 +49,7 @@ func bindAll(c *callState, r *request) (binding, error) {
 	}
 	for i, warning := range b.warnings {
 		b.warnings[i] = c.redactor.Text(warning)
-		if !r.output.carriesMeta(r.spec) || term.IsTerminal(c.process.Stderr) {
+		if r.warnsOnStderr(c.process) {
 			c.warn(warning)
 		}
 	}

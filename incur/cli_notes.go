@@ -40,8 +40,12 @@ func (n *notes) addFailure(e *Error) {
 // addMeta words what an envelope would have in its meta.
 func (n *notes) addMeta(r response) {
 	notices := []string{r.rows, r.meta.Notice}
-	if r.meta.More && r.meta.Notice == "" {
+	switch {
+	case !r.meta.More || r.meta.Notice != "" || r.err != nil:
+	case r.meta.Total == nil:
 		notices = append(notices, "This is one page; there is more.")
+	case r.rows == "":
+		notices = append(notices, fmt.Sprintf("This is one page; there is more, %d rows in all.", *r.meta.Total))
 	}
 	if r.dryRun && r.err == nil && !n.agent {
 		notices = append(notices, "Dry run: nothing was changed.")

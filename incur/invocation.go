@@ -67,13 +67,13 @@ func (inv *invocation) conclude(result any, err error) response {
 	inv.delivery.close()
 	inv.stderr.Flush()
 	inv.screen.Close()
-	builder := responseBuilder{callState: inv.callState, request: inv.request, bound: inv.input.values}
-	meta := inv.suggestions.meta()
-	meta.Warnings = inv.input.warnings
+	meta, extent := inv.suggestions.meta()
+	meta.Warnings = slices.Concat(inv.input.warnings, meta.Warnings)
+	builder := responseBuilder{callState: inv.callState, request: inv.request, bound: inv.input.values, extent: extent}
 	r := builder.build(result, err, meta)
 	r.dryRun = inv.call.DryRun
 	if r.err == nil && inv.request.spec.streams {
-		r = r.withSummary(inv.delivery.summary())
+		r = builder.withSummary(r, inv.delivery.summary())
 	}
 	return r
 }

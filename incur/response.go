@@ -10,6 +10,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 	"github.com/incurgo/incur-go/internal/query/paging"
 	"github.com/incurgo/incur-go/internal/query/shaping"
 	"github.com/incurgo/incur-go/internal/query/tokens"
@@ -32,15 +33,6 @@ type response struct {
 func (r response) failedWith(err *Error) response {
 	r.result, r.data, r.err = nil, "", err
 	return r
-}
-
-// withSummary tells the caller about the rows that it got.
-func (r response) withSummary(s shaping.Summary) response {
-	r.meta.Total = s.Matched
-	if s.Matched != nil && s.Kept < *s.Matched {
-		r.rows = fmt.Sprintf("%d of %d matching rows.", s.Kept, *s.Matched)
-	}
-	return r.withNotice(s.Notice)
 }
 
 func (r response) withNotice(sentence string) response {
@@ -68,12 +60,14 @@ type responseBuilder struct {
 	*callState
 	request *request
 	bound   input.Values
+	extent  Extent
 }
 
 func (b responseBuilder) build(result any, err error, meta output.Meta) response {
 	r := response{result: result, meta: meta}
 	if b.request.output.full {
 		r.meta.Command = b.request.info(b.app).Name
+		r.meta.Paging = b.extent.Paging
 		r.meta.Duration = strconv.FormatInt(time.Since(b.started).Milliseconds(), 10) + "ms"
 	}
 	if s := b.request.spec; err == nil && !s.streams && !s.raw {
@@ -91,6 +85,9 @@ func (b responseBuilder) build(result any, err error, meta output.Meta) response
 // withPartialData adds the Data of r's error. The failure stands even if that cannot be encoded.
 func (b responseBuilder) withPartialData(r response) response {
 	s, opts, done := b.request.spec, &b.request.output, r.err.Data
+	if len(opts.View.Where) > 0 {
+		r.meta.Total = nil
+	}
 	if done == nil || s.streams || s.raw {
 		return r
 	}
@@ -98,7 +95,7 @@ func (b responseBuilder) withPartialData(r response) response {
 		item, err := opts.encode(done)
 		piece := shaping.Piece{Data: item.Shown, Table: shaping.Table{IsReshaped: true}}
 		if err == nil && reflect.TypeOf(done) == s.result && opts.Transform == nil {
-			piece, _, err = opts.shaper(s).Result(b.ctx, item)
+			piece, _, err = b.shaper().Result(b.ctx, item)
 		}
 		r.data, r.table = piece.Data, piece.Table
 		return err
@@ -115,15 +112,12 @@ func (b responseBuilder) withData(r response) (response, error) {
 	if err != nil {
 		return r, err
 	}
-	piece, summary, err := opts.shaper(b.request.spec).Result(b.ctx, item)
+	piece, summary, err := b.shaper().Result(b.ctx, item)
 	if err != nil {
 		return r, err
 	}
 	r.data, r.table = piece.Data, piece.Table
-	r = r.withSummary(summary)
-	if r.meta.More && (opts.View.Query.IsSet() || opts.Transform != nil) {
-		r = r.withNotice("This covers only one page of a longer list.")
-	}
+	r = b.withSummary(r, summary)
 	if opts.Paged {
 		r = b.page(r)
 	}
@@ -131,6 +125,32 @@ func (b responseBuilder) withData(r response) (response, error) {
 		r.data, r.meta.CTA.Commands = jsonx.Value(`{"tokens":`+strconv.Itoa(b.tokens(r))+`}`), nil
 	}
 	return r, nil
+}
+
+func (b responseBuilder) shaper() *shaping.Shaper {
+	shaper := b.request.output.shaper(b.request.spec)
+	if shaper.Viewer != nil && b.extent.Rows != "" {
+		shaper.Viewer.Main, _ = keypath.Parse(b.extent.Rows) // A malformed path names no list.
+	}
+	return shaper
+}
+
+// withSummary tells the caller about the rows that it got. The command's own
+// total stands unless the view has counted something else.
+func (b responseBuilder) withSummary(r response, s shaping.Summary) response {
+	opts := &b.request.output
+	keepsTotal := b.extent.Total != nil && len(opts.View.Where) == 0 && !s.IsOtherList
+	if !keepsTotal {
+		r.meta.Total = s.Matched
+	}
+	if s.Matched != nil && s.Kept < *r.meta.Total {
+		r.rows = fmt.Sprintf("%d of %d matching rows.", s.Kept, *r.meta.Total)
+	}
+	onlyTakesFirst := len(opts.View.Sort) == 0 && opts.View.Limit == s.Kept && opts.Transform == nil
+	if r.meta.More && b.extent.Reason == "" && opts.ReadsAllRows() && (!keepsTotal || !onlyTakesFirst) {
+		r = r.withNotice("This covers only one page of a longer list.")
+	}
+	return r.withNotice(s.Notice)
 }
 
 func (b responseBuilder) page(whole response) response {

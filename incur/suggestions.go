@@ -1,12 +1,8 @@
 package incur
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
@@ -22,35 +18,31 @@ func (c *Call) Suggest(description string, argv ...string) {
 	c.inv.suggestions.add(c.inv.callState, description, slices.Concat(carriedFlags(c.inv, argv), argv))
 }
 
-// HasMore tells the caller that the result is one page of a longer list. If next
-// is not empty, it also suggests the same call with those arguments changed.
-// They go by their JSON names, and it panics on one that the command lacks.
-func HasMore(c *Call, next map[string]string) {
-	inv := c.inv
-	inv.suggestions.more.Store(true)
-	changes := []argv.Replacement{{Flag: inv.app.flags().tokenOffset}}
-	for _, key := range slices.Sorted(maps.Keys(next)) {
-		fields := inv.request.spec.fields
-		i := slices.IndexFunc(fields, func(f *input.Field) bool { return f.IsFlag() && cmp.Or(f.Property, f.Key) == key })
-		if i < 0 {
-			panic(fmt.Sprintf("incur: HasMore: %s has no flag with the JSON name %q", c.Command, key))
-		}
-		word := fields[i].Label() + "=" + next[key]
-		if fields[i].IsSwitch() && next[key] == "true" {
-			word = fields[i].Label()
-		}
-		changes = append(changes, argv.Replacement{Flag: fields[i], Words: []string{word}})
-	}
-	if len(next) > 0 {
-		inv.suggestions.add(inv.callState, "Get more", inv.repeat(changes...))
-	}
+// suggestionList holds what a command tells its caller beside the result.
+type suggestionList struct {
+	mu       sync.Mutex
+	list     []output.Suggestion
+	extent   Extent
+	warnings []string
 }
 
-// suggestionList holds a call's next commands.
-type suggestionList struct {
-	mu   sync.Mutex
-	list []output.Suggestion
-	more atomic.Bool // the result is one page of more
+func (s *suggestionList) setExtent(e Extent) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.extent = e
+}
+
+// maxWarnings bounds the warnings of one call, which may run for days.
+const maxWarnings = 100
+
+func (s *suggestionList) addWarning(text string) (isNew bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.warnings) == maxWarnings || slices.Contains(s.warnings, text) {
+		return false
+	}
+	s.warnings = append(s.warnings, text)
+	return true
 }
 
 func (s *suggestionList) add(c *callState, description string, words []string) {
@@ -60,10 +52,13 @@ func (s *suggestionList) add(c *callState, description string, words []string) {
 }
 
 // meta returns what the list tells the caller.
-func (s *suggestionList) meta() output.Meta {
+func (s *suggestionList) meta() (output.Meta, Extent) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return output.Meta{More: s.more.Load(), CTA: output.CTA{Commands: append([]output.Suggestion(nil), s.list...)}}
+	return output.Meta{
+		More: s.extent.More, Total: s.extent.Total, Notice: s.extent.Reason, Warnings: slices.Clone(s.warnings),
+		CTA: output.CTA{Commands: append([]output.Suggestion(nil), s.list...)},
+	}, s.extent
 }
 
 // suggestionMark remembers how long the list was before a middleware first called next.
@@ -79,7 +74,7 @@ func (s *suggestionList) returnTo(mark *suggestionMark) {
 	if !mark.set {
 		*mark = suggestionMark{set: true, length: len(s.list)}
 	}
-	s.more.Store(false)
+	s.extent = Extent{}
 	s.list = s.list[:min(mark.length, len(s.list))]
 }
 

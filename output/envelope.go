@@ -38,15 +38,18 @@ type Meta struct {
 	// Command and Duration are set by --full-output.
 	Command  string `json:"command,omitempty"`
 	Duration string `json:"duration,omitempty"`
+	// Paging says how a list's pages were found. It is set by --full-output too.
+	Paging string `json:"paging,omitempty"`
 	// NextOffset is the --token-offset of the next page, or 0 on the last.
 	NextOffset int `json:"nextOffset,omitempty"`
-	// Total counts the rows that matched, before any limit. It is set by --where, --sort and --limit.
+	// Total counts the rows that matched --where, before any limit. Without --where it
+	// counts the whole list: by the command's word, or else as --sort or --limit found it.
 	Total *int `json:"total,omitempty"`
 	// More says that the data is one page of a longer list.
 	More bool `json:"more,omitempty"`
-	// Notice explains a result that could not be paged.
+	// Notice says what the data lacks, or may lack, and why.
 	Notice string `json:"notice,omitempty"`
-	// Warnings name input that was accepted, but is deprecated or likely a slip.
+	// Warnings say what is amiss though the call went on, such as deprecated input.
 	Warnings []string `json:"warnings,omitempty"`
 	CTA      CTA      `json:"cta,omitzero"`
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/term/warning"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -89,11 +88,9 @@ func openEnvelope(c *incur.Call, answer output.Envelope, blocks []sdk.Content) (
 			data = jsonx.Value(strings.Replace(string(data), string(whole.Without("data")), string(whole), 1))
 		}
 	}
-	if answer.Meta.More || answer.Meta.Notice != "" {
-		incur.HasMore(c, nil)
-	}
+	incur.SetExtent(c, incur.Extent{More: answer.Meta.More, Total: answer.Meta.Total, Reason: answer.Meta.Notice})
 	for _, text := range answer.Meta.Warnings {
-		warning.Print(c.Stderr(), text)
+		incur.Warn(c, text)
 	}
 	f := answer.Error
 	if f == nil {

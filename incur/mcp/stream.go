@@ -59,6 +59,7 @@ func (c *collector) stop(limit string) error {
 // complete puts the items into the stream's envelope. A failure keeps those sent before it.
 func (c *collector) complete(e output.Envelope) output.Envelope {
 	if !e.OK && e.Error.Code == CodeStreamLimit && c.command.Effect == incur.ReadOnly {
+		e.Meta.More = true
 		e.Meta.Notice = "The list is cut short: " + e.Error.Message + ". " + e.Error.Hint
 		e.OK, e.Error = true, nil
 	}

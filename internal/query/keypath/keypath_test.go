@@ -189,7 +189,7 @@ func TestPagingAndAViewMayTakeDifferentLists(t *testing.T) {
 	if start, end := LargestList(data); data[start:end] != `["a long line of text"]` {
 		t.Errorf("paging takes %s", data[start:end])
 	}
-	if got := Locate(data, "", nil, true).Path.String(); got != "items" {
+	if got := Locate(data, "", nil, nil, true).Path.String(); got != "items" {
 		t.Errorf("a view takes %s", got)
 	}
 }

@@ -81,13 +81,18 @@ func Targets(schema jsonx.Value) (targets []Target, isComplete bool) {
 	return []Target{{Row: schema}}, jsonschema.Type(schema) != ""
 }
 
-// Locate finds the rows of data that paths are meant for. With needsList it returns a list if there is any.
-func Locate(data, schema jsonx.Value, paths []Path, needsList bool) Target {
+// Locate finds the rows of data that paths are meant for, and tries the list at main
+// first. With needsList it returns a list if there is any.
+func Locate(data, schema jsonx.Value, main Path, paths []Path, needsList bool) Target {
 	schema = jsonschema.NotNull(schema)
 	if isList(data, schema) {
 		return Target{IsList: true, Row: schema.Get("items")}
 	}
 	targets := rankedTargets(data, schema)
+	if len(main) > 0 && main.In(data).Kind() == jsonx.Array {
+		list, _ := main.Check(schema) // A list that the schema omits has rows of no known schema.
+		targets = slices.Insert(targets, 0, Target{main, true, jsonschema.NotNull(list).Get("items")})
+	}
 	if needsList && len(targets) > 1 {
 		targets = slices.DeleteFunc(targets, func(t Target) bool { return !t.IsList })
 	}

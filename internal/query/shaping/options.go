@@ -46,6 +46,9 @@ func (o *Options) NamesFields() bool {
 	return o.Filter.Applies() || len(o.View.Fields) > 0 || o.Transform != nil
 }
 
+// ReadsAllRows reports whether the answer would differ if the result's list went on.
+func (o *Options) ReadsAllRows() bool { return o.View.Query.IsSet() || o.Transform != nil }
+
 // KeepsValues reports whether the caller gets the result, or each item that it gets, whole.
 func (o *Options) KeepsValues(streams bool) bool {
 	cutsValues := o.NamesFields() || o.View.Brief

@@ -40,7 +40,9 @@ type Summary struct {
 	// Matched counts the rows that met the conditions. It is nil if the view had no say in the rows.
 	Matched *int
 	Kept    int
-	Notice  string
+	// IsOtherList is set if those rows are not of the list that the command names as its main one.
+	IsOtherList bool
+	Notice      string
 }
 
 // Result shapes a whole result.
@@ -51,7 +53,7 @@ func (s *Shaper) Result(ctx context.Context, result view.Item) (Piece, Summary, 
 		shaped := s.Viewer.Result(result.Plain, result.Shown)
 		piece.Data = shaped.Data
 		piece.Table = Table{IsReshaped: true, Schema: shaped.Schema, IsChosen: shaped.HasColumns}
-		summary = Summary{Matched: shaped.Matched, Kept: shaped.Kept, Notice: shaped.Notice}
+		summary = Summary{Matched: shaped.Matched, Kept: shaped.Kept, IsOtherList: shaped.IsOtherList, Notice: shaped.Notice}
 	}
 	search := keypath.NewSearch(s.Filter.paths)
 	search.Add(result.Plain)

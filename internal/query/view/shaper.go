@@ -15,6 +15,8 @@ type Shaper struct {
 	Columns []Column
 	// Schema describes the result, or a stream's item. It is empty if that is not known.
 	Schema jsonx.Value
+	// Main is the list that the command names as its main one, or nil.
+	Main keypath.Path
 	// AsTable gives each row as its cells under their titles, for text. The columns then apply unasked.
 	AsTable    bool
 	OnTerminal bool
@@ -28,7 +30,9 @@ type Shaped struct {
 	// Matched counts the rows that met the conditions, and is nil if the view had no say in the rows.
 	Matched *int
 	Kept    int
-	Notice  string
+	// IsOtherList is set if the rows were chosen from another list than Main.
+	IsOtherList bool
+	Notice      string
 	// HasColumns is set if the fields of Data were chosen, so that their order ranks them.
 	HasColumns bool
 }
@@ -41,7 +45,7 @@ func (s *Shaper) Result(plain, shown jsonx.Value) Shaped {
 	if len(asked) == 0 {
 		wanted = pathsOf(s.Columns)
 	}
-	target := keypath.Locate(plain, s.Schema, wanted, v.Query.IsSet())
+	target := keypath.Locate(plain, s.Schema, s.Main, wanted, v.Query.IsSet())
 	if v.Query.IsSet() && !target.IsList {
 		whole.Notice = "The result has no list to choose rows from, so it is whole."
 		return whole
@@ -69,6 +73,7 @@ func (s *Shaper) Result(plain, shown jsonx.Value) Shaped {
 	}
 	if v.Query.IsSet() {
 		shaped.Matched = &matched
+		shaped.IsOtherList = s.Main != nil && !slices.Equal(s.Main, target.Path)
 	}
 	search := keypath.NewSearch(asked)
 	search.Add(all...)

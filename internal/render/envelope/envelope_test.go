@@ -30,7 +30,7 @@ func TestAppendWritesWhatTheStructEncodesTo(t *testing.T) {
 }
 
 func TestTheSchemasNameEveryMember(t *testing.T) {
-	commandLineOnly := []string{"command", "duration"}
+	commandLineOnly := []string{"command", "duration", "paging"}
 	for name, goType := range map[string]reflect.Type{
 		"Error": reflect.TypeFor[output.Failure](), "FieldError": reflect.TypeFor[output.FieldError](),
 		"Meta": reflect.TypeFor[output.Meta](), "Suggestion": reflect.TypeFor[output.Suggestion](),
