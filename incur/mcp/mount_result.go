@@ -88,7 +88,8 @@ func openEnvelope(c *incur.Call, answer output.Envelope, blocks []sdk.Content) (
 			data = jsonx.Value(strings.Replace(string(data), string(whole.Without("data")), string(whole), 1))
 		}
 	}
-	incur.SetExtent(c, incur.Extent{More: answer.Meta.More, Total: answer.Meta.Total, Reason: answer.Meta.Notice})
+	isCut := strings.HasPrefix(answer.Meta.Notice, cutShort) // An older server says only that.
+	incur.SetExtent(c, incur.Extent{More: answer.Meta.More || isCut, Total: answer.Meta.Total, Reason: answer.Meta.Notice})
 	for _, text := range answer.Meta.Warnings {
 		incur.Warn(c, text)
 	}

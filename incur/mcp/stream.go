@@ -56,11 +56,13 @@ func (c *collector) stop(limit string) error {
 	}
 }
 
+const cutShort = "The list is cut short: "
+
 // complete puts the items into the stream's envelope. A failure keeps those sent before it.
 func (c *collector) complete(e output.Envelope) output.Envelope {
 	if !e.OK && e.Error.Code == CodeStreamLimit && c.command.Effect == incur.ReadOnly {
 		e.Meta.More = true
-		e.Meta.Notice = "The list is cut short: " + e.Error.Message + ". " + e.Error.Hint
+		e.Meta.Notice = cutShort + e.Error.Message + ". " + e.Error.Hint
 		e.OK, e.Error = true, nil
 	}
 	if c.count > 0 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/openapi/internal/pages"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/output"
@@ -22,8 +23,9 @@ type command struct {
 	change Operation
 	op     *spec.Operation
 	inputs inputs
-	// pager is nil unless the result is a list that may have further pages.
-	pager *pager
+	// plan is nil unless the result is one value. offersAll is set if that may be one page of several.
+	plan      *pages.Plan
+	offersAll bool
 }
 
 func newCommand(m *mount, e spec.Entry, change Operation) (_ *command, err error) {
@@ -38,7 +40,7 @@ func newCommand(m *mount, e spec.Entry, change Operation) (_ *command, err error
 		c.op.Result = spec.Result{Kind: spec.Bytes}
 	}
 	c.op.Params = slices.DeleteFunc(c.op.Params, c.carriesCredential)
-	if c.pager, err = c.newPager(); err != nil {
+	if err := c.planPages(); err != nil {
 		return nil, err
 	}
 	return c, c.inputs.read(c)
@@ -116,10 +118,12 @@ func (c *command) run(call *jsonContext) (json.RawMessage, error) {
 	switch {
 	case call.DryRun:
 		data = r.preview()
-	case c.pager != nil:
-		data, err = c.pager.get(r)
+	case c.plan != nil:
+		data, err = r.list()
 	default:
-		data, _, err = r.value()
+		var a answer
+		a, err = r.answer()
+		data = a.body
 	}
 	return json.RawMessage(data), err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/internal/text/redact"
+	"github.com/incurgo/incur-go/internal/transport/rawquery"
 )
 
 // The credentials' names, which follow the prefix in their variables.
@@ -175,7 +176,7 @@ func (r *request) withCredentials() (*url.URL, http.Header) {
 			if !r.call.DryRun {
 				value = escape(value)
 			}
-			u.RawQuery = withPair(u.RawQuery, c.key, value)
+			u.RawQuery = rawquery.With(u.RawQuery, c.key, value)
 		case spec.InCookie:
 			addCookie(header, c.key+"="+c.value)
 		default:

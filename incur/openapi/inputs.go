@@ -44,7 +44,7 @@ type inputs struct {
 }
 
 func (in *inputs) read(c *command) error {
-	if c.pager != nil {
+	if c.offersAll {
 		in.add(argument{name: allKey, place: inPager, schema: `{"type":"boolean","description":"Fetch every page, and return one list."}`})
 	}
 	for _, p := range c.op.Params {
@@ -64,7 +64,7 @@ func (in *inputs) read(c *command) error {
 		}
 		in.addBody(c.op.Body, schema)
 	}
-	if c.pager != nil { // it had the first choice of names, and is listed last
+	if c.offersAll { // it had the first choice of names, and is listed last
 		in.list = append(in.list[1:], in.list[0])
 	}
 	if c.entry.Streaming {
@@ -87,6 +87,15 @@ func (in *inputs) add(a argument) {
 		a.schema = withNote(a.schema, fmt.Sprintf("Sent as %q in the %s.", a.name, a.place))
 	}
 	in.list = append(in.list, a)
+}
+
+// find returns the argument that the service knows by name.
+func (in *inputs) find(place, name string) (argument, bool) {
+	i := slices.IndexFunc(in.list, func(a argument) bool { return a.place == place && a.name == name })
+	if i < 0 {
+		return argument{}, false
+	}
+	return in.list[i], true
 }
 
 func withNote(schema jsonx.Value, note string) jsonx.Value {

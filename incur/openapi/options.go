@@ -49,7 +49,9 @@ type Options struct {
 	Groups map[string]string
 	// Operations changes single operations, named as for Include.
 	Operations map[string]Operation
-	// NextPage, if set, replaces the built-in paging conventions for every operation that returns a list.
+	// Paging applies to each read-only operation that has the parameters and fields it names.
+	Paging Paging
+	// NextPage, if set, finds the next page of every GET that returns a list.
 	NextPage NextPage
 }
 
@@ -64,10 +66,25 @@ type Operation struct {
 	Columns []output.Column
 	// Download writes the answer to stdout as it is, where the document does not say that it is a file.
 	Download bool
+	// Paging replaces that of [Options]. It needs a read-only operation, so a POST also needs an Effect.
+	Paging Paging
 	// NextPage replaces that of [Options]. It needs a GET.
 	NextPage NextPage
 	// Command, from [Replace], runs in place of the request.
 	Command Replacement
+}
+
+// Paging states how a list is paged. What it leaves out is found as usual.
+type Paging struct {
+	// Rows is the path of the list in an answer, as in "data.list", or "." for the answer itself.
+	Rows string
+	// Next, More and Total are paths in an answer, or headers, as in "header:X-Next".
+	// Next holds the next page's link or cursor. If it leads into Rows, the cursor is the last row's.
+	// More is true unless the page is the last, and Total counts the rows of all pages.
+	Next, More, Total string
+	// Cursor, Page, Offset and Size each name a query parameter, or a path in the body.
+	// Cursor takes the value of Next, Page a page's number, and Offset the count of rows before it.
+	Cursor, Page, Offset, Size string
 }
 
 // NextPage returns the query parameters that differ for the page after this one, or nil on the last.

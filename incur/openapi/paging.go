@@ -1,174 +1,267 @@
 package openapi
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/openapi/internal/pages"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/middleware"
 )
 
-const (
-	allKey   = "all"
-	maxPages = 10_000
-)
+const allKey = "all"
 
-// pager finds the further pages of an operation's list.
-type pager struct {
-	conventions
-	own NextPage
-}
+// planPages gives the command its plan, and decides whether it has the flag --all.
+func (c *command) planPages() (err error) {
+	isStated := c.change.Paging != Paging{}
+	isGet := c.entry.Method == http.MethodGet
+	switch isValue := c.op.Result.Kind == spec.Value && c.entry.Method != http.MethodHead; {
+	case c.entry.Streaming:
+		return nil
+	case c.change.NextPage != nil && (!isGet || !isValue):
+		return errors.New("NextPage needs a GET that returns one result")
+	case isStated && (!isValue || c.effect() != incur.ReadOnly):
+		return errors.New("Paging needs a read-only operation that returns one result; give a POST that only reads the Effect ReadOnly")
+	case !isValue:
+		return nil
+	}
 
-// newPager returns nil for an operation that shows no sign of pages.
-func (c *command) newPager() (*pager, error) {
-	if c.entry.Method != http.MethodGet || c.op.Result.Kind != spec.Value {
-		if c.change.NextPage != nil && !c.entry.Streaming {
-			return nil, errors.New("NextPage needs a GET that returns one result")
-		}
-		return nil, nil
+	op := c.pagedOperation()
+	c.plan, err = pages.NewPlan(op, pages.Stated(cmp.Or(c.change.Paging, c.opts.Paging)))
+	if err != nil && !isStated { // The mount's statement is for the operations that it fits.
+		c.plan, err = pages.NewPlan(op, pages.Stated{})
 	}
-	p := &pager{conventions: conventionsOf(c.api, c.op.Params), own: c.change.NextPage}
-	if p.own != nil {
-		return p, nil
+	if err != nil {
+		return err
 	}
-	p.own = c.opts.NextPage
-	if p.isPaged() || c.op.Result.HasLink {
-		return p, nil
+	rule := c.change.NextPage
+	if rule == nil && !isStated && isGet {
+		rule = c.opts.NextPage
 	}
+
 	// Any list may come with a link. That is no reason to take the name of the operation's own flag.
-	hasOwnAll := slices.ContainsFunc(c.op.Params, func(p spec.Param) bool { return p.Name == allKey })
-	if !hasOwnAll && mayBePage(c.api.Schemas().Outline(c.op.Result.Schema), p.own != nil) {
-		return p, nil
-	}
-	return nil, nil
-}
-
-// page is one answer of a list.
-type page struct {
-	url    *url.URL
-	header http.Header
-	body   jsonx.Value
-	// listKey is the member of body that holds rows, or "" if body does itself.
-	listKey string
-	rows    jsonx.Value
-}
-
-// following is what is known of the page after another.
-type following struct {
-	url *url.URL // nil after the last page
-	// isGuess is set if only asking will tell whether it holds anything.
-	isGuess bool
-	// isLikely is set for a guess after a page that was full.
-	isLikely bool
-}
-
-func (p *pager) fetch(r *request, listKey string) (page, error) {
-	body, header, err := r.value()
-	got := page{url: r.url, header: header, body: body, rows: body}
-	if body.Kind() == jsonx.Object {
-		if listKey == "" {
-			listKey = listKeyOf(body)
+	hasOwnAll := slices.ContainsFunc(op.Params, func(p pages.Param) bool { return p.Name == allKey })
+	isPaged := isStated || c.change.NextPage != nil || isGet && (c.plan.HasUsualParams() || op.HasLink)
+	mayBePaged := (isGet || c.effect() == incur.ReadOnly) && !hasOwnAll && (op.HasLink || c.plan.HasUsualParams() || c.plan.MayHavePages(rule != nil))
+	c.offersAll = isPaged || mayBePaged
+	if rule != nil && c.offersAll {
+		c.plan.Rule = func(r pages.Request, a pages.Answer) url.Values {
+			return rule(Page{Query: r.URL.Query(), Header: a.Header, Body: []byte(cmp.Or(a.Body, "{}"))})
 		}
-		got.listKey, got.rows = listKey, body.Get(listKey)
 	}
-	return got, err
+	return nil
 }
 
-// get returns one page, and says whether there is more; or with --all, every page as one.
-func (p *pager) get(r *request) (jsonx.Value, error) {
-	first, err := p.fetch(r, "")
-	if err != nil || first.rows.Kind() != jsonx.Array {
-		return first.body, err
+func (c *command) pagedOperation() pages.Operation {
+	schemas := c.api.Schemas()
+	op := pages.Operation{Path: c.entry.Path, HasLink: c.op.Result.HasLink}
+	for _, p := range c.op.Params {
+		if p.In == spec.InQuery {
+			op.Params = append(op.Params, pages.Param{Name: p.Name, Schema: schemas.Outline(p.Schema, 0)})
+		}
 	}
-	if r.wantsAll {
-		return p.getAll(r, first)
+	if c.entry.Method != http.MethodGet && c.effect() != incur.ReadOnly {
+		return op
 	}
-	if next := p.after(first, progress{}); next.url != nil && (!next.isGuess || next.isLikely) {
-		r.sayMore(first.url, next.url)
+	const depthOfLinks = 2 // That reaches _links.next.href.
+	op.Result = schemas.Outline(c.op.Result.Schema, depthOfLinks)
+	if body := c.op.Body; body != nil && (body.Kind == spec.JSONBody || body.Kind == spec.FormBody) {
+		op.HasBody = true
+		fields, _ := input.Properties(schemas.Outline(body.Schema, 1))
+		for _, f := range fields {
+			op.Params = append(op.Params, pages.Param{Name: f.Name, Path: keypath.Path{}.Child(f.Name), Schema: f.Schema})
+		}
 	}
-	return first.body, nil
+	return op
 }
 
-func (p *pager) getAll(r *request, first page) (jsonx.Value, error) {
-	var rows jsonx.Builder
-	var so progress
+// unfinished keeps the pages of a call that has failed, so that a retry by middleware goes on where it stopped.
+var unfinished = incur.Once(func(*incur.Call) (**pages.List, error) { return new(*pages.List), nil })
+
+// list returns one page, or with --all every page as one, and says how much of the list that is.
+func (r *request) list() (jsonx.Value, error) {
+	kept, _ := unfinished(r.call)
+	first, list := r.pageRequest(), *kept
+	if *kept = nil; list == nil {
+		list = r.plan.Begin(first)
+		if err := r.addPage(list); err != nil {
+			return "", err
+		}
+	}
 	var spinner *incur.Progress
-	seen, size, last := map[string]bool{}, 0, first
-	for {
-		for row := range last.rows.Items() {
-			rows.Add(row)
-		}
-		next := p.after(last, so)
-		so = so.with(last, &p.conventions)
-		seen[last.url.RequestURI()], size = true, size+len(last.rows)
-		if next.url == nil || seen[next.url.RequestURI()] {
-			break
-		}
-		if len(seen) >= maxPages || size > maxResult {
-			r.sayMore(first.url, next.url)
-			break
-		}
+	for r.wantsAll && !list.IsOver() {
 		if spinner == nil {
 			spinner = r.call.Progress("Fetching every page", 0)
 		}
 		spinner.Add(1)
-		r.url = next.url
-		got, err := p.fetch(r, first.listKey)
-		if next.isGuess && (isNotFound(err) || err == nil && got.rows == last.rows) { // as services answer past the end
-			break
+		if err := r.addPage(list); err != nil {
+			*kept = list
+			r.sayExtent(first, list, true)
+			return "", withRows(err, list.Data())
 		}
+	}
+	if r.offersAll || list.HasRows() && (r.effect() == incur.ReadOnly || r.plan.HasParams()) {
+		r.sayExtent(first, list, false)
+	}
+	return cmp.Or(list.Data(), "{}"), nil
+}
+
+func withRows(err error, rows jsonx.Value) error {
+	e := incur.AsError(incur.Wrap(err, "the list is not whole"))
+	e.Data = json.RawMessage(cmp.Or(rows, "{}"))
+	return e
+}
+
+func (r *request) pageRequest() pages.Request {
+	if r.body == nil || r.body.preview.Kind() != jsonx.Object {
+		return pages.Request{URL: *r.url}
+	}
+	return pages.Request{URL: *r.url, Body: r.body.preview}
+}
+
+// addPage fetches the list's next page. Under --all a page that fails is retried by itself.
+func (r *request) addPage(list *pages.List) error {
+	paged, err := r.forPage(*list.Next)
+	if err != nil {
+		return err
+	}
+	attempt := func(*incur.Call) (any, error) {
+		answer, err := paged.answer()
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		last = got
+		err = list.Add(pages.Answer{Status: answer.status, Header: answer.header, Body: answer.body})
+		if bad, ok := errors.AsType[*pages.BadPage](err); ok {
+			return nil, noPage(bad, answer)
+		}
+		return nil, err
+	}
+	if !r.wantsAll {
+		_, err = attempt(r.call)
+		return err
+	}
+	_, err = middleware.Retry(middleware.RetryOptions{})(r.call, attempt)
+	if e := incur.AsError(err); e != nil && e.Code == CodeAPI {
+		if status, _ := e.Details["status"].(int); list.Refuse(status) {
+			return nil
+		}
+	}
+	return err
+}
+
+// forPage returns a copy of r that asks for another page.
+func (r *request) forPage(page pages.Request) (_ *request, err error) {
+	paged := *r
+	paged.url = &page.URL
+	if page.Body == r.pageRequest().Body {
+		return &paged, nil
+	}
+	values := slices.DeleteFunc(slices.Clone(r.values), func(v value) bool { return v.place == inBodyField || v.place == inWholeBody })
+	paged.body, err = r.newBody(append(values, r.bodyValues(page.Body)...))
+	if err == nil {
+		paged.header = r.header.Clone()
+		paged.header.Set("Content-Type", paged.body.contentType)
+	}
+	return &paged, err
+}
+
+// bodyValues returns the arguments that make up a body.
+func (r *request) bodyValues(body jsonx.Value) (values []value) {
+	if whole, found := r.inputs.find(inWholeBody, "body"); found {
+		return []value{{whole, body}}
+	}
+	for name, member := range body.Members() {
+		a, found := r.inputs.find(inBodyField, name)
+		if !found {
+			a = argument{name: name, place: inBodyField}
+		}
+		values = append(values, value{a, member})
+	}
+	return values
+}
+
+func noPage(bad *pages.BadPage, a answer) error {
+	e := &incur.Error{
+		Code: CodeAPI, Message: fmt.Sprintf("the service answered %d, but not with a page: %s", a.status, bad.Why),
+		Details: map[string]any{"status": a.status}, HTTPStatus: http.StatusBadGateway,
+	}
+	if said := messageIn(bad.Said); said != "" {
+		e.Message += ": " + excerpt.UpTo(maxMessage, said)
+	}
+	if a.body != "" && len(a.body) <= maxFailureBody {
+		e.Details["body"] = json.RawMessage(a.body)
+	}
+	return e
+}
+
+// sayExtent tells the caller how much of the list it has, and the call that goes on.
+func (r *request) sayExtent(first pages.Request, list *pages.List, hasFailed bool) {
+	e := incur.Extent{
+		More: list.Outlook == pages.More || hasFailed, Unsure: list.Outlook == pages.Unsure, Reason: list.Reason,
+		Total: list.Total(), Rows: list.Rows(), Paging: list.String(),
+	}
+	next, likelier := list.Next, list.Likelier()
+	switch {
+	case next == nil || r.effect() != incur.ReadOnly:
+	case e.Unsure && !hasFailed && r.offersAll:
+		e.Reason, e.Next = "This may be one page of a longer list; --all fetches every page.", map[string]string{allKey: "true"}
+	case likelier != nil && hasFailed:
+		e.Next = map[string]string{allKey: "true"}
+	case likelier != nil && e.More:
+		e.Reason = "This is one page of a longer list. The next is page 2, or page 1 if the service counts from 0."
+		e.Next, e.Without = r.difference(first, *likelier)
+	default:
+		e.Next, e.Without = r.difference(first, *next)
+	}
+	incur.SetExtent(r.call, e)
+}
+
+// difference returns the arguments that turn one request into another. If none
+// can, that is --all, which starts again from the first.
+func (r *request) difference(from, to pages.Request) (changes map[string]string, without []string) {
+	changes = map[string]string{}
+	before, after := from.URL.Query(), to.URL.Query()
+	leadsOn, isExact := false, from.URL.Path == to.URL.Path
+	for name, values := range after {
+		a, found := r.inputs.find(spec.InQuery, name)
+		switch {
+		case slices.Equal(values, before[name]):
+		case found && len(values) == 1:
+			changes[a.key] = values[0]
+			leadsOn = leadsOn || r.plan.LeadsOn(name)
+		default:
+			isExact = false
+		}
+	}
+	for _, v := range r.bodyValues(to.Body) {
+		switch {
+		case from.Body == to.Body, v.place == inBodyField && v.json == from.Body.Get(v.name):
+		case v.key == "":
+			isExact = false
+		default:
+			changes[v.key] = v.json.Text()
+		}
+	}
+	for _, v := range r.values {
+		if v.place == spec.InQuery && !v.required && before.Has(v.name) && !after.Has(v.name) && isExact {
+			without = append(without, v.key)
+		}
 	}
 	switch {
-	case first.listKey == "":
-		return rows.Array(), nil
-	case last.body.Kind() != jsonx.Object:
-		last = first
+	case leadsOn, isExact && len(changes) > 0:
+		return changes, without
+	case r.offersAll:
+		return map[string]string{allKey: "true"}, nil
 	}
-	return last.body.With(first.listKey, rows.Array()), nil
-}
-
-func isNotFound(err error) bool {
-	e := incur.AsError(err)
-	return e != nil && e.Code == CodeAPI && e.Details["status"] == http.StatusNotFound
-}
-
-func (p *pager) after(current page, so progress) following {
-	if p.own == nil {
-		return p.conventions.after(current, so)
-	}
-	changes := p.own(Page{Query: current.url.Query(), Header: current.header, Body: []byte(current.body)})
-	if len(changes) == 0 {
-		return following{}
-	}
-	next := *current.url
-	for key := range changes {
-		next.RawQuery = withoutKey(next.RawQuery, key)
-	}
-	next.RawQuery = strings.Trim(next.RawQuery+"&"+changes.Encode(), "&")
-	return following{url: &next}
-}
-
-// sayMore suggests the call that gets next in place of from, or --all if no flag can say the difference.
-func (r *request) sayMore(from, next *url.URL) {
-	changes := map[string]string{}
-	before := from.Query()
-	for name, values := range next.Query() {
-		i := slices.IndexFunc(r.inputs.list, func(a argument) bool { return a.place == spec.InQuery && a.name == name })
-		if i >= 0 && len(values) == 1 && !slices.Equal(values, before[name]) {
-			changes[r.inputs.list[i].key] = values[0]
-		}
-	}
-	onlyResizes := len(changes) == 1 && changes[r.pager.size] != ""
-	if (len(changes) == 0 || onlyResizes) && !r.wantsAll {
-		changes = map[string]string{allKey: "true"}
-	}
-	incur.HasMore(r.call, changes)
+	return nil, nil
 }

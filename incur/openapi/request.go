@@ -22,6 +22,7 @@ type request struct {
 	*command
 	call *incur.Call
 
+	values      []value
 	url         *url.URL
 	header      http.Header
 	body        *body // nil for none
@@ -39,6 +40,7 @@ func (c *command) newRequest(call *jsonContext) (*request, error) {
 		return nil, err
 	}
 	values := c.inputs.values(jsonx.Value(call.Args))
+	r.values = values
 	if r.url, err = c.address(base, values); err != nil {
 		return nil, err
 	}

@@ -19,27 +19,35 @@ import (
 	"github.com/incurgo/incur-go/output"
 )
 
-// maxResult bounds a response that is held in memory, and all the pages of one list.
+// maxResult bounds a response that is held in memory.
 const maxResult = 256 << 20
 
-// value sends the request, and returns its answer as JSON.
-func (r *request) value() (jsonx.Value, http.Header, error) {
+// answer is a success that has been read to its end.
+type answer struct {
+	status int
+	header http.Header
+	// body is empty if the service sent nothing.
+	body jsonx.Value
+}
+
+// answer sends the request, and reads its answer as JSON.
+func (r *request) answer() (answer, error) {
 	response, err := r.send()
 	if err != nil {
-		return "", nil, err
+		return answer{}, err
 	}
 	defer response.Body.Close()
 	if r.entry.Method == http.MethodHead {
-		return describeHead(response), response.Header, nil
+		return answer{response.StatusCode, response.Header, describeHead(response)}, nil
 	}
 	content, err := io.ReadAll(io.LimitReader(response.Body, maxResult+1))
 	if err == nil && len(content) > maxResult {
 		err = tooLarge("its answer", maxResult)
 	}
 	if err != nil {
-		return "", nil, r.brokenOff(err)
+		return answer{}, r.brokenOff(err)
 	}
-	return asJSON(content, response.Header.Get("Content-Type"), r.op.Result.Accept), response.Header, nil
+	return answer{response.StatusCode, response.Header, asJSON(content, response.Header.Get("Content-Type"), r.op.Result.Accept)}, nil
 }
 
 func describeHead(response *http.Response) jsonx.Value {
@@ -57,7 +65,7 @@ func asJSON(content []byte, sentType, askedType string) jsonx.Value {
 	text := bytes.TrimPrefix(content, []byte("\uFEFF"))
 	isMeantAsText := strings.HasPrefix(sentType, "text/") && askedType != "" && !spec.IsJSONType(askedType) && askedType != "*/*"
 	if len(bytes.TrimSpace(text)) == 0 && !isMeantAsText {
-		return "{}"
+		return ""
 	}
 	if v, err := jsonx.Compact(text); err == nil && !isMeantAsText && !spec.IsStreamType(sentType) {
 		return v

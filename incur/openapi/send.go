@@ -10,6 +10,7 @@ import (
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/process/tracing"
 	"github.com/incurgo/incur-go/internal/transport/origin"
+	"github.com/incurgo/incur-go/internal/transport/rawquery"
 )
 
 // send returns a response whose status is a success, or an error.
@@ -92,9 +93,9 @@ func (g *originGuard) RoundTrip(out *http.Request) (*http.Response, error) {
 		switch {
 		case c.place != spec.InQuery:
 		case !g.hasLeft:
-			out.URL.RawQuery = withPair(out.URL.RawQuery, c.key, escape(c.value))
+			out.URL.RawQuery = rawquery.With(out.URL.RawQuery, c.key, escape(c.value))
 		case out.URL.Query().Get(c.key) == c.value:
-			out.URL.RawQuery = withoutKey(out.URL.RawQuery, c.key)
+			out.URL.RawQuery = rawquery.Without(out.URL.RawQuery, c.key)
 		}
 	}
 	return transport.RoundTrip(out)

@@ -1,18 +1,16 @@
 package openapi
 
 import (
-	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/transport/rawquery"
 )
 
 // This file writes values in OpenAPI's styles.
 
-// escape leaves only the characters that mean nothing anywhere in a URL.
-func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
+func escape(text string) string { return rawquery.Escape(text) }
 
 func verbatim(text string) string { return text }
 
@@ -133,18 +131,4 @@ func appendDeep(pairs []pair, key string, v jsonx.Value, esc func(string) string
 		i++
 	}
 	return pairs
-}
-
-// withoutKey removes a key from a query, and leaves the rest as it is written.
-func withoutKey(query, key string) string {
-	return strings.Join(slices.DeleteFunc(strings.Split(query, "&"), func(part string) bool {
-		name, _, _ := strings.Cut(part, "=")
-		name, _ = url.QueryUnescape(name)
-		return name == key || part == ""
-	}), "&")
-}
-
-// withPair sets a key of a query to a value that is already escaped.
-func withPair(query, key, value string) string {
-	return strings.TrimPrefix(withoutKey(query, key)+"&"+escape(key)+"="+value, "&")
 }

@@ -36,9 +36,10 @@ func (d Definitions) Expand(schema jsonx.Value) (jsonx.Value, error) {
 	return expanded, e.err
 }
 
-// Outline is [Definitions.Expand] for the top of a schema alone, which is quicker. It is empty after a fault.
-func (d Definitions) Outline(schema jsonx.Value) jsonx.Value {
-	e := expander{find: d, deepest: 0, budget: expandLimit, skipsItems: true}
+// Outline is [Definitions.Expand] down to a level of properties, and without the items of
+// lists, which is quicker. It is empty after a fault.
+func (d Definitions) Outline(schema jsonx.Value, deepest int) jsonx.Value {
+	e := expander{find: d, deepest: deepest, budget: expandLimit, skipsItems: true}
 	return e.expand(schema, 0)
 }
 

@@ -166,13 +166,14 @@ func rankedTargets(data, schema jsonx.Value) []Target {
 		}
 	}
 	itself := []Target{{Row: schema}}
-	if hasIdentity(cmp.Or(data, schema.Get("properties"))) {
+	if HasIdentity(cmp.Or(data, schema.Get("properties"))) {
 		return slices.Concat(itself, ofObjects, others)
 	}
 	return slices.Concat(ofObjects, itself, others)
 }
 
-func hasIdentity(object jsonx.Value) bool {
+// HasIdentity reports whether an object has a name or an id of its own.
+func HasIdentity(object jsonx.Value) bool {
 	for key, member := range object.Members() {
 		if IdentityScore(key) > 0 || key == "metadata" && member.Get("name") != "" {
 			return true
