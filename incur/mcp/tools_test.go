@@ -83,11 +83,11 @@ func TestCalls(t *testing.T) {
 		{"panic", `{}`, `{"ok":false,"error":{"code":"INTERNAL","message":"panic: oh no"}}`},
 		{"count", `{"to":0}`, `{"ok":true,"data":[]}`},
 		{"count", `{"to":3}`, `{"ok":true,"data":[{"n":1},{"n":2},{"n":3}]}`},
-		{"count", `{"to":-1}`, `{"ok":true,"data":[{"n":1},{"n":2},{"n":3}],"meta":{"notice":"The list is cut short: count was stopped before its end, at the limit of 3 items`},
+		{"count", `{"to":-1}`, `{"ok":true,"data":[{"n":1},{"n":2},{"n":3}],"meta":{"more":true,"notice":"The list is cut short: count was stopped before its end, at the limit of 3 items`},
 		{"db_migrate", `{"to":-1}`, `{"ok":false,"data":[{"n":1},{"n":2},{"n":3}],"error":{"code":"STREAM_LIMIT"`},
 		{"count", `{"to":1,"fail":true}`, `{"ok":false,"data":[{"n":1}],"error":{"code":"BROKE","message":"it broke","hint":"Mend it.","details":{"at":1}}}`},
 		{"count", `{"fail":true}`, `{"ok":false,"error":{"code":"BROKE"`},
-		{"count", `{"to":-1,"pad":17000000}`, `"data":[],"meta":{"notice":"The list is cut short: count was stopped before its end, at the limit of 16 MiB`},
+		{"count", `{"to":-1,"pad":17000000}`, `"data":[],"meta":{"more":true,"notice":"The list is cut short: count was stopped before its end, at the limit of 16 MiB`},
 	})
 }
 

@@ -54,10 +54,10 @@ const allRows = `[{"id":1},{"id":2},{"id":3},{"id":4},{"id":5}]`
 func TestPagingConventions(t *testing.T) {
 	bare := func(s slice, _ http.Header) string { return s.rows }
 	for name, tc := range map[string]struct {
-		params, flags string
-		write         func(slice, http.Header) string
-		next, all     string
-		requests      int
+		params, flags   string
+		write           func(slice, http.Header) string
+		next, all, meta string
+		requests        int
 	}{
 		"a Link header": {params: "page#", next: "--page=2", all: allRows, requests: 3, write: func(s slice, h http.Header) string {
 			if h.Add("Link", `</v?page=1>; rel="first"`); s.next != "" {
@@ -83,12 +83,16 @@ func TestPagingConventions(t *testing.T) {
 		"the last id": {params: "starting_after", next: "--starting-after=2", all: `{"data":` + allRows + `,"has_more":false}`, requests: 3, write: func(s slice, _ http.Header) string {
 			return fmt.Sprintf(`{"data":%s,"has_more":%t}`, s.rows, s.next != "")
 		}},
-		"an offset and a total": {params: "offset#", next: "--offset=2", all: `{"total":5,"rows":` + allRows + `}`, requests: 3, write: func(s slice, _ http.Header) string {
+		"an offset and a total": {params: "offset#", next: "--offset=2", all: `{"total":5,"rows":` + allRows + `}`, meta: `,"meta":{"total":5}`, requests: 3, write: func(s slice, _ http.Header) string {
 			return `{"total":5,"rows":` + s.rows + `}`
 		}},
-		"a full page":                  {params: "page# per_page#", flags: "--per-page 2", next: "--per-page 2 --page=2", all: allRows, requests: 3, write: bare},
-		"pages smaller than asked for": {params: "page# per_page#", flags: "--per-page 9", all: allRows, requests: 3, write: bare},
-		"a number that is ignored":     {params: "page#", all: `[1]`, requests: 2, write: func(slice, http.Header) string { return `[1]` }},
+		// Nothing tells these the first page's number or the end, which costs a request each.
+		"a full page":                  {params: "page# per_page#", flags: "--per-page 2", next: "--per-page 2 --page=2", all: allRows, requests: 5, write: bare},
+		"pages smaller than asked for": {params: "page# per_page#", flags: "--per-page 9", all: allRows, requests: 5, write: bare},
+		"a number that is ignored": {
+			params: "page#", all: `[1]`, requests: 3, write: func(slice, http.Header) string { return `[1]` },
+			meta: `,"meta":{"notice":"The service gave the same rows again for the next page, which is taken for the end of the list."}`,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			sh, s := mounted(t, listing(tc.params), func(w http.ResponseWriter, r *http.Request) {
@@ -97,7 +101,7 @@ func TestPagingConventions(t *testing.T) {
 			equal(t, nextOf(t, call(sh, "op "+tc.flags)), tc.next)
 			s.take()
 			all := call(sh, "op --all "+tc.flags)
-			equal(t, all.Stdout, `{"ok":true,"data":`+tc.all+"}\n")
+			equal(t, all.Stdout, `{"ok":true,"data":`+tc.all+tc.meta+"}\n")
 			equal(t, len(s.take()), tc.requests)
 		})
 	}
