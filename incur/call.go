@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"strings"
+	"sync/atomic"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/term"
@@ -50,10 +51,28 @@ func (c *Call) WithContext(ctx context.Context) *Call {
 // Info describes the command. It is zero if none was found.
 func (c *Call) Info() CommandInfo { return c.inv.request.info(c.inv.app) }
 
-// Repeatable reports whether running the command again would be safe: it is
-// read-only or idempotent, and has neither sent an item nor taken from stdin.
+// Repeatable reports whether running the command again would be safe: it is read-only or
+// idempotent, or has said [NothingChanged], and has neither sent an item nor taken from stdin.
 func (c *Call) Repeatable() bool {
-	return c.Info().Idempotent && c.inv.delivery.sent.Load() == 0 && !c.inv.stdinUsed.Load()
+	isHarmless := c.Info().Idempotent || c.inv.runs.changedNothing()
+	return isHarmless && c.inv.delivery.sent.Load() == 0 && !c.inv.stdinUsed.Load()
+}
+
+// NothingChanged says that this run of the command has had no effect at all, as when a
+// service has turned its only request away. A command that writes is then [Call.Repeatable].
+func NothingChanged(c *Call) { c.inv.runs.markHarmless() }
+
+// runCount counts the runs of a command, and how many of them, from the first on, have changed nothing.
+type runCount struct{ begun, harmless atomic.Int64 }
+
+func (r *runCount) markHarmless() {
+	begun := r.begun.Load()
+	r.harmless.CompareAndSwap(begun-1, begun)
+}
+
+func (r *runCount) changedNothing() bool {
+	begun := r.begun.Load()
+	return begun > 0 && r.harmless.Load() == begun
 }
 
 // Header returns the first value of a header of the request that brought the

@@ -3,6 +3,7 @@ package incur
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -46,6 +47,9 @@ func (n *notes) addMeta(r response) {
 		notices = append(notices, "This is one page; there is more.")
 	case r.rows == "":
 		notices = append(notices, fmt.Sprintf("This is one page; there is more, %d rows in all.", *r.meta.Total))
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.meta.Upstream.Headers)) {
+		notices = append(notices, name+": "+r.meta.Upstream.Headers[name])
 	}
 	if r.dryRun && r.err == nil && !n.agent {
 		notices = append(notices, "Dry run: nothing was changed.")

@@ -23,7 +23,9 @@ type presenter struct {
 	agent, namesFormat bool
 	// onTerminal is set if a format for programs goes to a terminal.
 	onTerminal bool
-	tap        tap.Tap
+	// download is set if the bytes of a Download go to a terminal.
+	download *term.PlainText
+	tap      tap.Tap
 
 	// A stream keeps these from item to item. The delivery sends one item at a time.
 	items   int
@@ -33,10 +35,14 @@ type presenter struct {
 
 // newPresenter returns a presenter for the results of s, in the form that line asks for.
 func (c *cli) newPresenter(line *parsedLine, s *spec) *presenter {
-	return &presenter{
+	p := &presenter{
 		callState: c.callState, spec: s, output: line.output, agent: line.agent, namesFormat: line.namesFormat, tap: c.tap,
 		onTerminal: line.agent && term.IsTerminal(c.process.Stdout),
 	}
+	if s.raw && s.dynamic && term.IsTerminal(c.process.Stdout) {
+		p.download = new(term.PlainText)
+	}
+	return p
 }
 
 // present writes r. It returns the response as the caller got it, which is a
@@ -70,7 +76,7 @@ func (p *presenter) present(r response) response {
 		notes.addFailure(r.err)
 	}
 	if r.err == nil && p.output.quiet {
-		r.meta.CTA.Commands, r.rows = nil, ""
+		r.meta.CTA.Commands, r.meta.Upstream, r.rows = nil, output.Upstream{}, ""
 	}
 	if !failureOnStdout && (r.err != nil || !p.output.carriesMeta(p.spec)) {
 		notes.addMeta(r)
@@ -171,7 +177,7 @@ func (p *presenter) writesRecords() bool {
 func (p *presenter) writeItem(item shaping.Piece) (err error) {
 	p.tap.Item(item.Value)
 	if p.spec.raw {
-		return p.write(item.Value.(output.Raw))
+		return p.writeRaw(item.Value.(output.Raw))
 	}
 	if p.encoder == nil {
 		p.encoder = p.output.encoder(p.spec, item.Table)
@@ -191,6 +197,13 @@ func (p *presenter) writeItem(item shaping.Piece) (err error) {
 	}
 	p.items++
 	return p.write(text)
+}
+
+func (p *presenter) writeRaw(piece output.Raw) error {
+	if p.download != nil && !p.download.Admits(piece) {
+		return &Error{Code: CodeValidation, Message: "the answer is not plain text, so it is not shown", Hint: "Send it to a file, with > FILE."}
+	}
+	return p.write(piece)
 }
 
 func (p *presenter) itemText(item jsonx.Value) (_ []byte, err error) {

@@ -55,7 +55,7 @@ type Dynamic struct {
 	// Run does the work; an empty result is {}. Set one of Run, Stream and Download.
 	Run    func(c *Context[json.RawMessage]) (json.RawMessage, error)
 	Stream func(c *Context[json.RawMessage], send func(json.RawMessage) error) error
-	// Download streams raw bytes, on the command line only.
+	// Download streams raw bytes, on the command line only. It fails if a terminal would get control characters.
 	Download func(c *Context[json.RawMessage], send func(output.Raw) error) error
 
 	Columns  []output.Column

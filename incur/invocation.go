@@ -27,6 +27,7 @@ type invocation struct {
 	asker       asker
 	progress    progressList
 	suggestions suggestionList
+	runs        runCount
 	stdinUsed   atomic.Bool
 	keys        keyLog
 	made        sync.Map // the values of Once
@@ -145,6 +146,7 @@ func (inv *invocation) runCommand(c *Call) (any, error) {
 		}
 	}
 	args := input.Clone(inv.input.args).Interface() // each attempt gets the input as it was bound
+	inv.runs.begun.Add(1)
 	if s.streams {
 		return nil, inv.runStream(c, args)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/output"
 )
 
 // Extent says how much of a list a result holds. The zero value means all of it.
@@ -68,6 +69,23 @@ func flagNamed(c *Call, key string) *input.Field {
 		panic(fmt.Sprintf("incur: HasMore: %s has no flag with the JSON name %q", c.Command, key))
 	}
 	return fields[i]
+}
+
+// SetUpstream passes on, as meta.upstream, what the service behind a command has said
+// beside its data. The caller gets usual, or with --full-output full. Secrets are redacted.
+func SetUpstream(c *Call, usual, full output.Upstream) {
+	shown := usual
+	if c.inv.request.output.full {
+		shown = full
+	}
+	shown.Headers = maps.Clone(shown.Headers)
+	for name, value := range shown.Headers {
+		shown.Headers[name] = c.inv.redactor.Text(value)
+	}
+	if len(shown.Headers) == 0 {
+		shown.Headers = nil
+	}
+	c.inv.suggestions.setUpstream(shown)
 }
 
 // Warn tells the caller of something that does not make the call fail. It goes to

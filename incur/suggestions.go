@@ -23,7 +23,14 @@ type suggestionList struct {
 	mu       sync.Mutex
 	list     []output.Suggestion
 	extent   Extent
+	upstream output.Upstream
 	warnings []string
+}
+
+func (s *suggestionList) setUpstream(u output.Upstream) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.upstream = u
 }
 
 func (s *suggestionList) setExtent(e Extent) {
@@ -57,7 +64,7 @@ func (s *suggestionList) meta() (output.Meta, Extent) {
 	defer s.mu.Unlock()
 	return output.Meta{
 		More: s.extent.More, Total: s.extent.Total, Notice: s.extent.Reason, Warnings: slices.Clone(s.warnings),
-		CTA: output.CTA{Commands: append([]output.Suggestion(nil), s.list...)},
+		Upstream: s.upstream, CTA: output.CTA{Commands: append([]output.Suggestion(nil), s.list...)},
 	}, s.extent
 }
 
@@ -74,7 +81,7 @@ func (s *suggestionList) returnTo(mark *suggestionMark) {
 	if !mark.set {
 		*mark = suggestionMark{set: true, length: len(s.list)}
 	}
-	s.extent = Extent{}
+	s.extent, s.upstream = Extent{}, output.Upstream{}
 	s.list = s.list[:min(mark.length, len(s.list))]
 }
 

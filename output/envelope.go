@@ -51,7 +51,15 @@ type Meta struct {
 	Notice string `json:"notice,omitempty"`
 	// Warnings say what is amiss though the call went on, such as deprecated input.
 	Warnings []string `json:"warnings,omitempty"`
+	Upstream Upstream `json:"upstream,omitzero"`
 	CTA      CTA      `json:"cta,omitzero"`
+}
+
+// Upstream is what the HTTP service behind a command has said beside its data.
+type Upstream struct {
+	Status int `json:"status,omitempty"`
+	// Headers go by their names in lower case.
+	Headers map[string]string `json:"headers,omitempty"`
 }
 
 // CTA is the call to action: the commands that make sense next.

@@ -11,9 +11,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/incurgo/incur-go/incur"
@@ -24,7 +22,7 @@ import (
 
 // The codes of a mounted command's failures.
 const (
-	// CodeAPI is an answer that is no success. Its details hold the status and the body.
+	// CodeAPI is an answer that is no success. Its details hold the status, the body, and the request's method and path.
 	CodeAPI = "API_ERROR"
 	// CodeUnreachable is a request that got no answer, or only part of one.
 	CodeUnreachable = "API_UNREACHABLE"
@@ -37,34 +35,81 @@ const (
 	maxMessage     = 1000
 )
 
-func (r *request) refused(response *http.Response) error {
-	status := response.StatusCode
-	e := &incur.Error{Code: CodeAPI, Details: map[string]any{"status": status}, HTTPStatus: http.StatusBadGateway}
-	text, _ := io.ReadAll(io.LimitReader(response.Body, maxFailureBody)) // the status says enough
-	var said string
-	if body, err := jsonx.Compact(text); err == nil {
-		e.Details["body"], said = json.RawMessage(body), messageIn(body)
-	} else if len(text) > 0 && !slices.Contains(text, 0) {
-		e.Details["body"], said = string(text), messageInText(string(text))
+const unknownOutcome = "The request may have taken effect, so look before you send it again."
+
+// failure returns the error for an answer, with what is known of it as details. Its
+// message is headline, and then what the body says.
+func (r *request) failure(response *http.Response, headline string, body []byte) *incur.Error {
+	e := &incur.Error{Code: CodeAPI, Message: headline, HTTPStatus: http.StatusBadGateway}
+	e.Details = map[string]any{"status": response.StatusCode, "method": r.entry.Method, "path": r.url.EscapedPath()}
+	if headers := r.chosenHeaders(response.Header, explainsFailure); len(headers) > 0 {
+		e.Details["headers"] = headers
 	}
-	e.Message = strings.TrimSpace(fmt.Sprintf("%d %s", status, http.StatusText(status)))
+	body = body[:min(len(body), maxFailureBody)]
+	var said string
+	if value, err := jsonx.Compact(body); err == nil && !value.IsDeeperThan(jsonx.MaxDepth) {
+		e.Details["body"], said = json.RawMessage(value), messageIn(value)
+	} else if len(body) > 0 && !slices.Contains(body, 0) {
+		e.Details["body"], said = string(body), messageInText(string(body))
+	}
 	if said = strings.Join(strings.Fields(said), " "); said != "" {
 		e.Message += ": " + excerpt.UpTo(maxMessage, said)
 	}
+	return e
+}
 
+// refused explains an answer whose status is no success.
+func (r *request) refused(response *http.Response) error {
+	status := response.StatusCode
+	e := r.failure(response, statusLine(status), startOf(response.Body))
 	switch {
-	case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable:
-		e.Retryable, e.RetryAfter, e.HTTPStatus = true, retryAfter(response.Header), status
+	case isRateLimited(response, e.Message):
+		e.Retryable, e.RetryAfter, e.HTTPStatus = r.turnedAway(), delayIn(response.Header), http.StatusTooManyRequests
+	case status == http.StatusRequestTimeout:
+		e.Retryable, e.HTTPStatus = r.turnedAway(), status
+	case status == http.StatusServiceUnavailable:
+		e.Retryable, e.RetryAfter, e.HTTPStatus = r.isIdempotent() || !r.wasCarriedOut, delayIn(response.Header), status
+	case (status == http.StatusBadGateway || status == http.StatusGatewayTimeout) && r.isIdempotent():
+		e.Retryable, e.RetryAfter = true, delayIn(response.Header)
 	case status == http.StatusUnauthorized || status == http.StatusForbidden: // which our own callers must not take for ours
 		e.Hint = r.credentialsHint()
+	case status == http.StatusNotFound:
+		e.HTTPStatus = status
+		e.Hint = "The request was " + r.entry.Method + " " + shownURL(r.url) + ". Check its arguments, and the service's address."
 	case status/100 == 4 && status != http.StatusProxyAuthRequired && status != http.StatusMethodNotAllowed:
 		e.HTTPStatus = status
 	case status/100 == 3:
 		if target, err := response.Location(); err == nil {
 			e.Hint = "The redirect to " + shownURL(target) + " was not followed. If the service has moved, change its address."
 		}
+	case status/100 == 5 && status != http.StatusNotImplemented && r.effect() != incur.ReadOnly:
+		e.Hint = unknownOutcome
+	}
+	if r.wasCarriedOut && !e.Retryable && status/100 != 3 {
+		e.RetryAfter, e.Hint = 0, "This is the answer after a redirect. "+unknownOutcome
 	}
 	return e
+}
+
+func statusLine(status int) string {
+	return strings.TrimSpace(fmt.Sprintf("%d %s", status, http.StatusText(status)))
+}
+
+// startOf returns as much of a body as a failure keeps. The failure stands even if it cannot be read.
+func startOf(body io.Reader) []byte {
+	text, _ := io.ReadAll(io.LimitReader(body, maxFailureBody))
+	return text
+}
+
+// turnedAway notes that the last request had no effect, and reports whether the call can be made again.
+func (r *request) turnedAway() (isRetryable bool) {
+	if r.wasCarriedOut {
+		return r.isIdempotent()
+	}
+	if r.body == nil || r.body.length() >= 0 { // What was read from a pipe is gone.
+		incur.NothingChanged(r.call)
+	}
+	return true
 }
 
 func (r *request) credentialsHint() string {
@@ -80,18 +125,26 @@ func (r *request) credentialsHint() string {
 
 // messageIn finds the text for a person in the usual shapes of an error.
 func messageIn(body jsonx.Value) string {
-	if body.Kind() == jsonx.String {
+	const levels = 6
+	return messageWithin(levels, body)
+}
+
+func messageWithin(levels int, body jsonx.Value) string {
+	switch {
+	case body.Kind() == jsonx.String:
 		return body.Text()
+	case levels == 0:
+		return ""
 	}
 	var messages []string
 	for item := range body.Items() {
-		if message := messageIn(item); message != "" {
+		if message := messageWithin(levels-1, item); message != "" {
 			messages = append(messages, message)
 		}
 	}
-	for _, key := range []string{"message", "Message", "error_description", "detail", "error", "errors", "msg", "errorMessage", "title"} {
-		if len(messages) == 0 && body.Get(key) != "" {
-			if message := messageIn(body.Get(key)); message != "" {
+	for _, key := range []string{"message", "Message", "error_description", "detail", "error", "errors", "errorDetail", "msg", "errorMessage", "title"} {
+		if member := body.Get(key); member != "" {
+			if message := messageWithin(levels-1, member); message != "" {
 				return message
 			}
 		}
@@ -110,23 +163,6 @@ func messageInText(text string) string {
 	return spec.Plain(text)
 }
 
-// retryAfter reads seconds or a date.
-func retryAfter(header http.Header) time.Duration {
-	text := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(text, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	at, err := http.ParseTime(text)
-	if err != nil {
-		return 0
-	}
-	now, err := http.ParseTime(header.Get("Date")) // the server's clock, where it tells
-	if err != nil {
-		now = time.Now()
-	}
-	return max(at.Sub(now), 0)
-}
-
 // unreachable explains a request that got no answer. A write is retryable only if it was never sent.
 func (r *request) unreachable(err error) error {
 	if ended := r.call.Context().Err(); ended != nil {
@@ -135,14 +171,14 @@ func (r *request) unreachable(err error) error {
 	network, _ := errors.AsType[*net.OpError](err)
 	e := &incur.Error{
 		Code: CodeUnreachable, Message: fmt.Sprintf("%s did not answer: %v", r.url.Host, withoutURL(err)), Cause: err,
-		Retryable: r.isIdempotent() || network != nil && network.Op == "dial", HTTPStatus: http.StatusBadGateway,
+		Retryable: r.isIdempotent() || network != nil && network.Op == "dial" && r.turnedAway(), HTTPStatus: http.StatusBadGateway,
 		Hint: "Check the network and the service's address.",
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		e.HTTPStatus = http.StatusGatewayTimeout
 	}
 	if !e.Retryable {
-		e.Hint = "The request may have taken effect, so look before you send it again."
+		e.Hint = unknownOutcome
 	}
 	return e
 }
@@ -152,10 +188,14 @@ func (r *request) brokenOff(err error) error {
 	if own, ok := errors.AsType[*incur.Error](err); ok {
 		return own
 	}
-	return cmp.Or[error](r.call.Context().Err(), &incur.Error{
+	e := &incur.Error{
 		Code: CodeUnreachable, Message: "the service accepted the request, but its answer broke off: " + err.Error(), Cause: err,
 		Retryable: r.isIdempotent(), HTTPStatus: http.StatusBadGateway,
-	})
+	}
+	if !e.Retryable {
+		e.Hint = unknownOutcome
+	}
+	return cmp.Or[error](r.call.Context().Err(), e)
 }
 
 func tooLarge(what string, limit int) error {

@@ -33,6 +33,8 @@ type Options struct {
 	BaseURLFor func(c *incur.Call) string
 	// Client sends the requests, and fetches URL. It defaults to [http.DefaultClient].
 	Client *http.Client
+	// ResponseHeaders names further headers that every caller gets, in meta.upstream or a failure's details.
+	ResponseHeaders []string
 
 	// EnvPrefix begins the variables' names. It defaults to the names of the app
 	// and the mount, as in TOOL_API.

@@ -28,6 +28,8 @@ type request struct {
 	body        *body // nil for none
 	credentials []credential
 	wantsAll    bool
+	// wasCarriedOut is set once a write has been answered with 303, which leads to its result.
+	wasCarriedOut bool
 }
 
 func (c *command) newRequest(call *jsonContext) (*request, error) {

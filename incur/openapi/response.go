@@ -12,10 +12,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -103,9 +101,6 @@ func (r *request) copyTo(send func(output.Raw) error) error {
 	content := withProgress(r.call, "Downloading", response.ContentLength, response.Body)
 	for buffer := make([]byte, 64<<10); ; {
 		n, err := content.Read(buffer)
-		if !r.call.Agent && drivesTerminal(buffer[:n]) {
-			return &incur.Error{Code: incur.CodeValidation, Message: "the answer is not plain text, so it is not shown", Hint: "Send it to a file, with > FILE."}
-		}
 		if n > 0 {
 			if err := send(bytes.Clone(buffer[:n])); err != nil {
 				return err
@@ -118,8 +113,4 @@ func (r *request) copyTo(send func(output.Raw) error) error {
 			return r.brokenOff(err)
 		}
 	}
-}
-
-func drivesTerminal(content []byte) bool {
-	return bytes.ContainsFunc(content, func(r rune) bool { return term.IsControl(r) && !strings.ContainsRune("\t\r\n", r) })
 }

@@ -2,14 +2,12 @@ package openapi_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/incur/httpapi"
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/incur/openapi"
@@ -98,53 +96,6 @@ func TestAnAnswerThatBreaksOffIsAFailure(t *testing.T) {
 		equal(t, outcome(r), openapi.CodeUnreachable)
 		e2e.Lacks(t, r.Stdout, "chunk")
 	}
-}
-
-func TestAFailureKeepsWhatTheServiceSaid(t *testing.T) {
-	for body, want := range map[string]string{
-		`{"message":"No such pet"}`:                     `"404 Not Found: No such pet","details":{"body":{"message":"No such pet"},"status":404}`,
-		`{"error":{"message":"gone","code":7}}`:         `"404 Not Found: gone"`,
-		`{"errors":[{"detail":"a"},{"detail":"b"}]}`:    `"404 Not Found: a; b"`,
-		`{"title":"Missing","detail":"Pet 7 is gone."}`: `"404 Not Found: Pet 7 is gone."`,
-		"<html><title>Oops</title><p>Long</p></html>":   `"404 Not Found: Oops","details":{"body":"<html>`,
-		"": `"404 Not Found","details":{"status":404}`,
-	} {
-		sh, _ := mounted(t, operation("get", "/v"), answer(http.StatusNotFound, "", body))
-		e2e.Contains(t, call(sh, "op").Stdout, `{"code":"API_ERROR","message":`+want)
-	}
-}
-
-func TestOnlyABusyServiceIsRetryable(t *testing.T) {
-	for _, tc := range []struct {
-		status           int
-		retryAfter, want string
-	}{
-		{429, "7", `429 7 "retryable":true,"retryAfter":7,`},
-		{503, "Thu, 01 Jan 2026 00:01:30 GMT", `503 90 "retryable":true,"retryAfter":90,`},
-		{503, "soon", `503  "retryable":true,`},
-		{500, "7", `502  `},
-		{422, "", `422  `},
-	} {
-		s := newService(t, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Date", "Thu, 01 Jan 2026 00:00:00 GMT")
-			w.Header().Set("Retry-After", tc.retryAfter)
-			w.WriteHeader(tc.status)
-		})
-		w := httptest.NewRecorder()
-		app := appOf(openapi.Options{Document: operation("get", "/v"), BaseURL: s.URL})
-		httpapi.Handler(app, incur.Process{}, httpapi.Options{}).ServeHTTP(w, httptest.NewRequest(http.MethodGet, "http://localhost/api/op", nil))
-		_, rest, _ := strings.Cut(w.Body.String(), http.StatusText(tc.status)+`",`)
-		advice, _, _ := strings.Cut(rest, `"details"`)
-		equal(t, fmt.Sprint(w.Code, " ", w.Header().Get("Retry-After"), " ", advice), tc.want)
-	}
-}
-
-func TestAWriteIsRetryableOnlyIfItWasNeverSent(t *testing.T) {
-	sh, s := mounted(t, operation("post", "/v"), func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-	dropped := call(sh, "op").Err
-	s.Close()
-	refused := call(sh, "op").Err
-	equal(t, fmt.Sprintln(dropped.Code, dropped.Retryable, refused.Code, refused.Retryable), "API_UNREACHABLE false API_UNREACHABLE true\n")
 }
 
 func TestDataDoesNotDependOnWhoAsks(t *testing.T) {

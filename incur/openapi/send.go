@@ -38,11 +38,17 @@ func (r *request) send() (*http.Response, error) {
 	if err != nil {
 		return nil, r.unreachable(err)
 	}
-	if response.StatusCode/100 != 2 {
+	r.passOn(response)
+	if !r.isSuccess(response.StatusCode) {
 		defer response.Body.Close()
 		return nil, r.refused(response)
 	}
 	return response, nil
+}
+
+// isSuccess also takes a 304 for a write, where the document has it: the state is already as it was asked for.
+func (c *command) isSuccess(status int) bool {
+	return status/100 == 2 || status == http.StatusNotModified && c.op.Result.Unchanged != ""
 }
 
 // client returns the author's client, made to keep credentials at the request's origin.
@@ -61,6 +67,7 @@ type originGuard struct {
 func (g *originGuard) checkRedirect(next *http.Request, via []*http.Request) error {
 	isRead := g.entry.Method == http.MethodGet || g.entry.Method == http.MethodHead
 	g.hasLeft = g.hasLeft || !origin.Same(next.URL, g.url)
+	g.wasCarriedOut = g.wasCarriedOut || !isRead && next.Response.StatusCode == http.StatusSeeOther
 	switch {
 	case len(via) >= origin.MaxRequests:
 		return http.ErrUseLastResponse

@@ -2,6 +2,7 @@ package term
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,6 +20,30 @@ func SafeLine(text string) string { return escape(text, "") }
 // IsControl reports whether a terminal would act on r rather than show it.
 func IsControl(r rune) bool {
 	return unicode.IsControl(r) || r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+}
+
+// PlainText checks a stream of bytes that goes to a terminal. The zero value is ready to use.
+type PlainText struct {
+	// begun is the start of a character that the next piece completes.
+	begun []byte
+}
+
+// Admits reports whether the stream's next piece holds nothing that a terminal would
+// act on, other than tabs and the ends of lines. The text need not be UTF-8.
+func (p *PlainText) Admits(piece []byte) bool {
+	text := append(p.begun, piece...)
+	for utf8.FullRune(text) {
+		r, size := utf8.DecodeRune(text)
+		if size == 1 {
+			r = rune(text[0]) // A terminal may read a stray byte as Latin-1, which has controls too.
+		}
+		if IsControl(r) && r != '\t' && r != '\r' && r != '\n' {
+			return false
+		}
+		text = text[size:]
+	}
+	p.begun = slices.Clone(text)
+	return true
 }
 
 func escape(text, keep string) string {

@@ -82,6 +82,9 @@ func Components(offsetKey string) jsonx.Value {
 		member{"more?", boolean, "The data is one page of a longer list."},
 		member{key: "notice?", schema: text},
 		member{key: "warnings?", schema: listOf(text)},
+		member{"upstream?", object(
+			member{key: "status?", schema: integer}, member{key: "headers?", schema: `{"type":"object","additionalProperties":` + text + `}`},
+		), "What the service behind the command has said beside its data."},
 		member{key: "cta?", schema: object(member{key: "commands", schema: listOf(Ref("Suggestion"))})},
 	))
 	all.Set("Suggestion", described("A command line that makes sense next.", object(

@@ -120,7 +120,7 @@ func (x index) operation(number int) (*Operation, error) {
 		Description: part.Get("description").Text(), Server: part.Get("server").Text(),
 		Result: Result{
 			Kind: ResultKind(result.Get("kind").Text()), Accept: result.Get("accept").Text(), StreamType: result.Get("streamType").Text(),
-			Schema: result.Get("schema"), HasLink: result.Get("hasLink") == "true",
+			Schema: result.Get("schema"), HasLink: result.Get("hasLink") == "true", Unchanged: result.Get("unchanged").Text(),
 		},
 	}
 	for together := range part.Get("security").Items() {

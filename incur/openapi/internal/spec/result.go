@@ -41,7 +41,7 @@ func streamBeside(types []string) string {
 
 func (d *document) result(p place) Result {
 	types, response := d.successTypes(p)
-	r := Result{Kind: Value, StreamType: streamBeside(types)}
+	r := Result{Kind: Value, StreamType: streamBeside(types), Unchanged: d.unchanged(p)}
 	if r.StreamType != "" {
 		types = slices.DeleteFunc(types, IsStreamType)
 	}
@@ -75,6 +75,16 @@ func (d *document) result(p place) Result {
 		r.Schema = ""
 	}
 	return r
+}
+
+// unchanged returns what a write's 304 means, or "". To a read it means that the caller gets no data.
+func (d *document) unchanged(p place) string {
+	responses, _ := d.files.resolve(p.own["responses"])
+	if p.method == "GET" || p.method == "HEAD" || responses.Get("304") == "" {
+		return ""
+	}
+	response, _ := d.files.resolve(responses.get("304"))
+	return cmp.Or(summarize(d.files.text(response.get("description"))), "Not Modified")
 }
 
 func isBytesType(mediaType string) bool {

@@ -161,6 +161,8 @@ type Result struct {
 	StreamType string      `json:"streamType,omitempty"`
 	Schema     jsonx.Value `json:"schema,omitempty"`
 	HasLink    bool        `json:"hasLink,omitempty"`
+	// Unchanged is what a 304 means, if the operation is a write that has one.
+	Unchanged string `json:"unchanged,omitempty"`
 }
 
 // ResultKind is how a result is passed on.
