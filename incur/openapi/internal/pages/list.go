@@ -112,7 +112,7 @@ func (l *List) check(pg *page) error {
 		return nil
 	}
 	main := l.piles.main()
-	hasPlace := slices.ContainsFunc(main, func(p *pile) bool { return p.path.In(pg.Body).Kind() == jsonx.Array })
+	hasPlace := slices.ContainsFunc(pg.lists, func(list field) bool { return main.find(list.path) != nil })
 	switch kind := l.first.Body.Kind(); {
 	case pg.Body == "":
 		return &BadPage{Why: "it is empty"}
@@ -159,7 +159,8 @@ func (l *List) keep(pg *page) {
 		}
 	}
 	if l.pages++; l.pages == 1 {
-		l.first, l.skipped = pg, l.rowsBefore(pg)
+		l.first = pg
+		l.skipped = l.rowsBefore(pg)
 	}
 	if l.pages == 1 || pg.Body.Kind() != jsonx.Null && (l.length > 0 || l.way == byService) {
 		l.last = pg

@@ -129,7 +129,7 @@ func (l *List) decide(pg *page, n named, loops bool) {
 		if n.request != nil {
 			l.pause(l.Reason)
 		}
-	case loops && (saysMore || !isEmpty):
+	case loops && (saysMore || !isEmpty || n.request.key() != pg.sent.key()): // Some lists end in an empty page that names itself.
 		l.stop("The service named a page that was already read, so the list stops there.")
 	case loops, isEmpty && (saysEnd || l.hasAllCounted() && !saysMore):
 		l.end("")
@@ -144,7 +144,7 @@ func (l *List) decide(pg *page, n named, loops bool) {
 	}
 }
 
-// isUnread reports a page that has data, but no list where one is expected.
+// isUnread reports a page that has no list where one is expected, and cannot be taken for an empty one.
 func (l *List) isUnread(pg *page) bool {
 	if l.HasRows() || !l.plan.HasParams() && len(pg.signs[nextRole]) == 0 {
 		return false
@@ -152,7 +152,8 @@ func (l *List) isUnread(pg *page) bool {
 	if _, isStated := l.plan.stated[rowsRole]; isStated {
 		return slices.ContainsFunc(pg.lists, func(list field) bool { return !list.value.IsEmpty() })
 	}
-	return pg.hasContent && len(l.declared.lists) == 0 || pg.Body.Kind() == jsonx.String
+	isMissing := pg.Body == "" && pg.Status != http.StatusNoContent
+	return isMissing || pg.hasContent && len(l.declared.lists) == 0 || pg.Body.Kind() == jsonx.String
 }
 
 // guess sets what follows a page that names no other.
@@ -259,30 +260,32 @@ func (l *List) numberOf(pg *page) (number int, isKnown bool) {
 
 // Likelier returns page 2 if Next is a page 1 that probably repeats the first. Otherwise it returns nil.
 func (l *List) Likelier() *Request {
-	if _, isKnown := l.numberOf(l.first); isKnown || l.Next == nil || !l.mayRepeatFirst(*l.Next) {
+	if l.Next == nil || !l.mayRepeatFirst(*l.Next) {
 		return nil
 	}
 	return l.Next.withNumber(l.plan.page, 2)
 }
 
 func (l *List) mayRepeatFirst(r Request) bool {
-	page := l.plan.page
-	return l.way != byService && l.pages == 1 && page.exists() && l.first.sent.get(page) == "" && r.get(page) == "1"
+	_, isKnown := l.numberOf(l.first)
+	return !isKnown && l.way != byService && l.pages == 1 && l.plan.page.exists() && r.get(l.plan.page) == "1"
 }
 
 // afterRepeat sets what follows a page that had only rows which came before.
 func (l *List) afterRepeat(pg *page) {
 	const why = "The service gave the same rows again, so the list stops there."
-	// Rows that came before in another order show that the pages do not run as was guessed.
 	rows := l.piles.main().rowsIn(pg)
-	isReordered := rows.Len() > 1 && !slices.Equal(idsOf(rows), idsOf(l.piles.main().rowsIn(l.last)))
+	last := l.piles.main().rowsIn(l.last)
+	isLast := rows == last || idOf(firstOf(rows)) != "" && slices.Equal(idsOf(rows), idsOf(last))
 	switch {
 	case l.mayRepeatFirst(pg.sent):
 		l.Next = pg.sent.withNumber(l.plan.page, 2)
-	case l.way != byGuess, l.pages == 1 && l.Outlook == More, isReordered && l.pages == 1:
+	case l.way != byGuess, l.pages == 1 && (l.Outlook == More || !isLast): // The pages do not run as was guessed.
 		l.stop(why)
-	default:
+	case isLast:
 		l.endPastLast("gave the same rows again")
+	default:
+		l.end("The service gave earlier rows again for the next page, which is taken for the end of the list.")
 	}
 }
 

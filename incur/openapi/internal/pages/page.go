@@ -83,13 +83,18 @@ func (p *Plan) read(sent Request, a Answer, isBackwards bool) *page {
 	pg := &page{Answer: a, sent: sent, signs: map[role][]field{}, hasContent: a.Body.Kind() == jsonx.String}
 	fields := pg.collect(pg.headerFields(), nil, a.Body)
 	isThing := !p.HasParams() && keypath.HasIdentity(a.Body) // Its own total, say, counts no rows.
+	hasNull := slices.ContainsFunc(fields, func(f field) bool { return f.value == "null" }) // A null may stand for the list.
+	mayBeRows := slices.DeleteFunc(slices.Clone(pg.lists), func(list field) bool { return p.rankOf(list) == aside })
 	for _, f := range fields {
 		r := p.roleOf(f, isBackwards)
+		if r == "" && !hasNull && len(f.path) > 1 && !slices.ContainsFunc(f.path[:len(f.path)-1], isHolder) {
+			pg.hasContent = true
+		}
 		_, isStated := p.stated[map[role]role{cursorRole: nextRole, lastRole: moreRole, countRole: totalRole}[r]]
 		if _, isOverruled := p.stated[r]; r == "" || isStated || isOverruled {
 			continue
 		}
-		if f.header != "" || !isThing && pg.isAboutList(f.path) {
+		if f.header != "" || !isThing && isAboutList(f.path, mayBeRows) {
 			pg.signs[r] = append(pg.signs[r], f)
 		}
 	}
@@ -125,15 +130,13 @@ func (pg *page) collect(fields []field, at keypath.Path, v jsonx.Value) []field 
 	case v.Kind() == jsonx.Array:
 		pg.lists = append(pg.lists, field{place{path: at}, name, v})
 		return fields
+	case len(at) == maxDepth || v.Len() > maxMembers:
+		pg.hasContent = true
+		return fields
 	}
-	isMap := len(at) == maxDepth || v.Len() > maxMembers
-	hasNull := false // A null may stand for the list.
 	for key, member := range v.Members() {
-		if hasNull = hasNull || member == "null"; !isMap {
-			fields = pg.collect(fields, at.Child(key), member)
-		}
+		fields = pg.collect(fields, at.Child(key), member)
 	}
-	pg.hasContent = pg.hasContent || isMap || len(at) > 0 && !hasNull && !v.IsEmpty() && !slices.ContainsFunc(at, isHolder)
 	return fields
 }
 
@@ -146,12 +149,12 @@ func isHolder(step keypath.Step) bool {
 }
 
 // isAboutList reports whether a value stands beside a list or one of its parents, or in a holder that does.
-func (pg *page) isAboutList(at keypath.Path) bool {
+func isAboutList(at keypath.Path, lists []field) bool {
 	parent := at[:max(len(at)-1, 0)]
 	for len(parent) > 0 && isHolder(parent[len(parent)-1]) {
 		parent = parent[:len(parent)-1]
 	}
-	return len(parent) == 0 || len(pg.lists) == 0 || slices.ContainsFunc(pg.lists, func(list field) bool {
+	return len(parent) == 0 || len(lists) == 0 || slices.ContainsFunc(lists, func(list field) bool {
 		return len(list.path) > len(parent) && slices.Equal(list.path[:len(parent)], parent)
 	})
 }

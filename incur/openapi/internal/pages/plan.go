@@ -176,7 +176,8 @@ func (p *Plan) MayHavePages(anyList bool) bool {
 		hasLinks = hasLinks || isOneOf(" links paging pagination ", name)
 	}
 	declared := p.read(Request{}, Answer{Body: p.sample}, false)
-	return p.sample == "[]" || hasList && hasLinks || len(declared.lists) > 0 && (p.HasParams() || len(declared.signs[nextRole]) > 0)
+	mayHaveList := len(declared.lists) > 0 || p.sample == "null"
+	return p.sample == "[]" || hasList && hasLinks || mayHaveList && (p.HasParams() || len(declared.signs[nextRole]) > 0)
 }
 
 // sampleOf returns a value of schema whose lists are empty, and whose scalars are null or false.

@@ -81,9 +81,9 @@ func (p *pile) unseen(list jsonx.Value) jsonx.Value {
 	return fresh.Array()
 }
 
-// hasHad reports whether list is the latest one again, or holds only rows that came before.
+// hasHad reports whether list is the first or the latest one again, or holds only rows that came before.
 func (p *pile) hasHad(list jsonx.Value) bool {
-	if list == p.latest || p.unseen(list).IsEmpty() {
+	if list == p.latest || p.count > 0 && list == p.parts[0] || p.unseen(list).IsEmpty() {
 		return true
 	}
 	ids := idsOf(list) // A row's other fields may have changed between two requests.
