@@ -92,9 +92,9 @@ func (a *App) examplesOf(n *node, examples []Example) []manual.Example {
 }
 
 // addToManifest adds n and all below it. published holds the global flags that the groups above have listed.
-func (t *treeReader) addToManifest(m *surface.Manifest, n *node, published []*input.Model) {
+func (t *treeReader) addToManifest(m *surface.Draft, n *node, published []*input.Model) {
 	if n.isCommand() {
-		if command, err := t.app.manifestCommand(n, published); err != nil {
+		if command, err := t.app.manifestCommand(m, n, published); err != nil {
 			t.leaveOutFaulty(n, err)
 		} else {
 			m.Commands = append(m.Commands, command)
@@ -136,7 +136,7 @@ func (a *App) manifestEntry(n *node, t traits, examples []Example) surface.Entry
 	}
 }
 
-func (a *App) manifestCommand(n *node, published []*input.Model) (surface.Command, error) {
+func (a *App) manifestCommand(m *surface.Draft, n *node, published []*input.Model) (surface.Command, error) {
 	page, err := a.commandPage(n, false)
 	if err != nil {
 		return surface.Command{}, err
@@ -147,6 +147,9 @@ func (a *App) manifestCommand(n *node, published []*input.Model) (surface.Comman
 		Idempotent: a.info(n).Idempotent, LocalOnly: s.LocalOnly || s.raw, Hosted: page.Hosted, Streams: page.Streams, Raw: s.raw,
 	}
 	c.Add(s.args)
+	if dynamic, ok := s.handler.runner.(*dynamicRunner); ok {
+		c.AddSource(dynamic.source(&m.Linker))
+	}
 	addUnpublished(&c.Input, s.globals, published)
 	for _, builtin := range a.usefulFlags(n, nil) {
 		if argv.Scope(s.fields).Owner(builtin.Label()) != nil && !page.Hosted {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/incurgo/incur-go/internal/describe/surface"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -136,6 +137,20 @@ func (h *dynamicRunner) outputSchema() (jsonx.Value, error) {
 		return readSchema("Output", h.def.OutputFunc())
 	}
 	return readSchema("Output", h.def.Output)
+}
+
+// source returns what a manifest cannot learn from the published schemas. A mounted API supplies its own.
+func (h *dynamicRunner) source(l *jsonschema.Linker) surface.Source {
+	for _, a := range h.def.Annotations {
+		if describe, ok := a.value.(surface.Describer); ok {
+			return describe(l)
+		}
+	}
+	result := h.def.Output
+	if h.def.OutputFunc != nil {
+		result = h.def.OutputFunc()
+	}
+	return surface.SourceOf(l, h.def.Input, result)
 }
 
 func readSchema(field string, text json.RawMessage) (jsonx.Value, error) {

@@ -165,7 +165,7 @@ func (l *Listing) OpenGlobals() []string {
 // loads every [Lazy], and fails if anything is left out. Package manifest prints it.
 func (l *Listing) Manifest() (json.RawMessage, error) {
 	t, a := &l.tree, l.tree.app
-	m := surface.Manifest{Format: surface.Format, Name: a.name, Version: a.Version(), Docs: a.opts.Docs, Commands: []surface.Command{}}
+	m := surface.Draft{Manifest: surface.Manifest{Name: a.name, Version: a.Version(), Docs: a.opts.Docs, Commands: []surface.Command{}}}
 	if a.opts.Config != nil {
 		m.ConfigFiles = a.opts.Config.Paths
 	}
@@ -176,8 +176,7 @@ func (l *Listing) Manifest() (json.RawMessage, error) {
 	if err := l.Err(); err != nil {
 		return nil, err
 	}
-	text, err := jsonx.Marshal(m)
-	return json.RawMessage(text), err
+	return m.Encode()
 }
 
 // ConfigSchema returns the JSON Schema of the app's config file, for editors.

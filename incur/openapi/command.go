@@ -51,6 +51,7 @@ func (c *command) definition() incur.Dynamic {
 		Description: c.description(), Effect: c.effect(), DryRun: true, Idempotent: c.isIdempotent(),
 		Input: json.RawMessage(c.inputs.schema()), OutputFunc: c.outputSchema, Secrets: c.secretVariables(), Columns: c.change.Columns,
 	}
+	d.Annotations = append(d.Annotations, sourceKey.Annotate(c.source))
 	for _, in := range c.inputs.list {
 		if in.place == spec.InPath {
 			d.Positionals = append(d.Positionals, in.key)

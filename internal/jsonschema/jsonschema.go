@@ -66,3 +66,42 @@ func Choices(schema jsonx.Value) []jsonx.Value {
 	}
 	return slices.Collect(schema.Get("enum").Items())
 }
+
+// ImpliedTypes is [Types], but for a schema that names none it goes by the choices, properties or items, as the binder does.
+func ImpliedTypes(schema jsonx.Value) []string {
+	types := Types(schema)
+	if len(types) > 0 {
+		return types
+	}
+	for _, v := range Choices(schema) {
+		types = append(types, typeOf(v))
+	}
+	switch {
+	case len(types) > 0:
+		return Distinct(types)
+	case schema.Get("properties").Len() > 0:
+		return []string{"object"}
+	case schema.Get("items") != "":
+		return []string{"array"}
+	}
+	return nil
+}
+
+func typeOf(v jsonx.Value) string {
+	if number := Number(v); number != nil && number.IsInt() {
+		return "integer"
+	}
+	return v.Kind().String()
+}
+
+// OfType returns schema for only those of its values that have the type name.
+func OfType(schema jsonx.Value, name string) jsonx.Value {
+	if name == "null" {
+		return `{"type":"null"}`
+	}
+	isOther := func(v jsonx.Value) bool { return typeOf(v) != name && v.Kind().String() != name }
+	if own := slices.DeleteFunc(slices.Collect(schema.Get("enum").Items()), isOther); len(own) > 0 {
+		schema = schema.With("enum", List(own))
+	}
+	return schema.With("type", jsonx.Quote(name))
+}

@@ -117,7 +117,7 @@ func joined(keyword string, first, next jsonx.Value) jsonx.Value {
 		return common(keyword, first, next)
 	case IsTighter(keyword, next, first):
 		return next
-	case holdingOf(keyword) != holdsNone || slices.Contains([]string{"const", "pattern", "format", "multipleOf"}, keyword):
+	case holdingOf(keyword) != holdsNone || slices.Contains([]string{"$ref", "const", "pattern", "format", "multipleOf"}, keyword):
 		return ""
 	}
 	return first

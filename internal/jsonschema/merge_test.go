@@ -28,7 +28,7 @@ func TestMergeSaysWhatAllPartsSay(t *testing.T) {
 }
 
 func TestFormsHoldABranchOfEachUnion(t *testing.T) {
-	got := Forms(`{"allOf":[{"anyOf":[{"minimum":1},{"minimum":2}]},{"anyOf":[{"maximum":3}]}]}`)
+	got := Library(nil).Forms(`{"allOf":[{"anyOf":[{"minimum":1},{"minimum":2}]},{"anyOf":[{"maximum":3}]}]}`)
 	if want := []jsonx.Value{`{"maximum":3,"minimum":1}`, `{"maximum":3,"minimum":2}`}; !slices.Equal(got, want) {
 		t.Errorf("got %s", got)
 	}
@@ -36,7 +36,7 @@ func TestFormsHoldABranchOfEachUnion(t *testing.T) {
 	for i := range 12 {
 		unions = append(unions, jsonx.Value(fmt.Sprintf(`{"oneOf":[{"minimum":%d},{}]}`, i)))
 	}
-	if got := len(Forms(`{"allOf":` + List(unions) + `}`)); got != maxForms {
+	if got := len(Library(nil).Forms(`{"allOf":` + List(unions) + `}`)); got != MaxForms+1 {
 		t.Errorf("got %d forms", got)
 	}
 }

@@ -3,8 +3,6 @@ package surface
 import (
 	"slices"
 	"strings"
-
-	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
 // Change is one difference between two manifests that a caller could notice.
@@ -17,7 +15,11 @@ type Change struct {
 
 // Diff lists what has changed from before to after, the breaks first. Help and the tool's version are not compared.
 func Diff(before, after Manifest) []Change {
+	if before.Revision == 0 || after.Revision == 0 {
+		before, after = before.unrevised(), after.unrevised()
+	}
 	d := differ{before: newTree(before), after: newTree(after)}
+	d.schemas = schemaDiffer{before: before.library(), after: after.library(), known: map[pair]*contrast{}}
 	d.record("", compareTools(before, after))
 	d.groups()
 	d.commands()
@@ -26,6 +28,7 @@ func Diff(before, after Manifest) []Change {
 
 type differ struct {
 	before, after  tree
+	schemas        schemaDiffer
 	breaks, others []Change
 }
 
@@ -70,8 +73,8 @@ func (d *differ) commands() {
 		}
 		matched[name] = true
 		compared = append(compared, comparison{old.Name, old.Builtin, slices.Concat(
-			compareNames(old.Entry, now.Entry), compareBehaviour(old, *now),
-			d.compareOverrides(old, *now), compareInputs(d.before.inputOf(old), d.after.inputOf(*now)), compareResults(old, *now),
+			compareNames(old.Entry, now.Entry), compareBehaviour(old, *now), compareRequests(old.Request, now.Request),
+			d.compareOverrides(old, *now), d.compareInputs(old, *now), d.compareResults(old, *now),
 		)})
 	}
 	d.recordOnce(compared)
@@ -155,7 +158,7 @@ func (d *differ) compareOverrides(before, after Command) (found findings) {
 	return found
 }
 
-func compareResults(before, after Command) (found findings) {
+func (d *differ) compareResults(before, after Command) (found findings) {
 	switch was, is := before.resultKind(), after.resultKind(); {
 	case before.Hosted && after.Raw:
 		found.add(false, "it is now a typed command that writes raw bytes, which cannot be compared")
@@ -170,7 +173,7 @@ func compareResults(before, after Command) (found findings) {
 		} else {
 			found.add(false, "--brief now has fixed columns")
 		}
-		found = append(found, compareOutputSchemas(jsonx.Value(before.Output), jsonx.Value(after.Output))...)
+		found = append(found, d.schemas.output(schemaOf(before.Output, before.FullOutput), schemaOf(after.Output, after.FullOutput))...)
 	}
 	return found
 }

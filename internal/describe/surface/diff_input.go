@@ -10,7 +10,9 @@ import (
 )
 
 // compareInputs matches flags and secrets by any of their names, and arguments by their names or else their places.
-func compareInputs(before, after Input) (found findings) {
+func (d *differ) compareInputs(oldCommand, newCommand Command) (found findings) {
+	before, after := d.before.inputOf(oldCommand), d.after.inputOf(newCommand)
+	isMounted := oldCommand.Request != nil && newCommand.Request != nil
 	// nameNow holds the new name of each Param that is still there.
 	nameNow := map[string]string{}
 	pair := func(kind string, olds, news []Param, match func(i int) int) {
@@ -22,7 +24,10 @@ func compareInputs(before, after Input) (found findings) {
 				continue
 			}
 			kept[j], nameNow[old.Name] = true, news[j].Name
-			found = append(found, compareParams(old, news[j])...)
+			found = append(found, d.compareParams(old, news[j])...)
+			if isMounted {
+				found = append(found, comparePlaces(old, news[j])...)
+			}
 		}
 		for j, now := range news {
 			switch {
@@ -31,6 +36,7 @@ func compareInputs(before, after Input) (found findings) {
 				found.add(true, "the %s %s is new, and required", kind, now.Name)
 			default:
 				found.add(false, "the %s %s is new", kind, now.Name)
+				found = append(found, d.compareWithOtherKeys(before, now, isMounted)...)
 			}
 		}
 	}
@@ -54,9 +60,25 @@ func compareInputs(before, after Input) (found findings) {
 	})
 	found.ability(before.OtherKeys != nil, after.OtherKeys != nil, "further JSON keys are no longer taken", "further JSON keys are now taken")
 	if before.OtherKeys != nil && after.OtherKeys != nil {
-		found = append(found, compareInputSchemas("further JSON keys", jsonx.Value(before.OtherKeys), jsonx.Value(after.OtherKeys))...)
+		found = append(found, d.schemas.input("further JSON keys", schemaOf(before.OtherKeys, before.FullOtherKeys), schemaOf(after.OtherKeys, after.FullOtherKeys))...)
+	}
+	if isMounted {
+		found = append(found, compareBodyNeeds(before, after)...)
 	}
 	return append(found, compareRules(before, after, nameNow)...)
+}
+
+// compareWithOtherKeys checks a new Param whose key a caller could already give, as a further one.
+func (d *differ) compareWithOtherKeys(before Input, now Param, isMounted bool) findings {
+	if before.OtherKeys == nil || now.Key == "" {
+		return nil
+	}
+	name := "the further JSON key " + now.Key
+	found := d.schemas.input(name, schemaOf(before.OtherKeys, before.FullOtherKeys), schemaOf(now.Schema, now.FullSchema))
+	if isMounted && now.Sent != nil && (now.Sent.In != InBody || now.Sent.Name != now.Key) {
+		found.add(true, "%s was sent in the body, and is now %s", name, now.Sent.where())
+	}
+	return found
 }
 
 func (p Param) spellings() []string { return append([]string{p.Name}, p.Aliases...) }
@@ -69,7 +91,7 @@ func names(params []Param) []string {
 	return all
 }
 
-func compareParams(before, after Param) (found findings) {
+func (d *differ) compareParams(before, after Param) (found findings) {
 	name := strings.ReplaceAll(before.Name, "%", "%%")
 	if strings.HasPrefix(before.Name, "-") {
 		found.members(before.spellings(), after.spellings(), "the spelling %s of "+name+" is %s")
@@ -92,13 +114,16 @@ func compareParams(before, after Param) (found findings) {
 	if !before.Deprecated && after.Deprecated {
 		found.add(false, "%s is deprecated", before.Name)
 	}
-	was, is := jsonx.Value(before.Schema), jsonx.Value(after.Schema)
 	if !sameDefault(before, after) && !before.Required && !after.Required {
-		found.add(!isZero(was.Get("default")) || !isZero(is.Get("default")), "the default of %s changed from %s to %s", before.Name, cmp.Or(before.Default, "none"), cmp.Or(after.Default, "none"))
+		found.add(!before.defaultsToZero() || !after.defaultsToZero(), "the default of %s changed from %s to %s", before.Name, cmp.Or(before.Default, "none"), cmp.Or(after.Default, "none"))
 	}
-	values := compareInputSchemas(before.Name, was.Without("default"), is.Without("default"))
-	if !slices.Equal(before.Syntax, after.Syntax) && values.breakCount() == 0 {
+	values := d.schemas.input(before.Name, schemaOf(before.Schema, before.FullSchema), schemaOf(after.Schema, after.FullSchema))
+	switch {
+	case values.breakCount() > 0:
+	case !slices.Equal(before.Syntax, after.Syntax):
 		found.add(true, "the syntax of %s changed from %s to %s", before.Name, cmp.Or(strings.Join(before.Syntax, " "), "plain"), cmp.Or(strings.Join(after.Syntax, " "), "plain"))
+	case before.Words != after.Words && before.Words != "JSON": // each wider type still takes JSON
+		found.add(true, "%s was read as %s on the command line, and is now read as %s", before.Name, cmp.Or(before.Words, "text"), cmp.Or(after.Words, "text"))
 	}
 	return append(found, values...)
 }
@@ -113,5 +138,8 @@ func sameDefault(before, after Param) bool {
 	return sameValue(jsonx.Value(before.Schema).Get("default"), jsonx.Value(after.Schema).Get("default"))
 }
 
-// isZero reports whether a default is what a Go field holds without one.
-func isZero(v jsonx.Value) bool { return slices.Contains([]jsonx.Value{"", `""`, "0", "false"}, v) }
+// defaultsToZero reports whether the command gets Go's zero value for p when it is not given.
+func (p Param) defaultsToZero() bool {
+	value := jsonx.Value(p.Schema).Get("default")
+	return value == "" && !p.Pointer || slices.Contains([]jsonx.Value{`""`, "0", "false"}, value)
+}

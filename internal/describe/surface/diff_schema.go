@@ -2,8 +2,7 @@ package surface
 
 import (
 	"cmp"
-	"maps"
-	"math/big"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,75 +13,83 @@ import (
 
 // An input must still take every value that it took, and an output must still keep every promise that it made.
 
-func compareInputSchemas(name string, before, after jsonx.Value) findings {
-	d := schemaDiffer{root: name, isInput: true}
-	d.compare("", before, after)
-	return d.findings
+// form is a schema with no union or reference at its top.
+type form struct {
+	text     jsonx.Value
+	keywords map[string]jsonx.Value
+	types    []string
 }
 
-func compareOutputSchemas(before, after jsonx.Value) findings {
-	d := schemaDiffer{root: "the output"}
-	d.compare("", before, after)
-	return d.findings
+func readForm(text jsonx.Value) form {
+	return form{text, text.Children(), jsonschema.ImpliedTypes(text)}
 }
 
-type schemaDiffer struct {
-	findings
-	root    string
-	isInput bool
+// reading fills in one contrast.
+type reading struct {
+	*contrast
+	differ *schemaDiffer
 }
 
-// place names the value at path, which is written as in ".servers[].name".
-func (d *schemaDiffer) place(path string) string {
-	switch path = strings.TrimPrefix(path, "."); {
-	case path == "":
-		return d.root
-	case path == "[]":
-		return "an item of " + d.root
-	case d.isInput:
-		return "the field " + path + " of " + d.root
-	}
-	return "the output field " + path
-}
-
-func (d *schemaDiffer) compare(path string, before, after jsonx.Value) {
-	if before == after {
+func (d *schemaDiffer) read(c *contrast) {
+	if c.isRead {
 		return
 	}
-	olds, news := jsonschema.Forms(before), jsonschema.Forms(after)
-	if len(olds) > 1 || len(news) > 1 {
-		d.compareAlternatives(path, olds, news)
-		return
+	c.isRead = true
+	r := reading{c, d}
+	olds, news := d.before.Forms(c.before), d.after.Forms(c.after)
+	for _, text := range slices.Concat(olds, news) {
+		d.work += len(text)
 	}
-	before, after = olds[0], news[0]
-	if !d.compareTypes(path, jsonschema.Types(before), jsonschema.Types(after)) {
-		return
-	}
-	d.compareEnums(path, choices(before), choices(after))
-	if d.isInput {
-		d.compareLimits(path, before, after)
-	} else if was := before.Get("format"); was != "" && was != after.Get("format") {
-		d.add(true, "%s is no longer in the format %s", d.place(path), was.Text())
-	}
-	if was, is := before.Get("contentEncoding"), after.Get("contentEncoding"); was != is {
-		d.add(true, "the encoding of %s changed from %s to %s", d.place(path), cmp.Or(was.Text(), "none"), cmp.Or(is.Text(), "none"))
-	}
-	if mayBe(before, "array") && mayBe(after, "array") {
-		d.compare(path+"[]", before.Get("items"), after.Get("items"))
-	}
-	if mayBe(before, "object") && mayBe(after, "object") {
-		d.compareObjects(path, before, after)
-	}
-	// What is left of an allOf could not be merged, such as a second pattern.
-	was, is := before.Get("allOf").Children(), after.Get("allOf").Children()
-	for i := range max(len(was), len(is)) {
-		d.compare(path, was[strconv.Itoa(i)], is[strconv.Itoa(i)])
+	if len(olds) == 1 && len(news) == 1 {
+		r.compareForms(readForm(olds[0]), readForm(news[0]))
+	} else {
+		r.compareUnions(olds, news)
 	}
 }
 
-func mayBe(schema jsonx.Value, name string) bool {
-	return covers(jsonschema.Types(schema), []string{name})
+// add notes something about the value itself, which format names as [here].
+func (r reading) add(breaks bool, format string, a ...any) { r.addAt("", breaks, format, a...) }
+
+func (r reading) addAt(path string, breaks bool, format string, a ...any) {
+	r.notes = append(r.notes, note{finding: finding{breaks, fmt.Sprintf(format, a...)}, path: path})
 }
+
+// descend leaves the schemas at path to be compared later. An absent one allows any value.
+func (r reading) descend(path string, before, after jsonx.Value) {
+	if before != after || jsonschema.HasRefs(before) {
+		r.inner = append(r.inner, step{path, r.differ.contrastOf(pair{cmp.Or(before, "{}"), cmp.Or(after, "{}"), r.isInput})})
+	}
+}
+
+func (r reading) compareForms(before, after form) {
+	if wasNone, isNone := before.text == "false", after.text == "false"; wasNone || isNone {
+		if wasNone != isNone {
+			r.add(isNone, "%s is %s", here, map[bool]string{true: "gone", false: "new"}[isNone])
+		}
+		return
+	}
+	if !r.compareTypes(before.types, after.types) {
+		return
+	}
+	r.compareEnums(jsonschema.Choices(before.text), jsonschema.Choices(after.text))
+	if r.isInput {
+		r.compareLimits(before, after)
+	} else if was := before.keywords["format"]; was != "" && was != after.keywords["format"] {
+		r.add(true, "%s is no longer in the format %s", here, was.Text())
+	}
+	if was, is := before.keywords["contentEncoding"], after.keywords["contentEncoding"]; was != is {
+		r.add(true, "the encoding of %s changed from %s to %s", here, cmp.Or(was.Text(), "none"), cmp.Or(is.Text(), "none"))
+	}
+	if before.mayBe("array") && after.mayBe("array") {
+		r.compareArrays(before, after)
+	}
+	if before.mayBe("object") && after.mayBe("object") {
+		r.compareObjects(before, after)
+	}
+	r.compareConditions(before, after)
+}
+
+func (f form) mayBe(name string) bool { return covers(f.types, []string{name}) }
 
 // covers reports whether the types wide allow every value of the types narrow. No types at all allow any value.
 func covers(wide, narrow []string) bool {
@@ -96,109 +103,186 @@ func covers(wide, narrow []string) bool {
 }
 
 // compareTypes reports whether the rest of the two schemas is worth comparing.
-func (d *schemaDiffer) compareTypes(path string, before, after []string) bool {
+func (r reading) compareTypes(before, after []string) bool {
 	widened, narrowed := covers(after, before), covers(before, after)
 	if !widened || !narrowed {
 		name := func(types []string) string { return cmp.Or(strings.Join(types, " or "), "any") }
-		d.add(d.isInput && !widened || !d.isInput && !narrowed, "the type of %s changed from %s to %s", d.place(path), name(before), name(after))
+		r.add(r.isInput && !widened || !r.isInput && !narrowed, "the type of %s changed from %s to %s", here, name(before), name(after))
 	}
 	return widened || narrowed
 }
 
-// choices returns the values of an enum or a const, as text, and nil if the schema has neither.
-func choices(schema jsonx.Value) []string {
-	var all []string
-	for _, v := range jsonschema.Choices(schema) {
-		all = append(all, cmp.Or(v.Text(), string(v)))
+func (r reading) compareEnums(before, after []jsonx.Value) {
+	switch {
+	case before == nil && after == nil:
+	case before == nil:
+		r.add(r.isInput, "%s is now one of %s", here, inWords(after))
+	case after == nil:
+		r.add(false, "%s is no longer only one of %s", here, inWords(before))
+	default:
+		lost, gained := missingFrom(after, before), missingFrom(before, after)
+		if len(lost) > 0 {
+			r.add(r.isInput, "%s can no longer be %s", here, inWords(lost))
+		}
+		// A reader expects further values, but not one of a new type, nor an old one in another type.
+		isRetyped := func(v jsonx.Value) bool {
+			return !slices.ContainsFunc(before, func(old jsonx.Value) bool { return old.Kind() == v.Kind() }) ||
+				slices.ContainsFunc(lost, func(old jsonx.Value) bool { return old.Text() == v.Text() })
+		}
+		if len(gained) > 0 {
+			r.add(!r.isInput && slices.ContainsFunc(gained, isRetyped), "%s can now be %s", here, inWords(gained))
+		}
+	}
+}
+
+// missingFrom returns those of values that list does not hold.
+func missingFrom(list, values []jsonx.Value) []jsonx.Value {
+	held := map[string]bool{}
+	for _, v := range list {
+		held[canonical(v)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(values), func(v jsonx.Value) bool { return held[canonical(v)] })
+}
+
+// canonical is the same for each spelling of a number or a string.
+func canonical(v jsonx.Value) string {
+	if number := jsonschema.Number(v); number != nil {
+		return number.RatString()
+	}
+	if v.Kind() == jsonx.String {
+		return `"` + v.Text()
+	}
+	return string(v)
+}
+
+// inWords lists values, with quotes only around a string that would read as something else.
+func inWords(values []jsonx.Value) string {
+	var words []string
+	for _, v := range values {
+		if _, err := jsonx.Parse([]byte(v.Text())); err == nil || v.Text() == "" {
+			words = append(words, string(v))
+		} else {
+			words = append(words, v.Text())
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+func (r reading) compareArrays(before, after form) {
+	olds, news := before.keywords["prefixItems"].Children(), after.keywords["prefixItems"].Children()
+	oldRest, newRest := before.restOfItems(), after.restOfItems()
+	for i := range max(len(olds), len(news)) {
+		place := strconv.Itoa(i)
+		r.descend("["+place+"]", cmp.Or(olds[place], oldRest), cmp.Or(news[place], newRest))
+	}
+	r.descend("[]", oldRest, newRest)
+}
+
+// restOfItems returns the schema of the items after those of a tuple.
+func (f form) restOfItems() jsonx.Value {
+	if f.keywords["prefixItems"] == "" {
+		return f.keywords["items"]
+	}
+	return cmp.Or(f.keywords["items"], f.keywords["additionalItems"])
+}
+
+func (r reading) compareObjects(before, after form) {
+	olds, news := r.fieldsOf(before, r.differ.before), r.fieldsOf(after, r.differ.after)
+	wasOther, isOther := before.keywords["additionalProperties"], after.keywords["additionalProperties"]
+	for _, name := range olds.names {
+		path, was, is := "."+name, olds.required[name], news.required[name]
+		switch {
+		case news.schemas[name] == "" && olds.schemas[name] != "":
+			r.addAt(path, true, "%s is gone", here)
+			continue
+		case was == is:
+		case r.isInput && is:
+			r.addAt(path, true, "%s is now required", here)
+		case r.isInput:
+			r.addAt(path, false, "%s is no longer required", here)
+		case was:
+			r.addAt(path, true, "%s may now be absent", here)
+		default:
+			r.addAt(path, false, "%s is now always there", here)
+		}
+		r.descend(path, olds.schemas[name], cmp.Or(news.schemas[name], isOther))
+	}
+	invitedAnyKey := wasOther.Kind() == jsonx.Object || wasOther == "" && len(olds.names) == 0
+	for _, name := range news.names {
+		switch {
+		case olds.schemas[name] != "" || olds.required[name]:
+		case r.isInput && news.required[name]:
+			r.addAt("."+name, true, "%s is new, and required", here)
+		default:
+			r.addAt("."+name, false, "%s is new", here)
+			if r.isInput && invitedAnyKey {
+				r.descend("."+name, wasOther, news.schemas[name])
+			}
+		}
+	}
+	switch {
+	case wasOther != "false" && isOther != "false":
+		r.descend(".*", wasOther, isOther)
+	case wasOther == isOther:
+	case r.isInput && isOther == "false":
+		r.add(true, "%s no longer takes further keys", here)
+	case r.isInput:
+		r.add(false, "%s now takes further keys", here)
+	case wasOther.Kind() == jsonx.Object:
+		r.add(true, "%s is no longer a map", here)
+	}
+}
+
+// fields are the keys that an object describes or requires.
+type fields struct {
+	names    []string
+	schemas  map[string]jsonx.Value
+	required map[string]bool
+}
+
+func (r reading) fieldsOf(f form, library jsonschema.Library) fields {
+	all := fields{schemas: map[string]jsonx.Value{}, required: map[string]bool{}}
+	for name, schema := range f.keywords["properties"].Members() {
+		all.names, all.schemas[name] = append(all.names, name), schema
+	}
+	for _, name := range jsonschema.Strings(f.keywords["required"]) {
+		if all.schemas[name] == "" && !all.required[name] {
+			all.names = append(all.names, name)
+		}
+		all.required[name] = !r.isInput || library.Forms(all.schemas[name])[0].Get("readOnly") != "true"
 	}
 	return all
 }
 
-func (d *schemaDiffer) compareEnums(path string, before, after []string) {
-	place := d.place(path)
-	switch {
-	case before == nil && after == nil:
-	case before == nil:
-		d.add(d.isInput, "%s is now one of %s", place, strings.Join(after, ", "))
-	case after == nil:
-		d.add(false, "%s is no longer only one of %s", place, strings.Join(before, ", "))
-	default:
-		if lost := without(before, after); len(lost) > 0 {
-			d.add(d.isInput, "%s can no longer be %s", place, strings.Join(lost, ", "))
-		}
-		if gained := without(after, before); len(gained) > 0 {
-			d.add(false, "%s can now be %s", place, strings.Join(gained, ", "))
-		}
+// compareConditions covers the keywords that hold a further schema for a value, or for a part of it.
+func (r reading) compareConditions(before, after form) {
+	for _, c := range [][2]string{
+		{"then", ""}, {"else", ""}, {"contentSchema", ""}, {"contains", "[]"}, {"unevaluatedItems", "[]"},
+		{"propertyNames", ".(its keys)"}, {"unevaluatedProperties", ".*"},
+	} {
+		r.descend(c[1], before.keywords[c[0]], after.keywords[c[0]])
 	}
-}
-
-var limitKeywords = []string{
-	"minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties",
-	"maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties",
-	"multipleOf", "pattern", "format", "uniqueItems", "default",
-}
-
-func (d *schemaDiffer) compareLimits(path string, before, after jsonx.Value) {
-	for _, keyword := range limitKeywords {
-		if was, is := before.Get(keyword), after.Get(keyword); !sameValue(was, is) {
-			d.add(isStricter(keyword, was, is), "the %s of %s changed from %s to %s", keyword, d.place(path), cmp.Or(was, "none"), cmp.Or(is, "none"))
+	for _, c := range [][2]string{{"patternProperties", ".*"}, {"dependentSchemas", ""}} {
+		olds, news := before.keywords[c[0]], after.keywords[c[0]]
+		for name, old := range olds.Members() {
+			r.descend(c[1], old, news.Get(name))
+		}
+		for name, now := range news.Members() {
+			if olds.Get(name) == "" {
+				r.descend(c[1], "", now)
+			}
 		}
 	}
-}
-
-// isStricter takes a changed pattern for a stricter one, since it cannot tell.
-func isStricter(keyword string, before, after jsonx.Value) bool {
-	was, is := jsonschema.Number(before), jsonschema.Number(after)
-	switch {
-	case keyword == "default":
-		return true
-	case after == "" || after == "false":
-		return false
-	case was == nil || is == nil:
-		return true
-	case keyword == "multipleOf":
-		return is.Sign() == 0 || !new(big.Rat).Quo(was, is).IsInt()
-	}
-	return jsonschema.IsTighter(keyword, after, before)
-}
-
-func sameValue(a, b jsonx.Value) bool {
-	x, y := jsonschema.Number(a), jsonschema.Number(b)
-	return a == b || x != nil && y != nil && x.Cmp(y) == 0
-}
-
-func (d *schemaDiffer) compareObjects(path string, before, after jsonx.Value) {
-	olds, news := maps.Collect(before.Get("properties").Members()), maps.Collect(after.Get("properties").Members())
-	wasRequired, isRequired := jsonschema.Strings(before.Get("required")), jsonschema.Strings(after.Get("required"))
-	for name, old := range before.Get("properties").Members() {
-		inner := path + "." + name
-		was, is := slices.Contains(wasRequired, name), slices.Contains(isRequired, name)
-		switch {
-		case news[name] == "":
-			d.add(true, "%s is gone", d.place(inner))
-			continue
-		case d.isInput:
-			d.ability(!was, !is, d.place(inner)+" is now required", d.place(inner)+" is no longer required")
-		default:
-			d.ability(was, is, d.place(inner)+" may now be absent", d.place(inner)+" is now always there")
-		}
-		d.compare(inner, old, news[name])
-	}
-	for name := range after.Get("properties").Members() {
-		switch {
-		case olds[name] != "":
-		case d.isInput && slices.Contains(isRequired, name):
-			d.add(true, "%s is new, and required", d.place(path+"."+name))
-		default:
-			d.add(false, "%s is new", d.place(path+"."+name))
+	// Which way a change to one of these goes is not worked out.
+	for _, keyword := range []string{"not", "if", "dependentRequired", "dependencies"} {
+		bare := func(f form) jsonx.Value { return jsonschema.Rewrite(keyword, f.keywords[keyword], jsonschema.Bare) }
+		if after.keywords[keyword] != "" && r.isInput && bare(before) != bare(after) {
+			r.add(true, "the condition %q of %s is new or has changed", keyword, here)
 		}
 	}
-	switch was, is := before.Get("additionalProperties"), after.Get("additionalProperties"); {
-	case was != "false" && is != "false":
-		d.compare(path+".*", was, is)
-	case d.isInput:
-		d.ability(was != "false", is != "false", d.place(path)+" no longer takes further keys", d.place(path)+" now takes further keys")
-	case was.Kind() == jsonx.Object:
-		d.add(true, "%s is no longer a map", d.place(path))
+	// What is left of an allOf could not be merged, such as a second pattern.
+	was, is := before.keywords["allOf"].Children(), after.keywords["allOf"].Children()
+	for i := range max(len(was), len(is)) {
+		r.descend("", was[strconv.Itoa(i)], is[strconv.Itoa(i)])
 	}
 }

@@ -1,11 +1,13 @@
 package surface
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
 	"github.com/incurgo/incur-go/internal/describe/manual"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -21,7 +23,7 @@ func (in *Input) Add(m *input.Model) {
 		case f.IsFlag():
 			in.Flags = append(in.Flags, newParam(m, f))
 		default:
-			in.OtherKeys = valueSchema(f)
+			in.OtherKeys = encodeSchema(f.ValueSchema())
 		}
 	}
 	xor, and := m.Groups()
@@ -59,7 +61,11 @@ func newParam(m *input.Model, f *input.Field) Param {
 	described := manual.NewParam(m, f)
 	p := Param{
 		Name: f.Label(), Key: described.Key, Variables: f.Env, Required: described.Required, Default: f.Default,
-		Local: f.Local, Deprecated: f.Deprecated, Syntax: syntax(f), Schema: valueSchema(f), Help: f.Help,
+		Local: f.Local, Deprecated: f.Deprecated, Syntax: syntax(f), Schema: encodeSchema(f.ValueSchema()), Help: f.Help,
+		Words: f.WordsAs(), Pointer: m.IsPointer(f), property: f.Property,
+	}
+	if full := encodeSchema(f.FullSchema()); !bytes.Equal(full, p.Schema) {
+		p.FullSchema = json.RawMessage(jsonschema.Bare(jsonx.Value(full)))
 	}
 	p.Usage, p.Notes = described.Explained()
 	if f.IsFlag() {
@@ -68,8 +74,8 @@ func newParam(m *input.Model, f *input.Field) Param {
 	return p
 }
 
-func valueSchema(f *input.Field) json.RawMessage {
-	text, _ := jsonx.Marshal(f.ValueSchema()) // building the model has checked all that is in it
+func encodeSchema(schema any) json.RawMessage {
+	text, _ := jsonx.Marshal(schema) // building the model has checked all that is in it
 	return json.RawMessage(text.Without("description"))
 }
 

@@ -11,6 +11,10 @@ import (
 // Format is the manifest's version. Later releases may add keys under it; a change of meaning needs the next.
 const Format = 1
 
+// Revision counts the additions to [Format] whose absence means something. A manifest of
+// the first release has none, and so says nothing by leaving out the keys marked "since 1".
+const Revision = 1
+
 // Manifest describes a tool. The docs' page on releasing explains each key.
 type Manifest struct {
 	Format       int       `json:"manifestVersion"`
@@ -21,6 +25,9 @@ type Manifest struct {
 	BuiltinFlags []Param   `json:"builtinFlags"`
 	Groups       []Group   `json:"groups"`
 	Commands     []Command `json:"commands"`
+	Revision     int       `json:"revision,omitempty"`
+	// Definitions holds what the full schemas refer to. Since 1.
+	Definitions map[string]json.RawMessage `json:"definitions,omitempty"`
 }
 
 // Entry is what a group and a command have in common.
@@ -59,7 +66,38 @@ type Command struct {
 	PipeFormat string          `json:"pipeFormat,omitempty"`
 	Columns    []string        `json:"columns,omitempty"`
 	Output     json.RawMessage `json:"output,omitempty"`
+	// FullOutput stands in for an Output that may be cut short. Since 1.
+	FullOutput json.RawMessage `json:"fullOutput,omitempty"`
+	// Request is set for an operation of a mounted API. Since 1.
+	Request *Request `json:"request,omitempty"`
 }
+
+// Request is where the calls of a mounted command go.
+type Request struct {
+	Method string `json:"method"`
+	// Server is the document's address of the service, unless the tool has its own.
+	Server string `json:"server,omitempty"`
+	Path   string `json:"path"`
+	// BodyType is the usual media type of the body.
+	BodyType string `json:"bodyType,omitempty"`
+}
+
+// Place is where in a [Request] a value goes, and how it is written there.
+type Place struct {
+	In          string `json:"in"`
+	Name        string `json:"name"`
+	Style       string `json:"style,omitempty"`
+	Explode     bool   `json:"explode,omitempty"`
+	ContentType string `json:"contentType,omitempty"`
+	// Needed marks a field that an optional body must have if it is sent.
+	Needed bool `json:"needed,omitempty"`
+}
+
+// The values of [Place.In] for a field of the body, and for all of it.
+const (
+	InBody      = "body"
+	InWholeBody = "whole body"
+)
 
 // Input is what a caller can give.
 type Input struct {
@@ -69,6 +107,8 @@ type Input struct {
 	Rules     []Rule  `json:"rules,omitempty"`
 	// OtherKeys is the schema of the JSON keys that name no Param, if any are taken.
 	OtherKeys json.RawMessage `json:"otherKeys,omitempty"`
+	// FullOtherKeys stands in for an OtherKeys that may be cut short. Since 1.
+	FullOtherKeys json.RawMessage `json:"fullOtherKeys,omitempty"`
 }
 
 // Param is an argument, a flag or a secret.
@@ -86,6 +126,17 @@ type Param struct {
 	// Syntax names each way in which its words are read that the schema does not show.
 	Syntax []string        `json:"syntax,omitempty"`
 	Schema json.RawMessage `json:"schema,omitempty"`
+
+	// FullSchema stands in for a Schema that may be cut short, or that lacks the width of a number. Since 1.
+	FullSchema json.RawMessage `json:"fullSchema,omitempty"`
+	// Words is how a word of the command line becomes a value, if not as text. Since 1.
+	Words string `json:"words,omitempty"`
+	// Pointer is set if the command can tell an absent value from a zero. Since 1.
+	Pointer bool `json:"pointer,omitempty"`
+	// Sent is set for a value that goes into the command's Request. Since 1.
+	Sent *Place `json:"sent,omitempty"`
+	// property is its name in the schema of a Dynamic, while a manifest is made.
+	property string
 
 	// These are for people.
 	Usage string   `json:"usage"`

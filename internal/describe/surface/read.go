@@ -1,29 +1,32 @@
 package surface
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/files/tojson"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
-// maxBytes is far over the limit for other JSON, because a mounted API of 1,000 operations can take 40 MB.
-const maxBytes = 1 << 30
+// maxBytes is far over the limit for other JSON, because a mounted API of 1,000 operations can take 40 MB, and more if indented.
+const maxBytes = 512 << 20
+
+// maxDepth is far over that of any schema that a tool can publish.
+const maxDepth = 1000
 
 // Read reads a manifest, alone or in an envelope, in any encoding that an editor or a shell gives a file.
 func Read(r io.Reader) (Manifest, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	raw, err := readAll(r)
 	if err != nil {
 		return Manifest{}, err
-	}
-	if len(raw) > maxBytes {
-		return Manifest{}, errors.New("it is over the limit of 1 GiB")
 	}
 	text, _, err := textfile.Decode(raw)
 	if err != nil {
@@ -48,6 +51,34 @@ func Read(r io.Reader) (Manifest, error) {
 	return decode(root)
 }
 
+// readAll refuses what cannot be a manifest by its first bytes, since it may have no end.
+func readAll(r io.Reader) ([]byte, error) {
+	const opening = 4096
+	buffered := bufio.NewReaderSize(r, opening)
+	first, err := buffered.Peek(opening)
+	if err != nil {
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		return first, err
+	}
+	const spaceAndMarks = " \t\r\n\x00\xef\xbb\xbf\xff\xfe"
+	i := slices.IndexFunc(first, func(c byte) bool { return strings.IndexByte(spaceAndMarks, c) < 0 })
+	if i < 0 || first[i] != '{' && first[i] != '/' {
+		return nil, errors.New("it does not begin with a JSON object, so it is not a manifest")
+	}
+	// The pieces are joined only if they are within the limit, or a refusal would take twice the memory.
+	var pieces [][]byte
+	for size := 0; size <= maxBytes; size += len(pieces[len(pieces)-1]) {
+		piece, err := io.ReadAll(io.LimitReader(buffered, 1<<20))
+		if err != nil || len(piece) == 0 {
+			return bytes.Join(pieces, nil), err
+		}
+		pieces = append(pieces, piece)
+	}
+	return nil, errors.New("it is over the limit of 512 MiB")
+}
+
 func decode(root jsonx.Value) (Manifest, error) {
 	switch format, err := strconv.Atoi(string(root.Get("manifestVersion"))); {
 	case err != nil || format < 1:
@@ -56,6 +87,8 @@ func decode(root jsonx.Value) (Manifest, error) {
 		return Manifest{}, fmt.Errorf("it has the format %d, and this release of incur-go reads up to %d; use a newer one", format, Format)
 	case root.Get("commands").Kind() != jsonx.Array || root.Get("groups").Kind() != jsonx.Array:
 		return Manifest{}, errors.New(`it lacks "commands" or "groups", so it is not a whole manifest`)
+	case root.IsDeeperThan(maxDepth):
+		return Manifest{}, fmt.Errorf("it is nested deeper than the limit of %d levels", maxDepth)
 	}
 	var m Manifest
 	if err := json.Unmarshal([]byte(root), &m); err != nil {
