@@ -7,7 +7,6 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/textproto"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,24 +16,12 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
-const stdinName = "-"
-
-// body is a request's body. A file in it is read only while it is sent.
+// body is a request's body. A large file in it is read only while it is sent.
 type body struct {
 	contentType string
 	chunks      []chunk
 	preview     jsonx.Value
 }
-
-// chunk is text, or the content of the file at path.
-type chunk struct {
-	text []byte
-	path string
-	// size is negative for a file that is a pipe.
-	size int64
-}
-
-func textChunk(text string) chunk { return chunk{text: []byte(text), size: int64(len(text))} }
 
 // newBody returns nil if the request has none.
 func (r *request) newBody(values []value) (*body, error) {
@@ -98,24 +85,6 @@ func objectOf(fields []value) jsonx.Value {
 		object.Set(v.name, v.json)
 	}
 	return object.Object()
-}
-
-// fileChunk checks that the file called name, which v gives, can be read.
-func fileChunk(env incur.Env, v value, name string) (chunk, error) {
-	if name == stdinName {
-		return chunk{path: stdinName, size: -1}, nil
-	}
-	c := chunk{path: env.Path(name), size: -1}
-	info, err := os.Stat(c.path)
-	switch {
-	case err != nil:
-		return chunk{}, refuse(v, "cannot be read: "+err.Error())
-	case info.IsDir():
-		return chunk{}, refuse(v, "must be a file, but "+c.path+" is a directory")
-	case info.Mode().IsRegular():
-		c.size = info.Size()
-	}
-	return c, nil
 }
 
 // writeParts makes the chunks of a multipart body. The writer's errors are those of its buffer, which has none.
@@ -194,66 +163,4 @@ func (a argument) partType() string {
 // quoteName keeps a name inside its quotes and its line.
 func quoteName(name string) string {
 	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\r", "%0D", "\n", "%0A").Replace(name)
-}
-
-// length is negative if it is not known.
-func (b *body) length() (total int64) {
-	for _, c := range b.chunks {
-		if c.size < 0 {
-			return -1
-		}
-		total += c.size
-	}
-	return total
-}
-
-// open returns the body from its start.
-func (b *body) open(c *incur.Call) (io.ReadCloser, error) {
-	var content openBody
-	readers := make([]io.Reader, len(b.chunks))
-	for i, part := range b.chunks {
-		switch part.path {
-		case "":
-			readers[i] = bytes.NewReader(part.text)
-		case stdinName:
-			readers[i] = c.Stdin()
-		default:
-			file, err := os.Open(part.path)
-			if err != nil {
-				_ = content.Close()
-				return nil, &incur.Error{Code: incur.CodeValidation, Cause: err}
-			}
-			readers[i], content.files = file, append(content.files, file)
-		}
-	}
-	content.Reader = withProgress(c, "Uploading", b.length(), io.MultiReader(readers...))
-	return &content, nil
-}
-
-type openBody struct {
-	io.Reader
-	files []*os.File
-}
-
-func (b *openBody) Close() error {
-	for _, file := range b.files {
-		_ = file.Close() // it was only read
-	}
-	return nil
-}
-
-// withProgress shows a bar for a transfer that is long enough to need one.
-func withProgress(c *incur.Call, label string, size int64, r io.Reader) io.Reader {
-	const large = 4 << 20
-	if size < large {
-		return r
-	}
-	return io.TeeReader(r, meter{c.Progress(label, size)})
-}
-
-type meter struct{ bar *incur.Progress }
-
-func (m meter) Write(p []byte) (int, error) {
-	m.bar.Add(int64(len(p)))
-	return len(p), nil
 }

@@ -60,6 +60,9 @@ func (c *command) definition() incur.Dynamic {
 			d.Files = append(d.Files, in.key)
 		}
 	}
+	if d.Files != nil {
+		d.Middleware = []incur.Middleware{endRetries}
+	}
 	d.LocalOnly = c.inputs.needsFile()
 	switch c.op.Result.Kind {
 	case spec.Stream:
