@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"encoding/base64"
 	"maps"
 	"net/http"
@@ -79,9 +80,7 @@ func (m *mount) schemes(names []string) []spec.Scheme {
 
 // carriesCredential reports a parameter that repeats a scheme, and so must be no argument.
 func (c *command) carriesCredential(p spec.Param) bool {
-	return slices.ContainsFunc(c.schemes(slices.Concat(c.op.Security...)), func(s spec.Scheme) bool {
-		return s.In == p.In && strings.EqualFold(s.Key, p.Name)
-	})
+	return slices.ContainsFunc(c.schemes(slices.Concat(c.op.Security...)), func(s spec.Scheme) bool { return s.IsRepeatedBy(p) })
 }
 
 // secretVariables returns the variables that the command may read, each with its help.
@@ -98,10 +97,12 @@ func (c *command) secretVariables() map[string]string {
 	return variables
 }
 
-// credentialsFor returns the first set that the operation takes and the caller has.
-// Without one the request goes as it is, and the service decides.
+// credentialsFor returns the first whole set that the operation takes and the caller has.
+// Without one it returns the most that the caller has of a set, and the service decides:
+// the rest may be the client's to give, as a certificate is.
 func (c *command) credentialsFor(call *incur.Call) ([]credential, error) {
 	w := &wallet{mount: c.mount, call: call, known: map[string]string{}}
+	var best []credential
 	for _, together := range c.op.Security {
 		var set []credential
 		for _, s := range c.schemes(together) {
@@ -109,11 +110,17 @@ func (c *command) credentialsFor(call *incur.Call) ([]credential, error) {
 				set = append(set, found)
 			}
 		}
-		if w.err != nil || len(set) == len(together) {
+		switch {
+		case w.err != nil && call.DryRun:
+			incur.Warn(call, "The real call would fail for its credentials: "+w.err.Error())
+			return nil, nil
+		case w.err != nil || len(set) == len(together):
 			return set, w.err
+		case len(set) > len(best):
+			best = set
 		}
 	}
-	return nil, nil
+	return best, nil
 }
 
 // wallet gets one call's credentials, each at most once.
@@ -130,7 +137,7 @@ func (w *wallet) credentialFor(s spec.Scheme) credential {
 	case s.Kind == spec.APIKey && w.get(w.keyNameOf(s)) != "":
 		return credential{s.In, s.Key, w.get(w.keyNameOf(s))}
 	case (s.Kind == spec.Bearer || isAuthorization(s)) && w.get(tokenName) != "":
-		return credential{spec.InHeader, authorization, "Bearer " + w.get(tokenName)}
+		return credential{spec.InHeader, authorization, cmp.Or(s.Word, "Bearer") + " " + w.get(tokenName)}
 	case s.Kind != spec.Basic || w.get(usernameName)+w.get(passwordName) == "":
 		return credential{}
 	case w.call.DryRun:
@@ -141,7 +148,7 @@ func (w *wallet) credentialFor(s spec.Scheme) credential {
 	return credential{spec.InHeader, authorization, "Basic " + encoded}
 }
 
-// get returns a credential or "". A dry run gets a stand-in, and calls no function, which might send something.
+// get returns a credential or "". A dry run gets a stand-in for one that is there.
 func (w *wallet) get(name string) string {
 	if value, found := w.known[name]; found || w.err != nil {
 		return value
@@ -150,8 +157,6 @@ func (w *wallet) get(name string) string {
 	switch get := w.opts.Credentials[name]; {
 	case w.opts.Credentials == nil:
 		secret = incur.NewSecret(w.call.Env.Get(w.prefix + "_" + name))
-	case get != nil && w.call.DryRun:
-		secret = incur.NewSecret(redact.Mark)
 	case get != nil:
 		secret, w.err = get(w.call)
 	}

@@ -1,6 +1,7 @@
 package openapi_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -19,7 +20,8 @@ const schemes = `"components":{"securitySchemes":{
 
 func secured(security string) []byte {
 	return document(`"/v":{"get":{"operationId":"op","parameters":[{"name":"page","in":"query"}],"security":`+security+`},
-		"post":{"operationId":"write","security":`+security+`}}`, schemes)
+		"post":{"operationId":"write","security":`+security+`}}`, schemes,
+		`"security":[{"oauth":[],"login":[],"head":[],"query":[],"jar":[],"raw":[]}]`)
 }
 
 func credentialsIn(r received) string {
@@ -34,6 +36,7 @@ func TestCredentialsComeFromVariables(t *testing.T) {
 		"basic":                {`[{"login":[]}]`, "USERNAME=a PASSWORD=b", "[Basic YTpi] [] [] [] []"},
 		"three keys together":  {`[{"head":[],"query":[],"jar":[]}]`, "KEY_HEAD=h KEY_QUERY=q& KEY_JAR=j", "[] [h] [id=j] [] [q&]"},
 		"the first whole set":  {`[{"head":[],"jar":[]},{"oauth":[]},{"query":[]}]`, "KEY_HEAD=h TOKEN=t KEY_QUERY=q", "[Bearer t] [] [] [] []"},
+		"part of a set":        {`[{"login":[]},{"head":[],"jar":[]}]`, "KEY_HEAD=h", "[] [h] [] [] []"},
 		"a token as a key":     {`[{"raw":[]}]`, "TOKEN=t", "[Bearer t] [] [] [] []"},
 		"that key as it is":    {`[{"raw":[]}]`, "KEY_RAW=k", "[k] [] [] [] []"},
 		"an open operation":    {`[]`, "TOKEN=t", noCredentials},
@@ -81,7 +84,7 @@ func TestTheAuthorsCredentialIsUsedAndRedacted(t *testing.T) {
 	sh := incurtest.New(t, appOf(opts))
 	e2e.Contains(t, call(sh, "op --dry-run").Data, "Basic [redacted]")
 	equal(t, call(sh, "op").Err.Message, "403 Forbidden: refused: Basic [redacted] [redacted]")
-	equal(t, asked, 1)
+	equal(t, asked, 2)
 
 	opts.Credentials = map[string]func(*incur.Call) (incur.Secret, error){"PASWORD": password}
 	e2e.Contains(t, fmt.Sprint(appOf(opts).Check()), `Credentials has "PASWORD"`)
@@ -150,4 +153,53 @@ func TestAPagingLinkLeadsToNoOtherOrigin(t *testing.T) {
 	equal(t, len(other.take()), 0)
 	second := s.take()[1]
 	equal(t, second.URL.Path+" "+credentialsIn(second), "/v "+everyKey)
+}
+
+func TestATokenIsSentHoweverTheDocumentAsksForIt(t *testing.T) {
+	const bearer = `"b":{"type":"http","scheme":"bearer"}`
+	for name, tc := range map[string]struct{ schemes, security, want string }{
+		"never named":          {bearer, `"tags":[]`, "Bearer t"},
+		"another is named":     {bearer + `,"k":{"type":"apiKey","in":"query","name":"k"}`, `"security":[{"k":[]}]`, "Bearer t"},
+		"an open operation":    {bearer, `"security":[]`, ""},
+		"another word":         {`"b":{"type":"http","scheme":"token"}`, `"security":[{"b":[]}]`, "token t"},
+		"a secret to prove":    {`"b":{"type":"http","scheme":"Digest"}`, `"security":[{"b":[]}]`, ""},
+		"beside a certificate": {bearer + `,"m":{"type":"mutualTLS"}`, `"security":[{"m":[]},{"m":[],"b":[]}]`, "Bearer t"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			doc := document(`"/v":{"get":{"operationId":"op",`+tc.security+`}}`, `"components":{"securitySchemes":{`+tc.schemes+`}}`)
+			sh, s := compiled(t, doc)
+			sh.Env["TOOL_API_TOKEN"] = "t"
+			equal(t, s.only(t, call(sh, "op")).Header.Get("Authorization"), tc.want)
+		})
+	}
+}
+
+func TestAParameterOutlivesASchemeThatIsNeverNamed(t *testing.T) {
+	sh, s := mounted(t, document(`"/v":{"get":{"operationId":"op","parameters":[{"name":"key","in":"query"}]}}`, schemes), nil)
+	equal(t, s.only(t, call(sh, "op --key 1")).RequestURI, "/v?key=1")
+}
+
+func TestADryRunShowsNoCredentialThatWouldNotBeSent(t *testing.T) {
+	for _, failure := range []error{nil, errors.New("log in first")} {
+		sh := incurtest.New(t, appOf(openapi.Options{
+			Document: secured(`[{"oauth":[]}]`), BaseURL: "http://127.0.0.1",
+			Credentials: map[string]func(*incur.Call) (incur.Secret, error){"TOKEN": func(*incur.Call) (incur.Secret, error) { return incur.Secret{}, failure }},
+		}))
+		r := call(sh, "op --dry-run")
+		equal(t, outcome(r), `{"method":"GET","url":"http://127.0.0.1/v","headers":{"User-Agent":"tool"}}`)
+		equal(t, strings.Contains(r.Stdout+r.Stderr, "log in first"), failure != nil)
+	}
+}
+
+func TestADryRunShowsNoPassword(t *testing.T) {
+	const password = `{"type":"string","format":"password"}`
+	sh, s := mounted(t, operation("post", "/v", `"parameters":[{"name":"pin","in":"query","schema":`+password+`}]`,
+		`"requestBody":{"content":{"application/json":{"schema":{"additionalProperties":`+password+`,"properties":{"name":{},
+		"users":{"type":"array","items":{"oneOf":[{"type":"string"},{"properties":{"word":`+password+`}}]}}}}}}}`), nil)
+	const line = `op --input-json {"pin":"hunter","name":"a","users":["b",{"word":"hunter"}],"more":"hunter"}`
+	preview := call(sh, line+" --dry-run").Stdout
+	e2e.Lacks(t, preview, "hunter")
+	e2e.Contains(t, preview, `{"name":"a","users":["b",{"word":"[redacted]"}],"more":"[redacted]"}`)
+	r := s.only(t, call(sh, line))
+	equal(t, strings.Count(r.RequestURI+r.body, "hunter"), 3)
 }

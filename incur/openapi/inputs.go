@@ -231,7 +231,7 @@ type value struct {
 func (in *inputs) values(args jsonx.Value) []value {
 	var values []value
 	for key, member := range args.Members() {
-		a := argument{key: key, name: key, place: inBodyField}
+		a := argument{key: key, name: key, place: inBodyField, schema: in.others}
 		if i := slices.IndexFunc(in.list, func(a argument) bool { return a.key == key }); i >= 0 {
 			a = in.list[i]
 		}

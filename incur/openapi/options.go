@@ -41,6 +41,7 @@ type Options struct {
 	EnvPrefix string
 	// Credentials, if set, are asked in place of the variables. A key is a variable's
 	// name after the prefix, such as "TOKEN". A zero Secret means that there is none.
+	// A dry run asks too, with c.DryRun set, to show whether one would be sent.
 	Credentials map[string]func(c *incur.Call) (incur.Secret, error)
 
 	// Include, unless empty, mounts only these operations. Exclude then takes some

@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -42,6 +41,11 @@ func (c *command) newRequest(call *jsonContext) (*request, error) {
 		return nil, err
 	}
 	values := c.inputs.values(jsonx.Value(call.Args))
+	if call.DryRun {
+		for i, v := range values {
+			values[i].json = withoutPasswords(v.schema, v.json)
+		}
+	}
 	r.values = values
 	if r.url, err = c.address(base, values); err != nil {
 		return nil, err
@@ -165,21 +169,4 @@ func refuse(v value, why string) error {
 		Code: incur.CodeValidation, Message: message,
 		FieldErrors: []output.FieldError{{Path: v.key, Message: message, Received: excerpt.Of(v.json.Text())}},
 	}
-}
-
-// preview describes the request for a dry run, whose credentials are stand-ins.
-func (r *request) preview() jsonx.Value {
-	u, header := r.withCredentials()
-	var headers, request jsonx.Builder
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		headers.Set(name, jsonx.Quote(header.Get(name)))
-	}
-	u.User = nil
-	request.Set("method", jsonx.Quote(r.entry.Method))
-	request.Set("url", jsonx.Quote(u.String()))
-	request.Set("headers", headers.Object())
-	if r.body != nil {
-		request.Set("body", r.body.preview)
-	}
-	return request.Object()
 }

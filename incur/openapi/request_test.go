@@ -240,3 +240,13 @@ func TestWhereARequestGoes(t *testing.T) {
 		})
 	}
 }
+
+// compiled is [mounted] by way of an index, which must keep all that the request needs.
+func compiled(t *testing.T, doc []byte) (*incurtest.Shell, *service) {
+	t.Helper()
+	index, err := openapi.Compile(t.Context(), openapi.Options{Document: doc})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return mounted(t, index, nil)
+}

@@ -21,8 +21,10 @@ type document struct {
 	isSwagger bool
 	// hasNoSchemes is set if the document says nothing of credentials.
 	hasNoSchemes bool
-	places       []place
-	byGroup      map[string][]Entry
+	// unnamed returns the schemes that no operation asks for.
+	unnamed func() []Scheme
+	places  []place
+	byGroup map[string][]Entry
 
 	mu      sync.Mutex
 	files   files
@@ -59,6 +61,7 @@ func Read(raw []byte, neighbours Neighbours) (*API, error) {
 		return nil, err
 	}
 	api := &API{parts: d, Schemes: d.schemes()}
+	d.unnamed = sync.OnceValue(func() []Scheme { return d.withoutNamed(api.Schemes) })
 	all, err := d.outline()
 	if err != nil {
 		return nil, err
@@ -99,31 +102,6 @@ func (d *document) checkVersion() error {
 		d.isSwagger = major == "2"
 		return nil
 	}
-}
-
-// schemes returns those that can be sent. A document with none may still take a token.
-func (d *document) schemes() []Scheme {
-	defined := d.top["securityDefinitions"]
-	if !d.isSwagger {
-		defined, _ = d.files.find("#/components/securitySchemes")
-	}
-	defined, _ = d.files.resolve(defined)
-	var schemes []Scheme
-	for name, member := range defined.Members() {
-		n, _ := d.files.resolve(node{member, defined.file}) // one that is broken cannot be sent
-		switch kind := cmp.Or(n.Get("scheme"), n.Get("type")).Text(); strings.ToLower(kind) {
-		case "bearer", "oauth2", "openidconnect":
-			schemes = append(schemes, Scheme{Name: name, Kind: Bearer})
-		case "basic":
-			schemes = append(schemes, Scheme{Name: name, Kind: Basic})
-		case "apikey":
-			schemes = append(schemes, Scheme{Name: name, Kind: APIKey, In: n.Get("in").Text(), Key: n.Get("name").Text()})
-		}
-	}
-	if d.hasNoSchemes = defined.Len() == 0; d.hasNoSchemes {
-		return []Scheme{{Name: string(Bearer), Kind: Bearer}}
-	}
-	return schemes
 }
 
 func (d *document) outline() ([]Entry, error) {
@@ -206,9 +184,11 @@ func (d *document) operation(number int) (*Operation, error) {
 	}
 	op := &Operation{
 		Description: Plain(d.files.text(p.own["description"])),
-		Server:      d.server(p), Security: d.security(p), Result: d.result(p),
+		Server:      d.server(p), Result: d.result(p),
 	}
-	return op, d.readInput(p, op)
+	err := d.readInput(p, op)
+	op.Security = d.security(p, op.Params)
+	return op, err
 }
 
 func (d *document) server(p place) string {
@@ -235,22 +215,4 @@ func (d *document) server(p place) string {
 		}
 	}
 	return "/"
-}
-
-func (d *document) security(p place) [][]string {
-	required := cmp.Or(p.own["security"].Value, d.top["security"].Value)
-	if d.hasNoSchemes && required != "[]" {
-		return [][]string{{string(Bearer)}}
-	}
-	var alternatives [][]string
-	for alternative := range required.Items() {
-		var together []string
-		for name := range alternative.Members() {
-			together = append(together, name)
-		}
-		if together != nil {
-			alternatives = append(alternatives, together)
-		}
-	}
-	return alternatives
 }

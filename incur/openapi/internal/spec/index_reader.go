@@ -27,7 +27,9 @@ func readIndex(raw []byte) (*API, error) {
 	schemes, err := jsonx.Compact(line)
 	api := &API{}
 	for s := range schemes.Items() {
-		api.Schemes = append(api.Schemes, Scheme{s.Get("name").Text(), SchemeKind(s.Get("kind").Text()), s.Get("in").Text(), s.Get("key").Text()})
+		api.Schemes = append(api.Schemes, Scheme{
+			Name: s.Get("name").Text(), Kind: SchemeKind(s.Get("kind").Text()), In: s.Get("in").Text(), Key: s.Get("key").Text(), Word: s.Get("word").Text(),
+		})
 	}
 	for line, rest = rest.cut(); len(line) > 0; line, rest = rest.cut() {
 		name, about, _ := strings.Cut(string(line), "\t")

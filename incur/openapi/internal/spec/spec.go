@@ -81,6 +81,8 @@ type Scheme struct {
 	// In and Key say where a key goes: a header, the query or a cookie of that name.
 	In  string `json:"in,omitempty"`
 	Key string `json:"key,omitempty"`
+	// Word stands before a token in place of "Bearer".
+	Word string `json:"word,omitempty"`
 }
 
 // SchemeKind is the form of a credential.

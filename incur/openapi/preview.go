@@ -1,0 +1,56 @@
+package openapi
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonschema"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/text/redact"
+)
+
+// preview describes the request for a dry run, whose credentials are stand-ins.
+func (r *request) preview() jsonx.Value {
+	u, header := r.withCredentials()
+	var headers, request jsonx.Builder
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		headers.Set(name, jsonx.Quote(header.Get(name)))
+	}
+	u.User = nil
+	request.Set("method", jsonx.Quote(r.entry.Method))
+	request.Set("url", jsonx.Quote(u.String()))
+	request.Set("headers", headers.Object())
+	if r.body != nil {
+		request.Set("body", r.body.preview)
+	}
+	return request.Object()
+}
+
+// withoutPasswords returns v with a stand-in wherever schema, or any of its alternatives, has the format "password".
+func withoutPasswords(schema, v jsonx.Value) jsonx.Value {
+	if !strings.Contains(string(schema), `"format":"password"`) || v == "null" {
+		return v
+	}
+	if schema.Get("format") == `"password"` {
+		return jsonx.Quote(redact.Mark)
+	}
+	for _, other := range slices.AppendSeq(jsonschema.Branches(schema), schema.Get("allOf").Items()) {
+		v = withoutPasswords(other, v)
+	}
+	var b jsonx.Builder
+	switch v.Kind() {
+	case jsonx.Array:
+		for item := range v.Items() {
+			b.Add(withoutPasswords(schema.Get("items"), item))
+		}
+		return b.Array()
+	case jsonx.Object:
+		for key, member := range v.Members() {
+			b.Set(key, withoutPasswords(cmp.Or(schema.Get("properties").Get(key), schema.Get("additionalProperties")), member))
+		}
+		return b.Object()
+	}
+	return v
+}
