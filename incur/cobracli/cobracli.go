@@ -163,7 +163,9 @@ func (h *host) setShared(c *incur.Call, next incur.Next) (any, error) {
 	for name, value := range h.sharedValues(c).Members() {
 		flags := h.root().PersistentFlags()
 		if flag := flags.Lookup(name); !flag.Changed {
-			for _, text := range flagValues(flag, value) {
+			texts, err := flagValues(flag, value)
+			faults = append(faults, err)
+			for _, text := range texts {
 				faults = append(faults, flags.Set(name, text))
 			}
 		}

@@ -2,6 +2,7 @@ package cobracli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -89,18 +90,23 @@ func (c *command) words(args, shared jsonx.Value) ([]string, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	words := slices.Concat(strings.Fields(c.name), c.opts.JSON[c.name])
+	var faults []error
+	add := func(flag *pflag.Flag, value jsonx.Value) {
+		more, err := flagWords(flag, value)
+		words, faults = append(words, more...), append(faults, err)
+	}
 	for name, value := range shared.Members() {
 		if flag := c.root().PersistentFlags().Lookup(name); !c.cmd.DisableFlagParsing && flagOf(c.cmd, "--"+name) == flag {
-			words = append(words, flagWords(flag, value)...)
+			add(flag, value)
 		}
 	}
 	for _, flag := range c.flags {
 		if value := args.Get(flag.Name); value != "" {
-			words = append(words, flagWords(flag, value)...)
+			add(flag, value)
 		}
 	}
 	values, err := c.argumentValues(args)
-	if err != nil {
+	if err = errors.Join(append(faults, err)...); err != nil {
 		return nil, err
 	}
 	// The two dashes are left out where they can be, since some commands give them a meaning.

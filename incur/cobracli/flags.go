@@ -1,6 +1,7 @@
 package cobracli
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,31 +49,60 @@ func jsonType(name string) string {
 	return "string"
 }
 
-// flagValues returns what to set flag to, once for each, so that pflag reads value back.
-func flagValues(flag *pflag.Flag, value jsonx.Value) []string {
-	if value.IsScalar() {
-		return slices.DeleteFunc([]string{value.Text()}, func(string) bool { return value == "null" })
+// flagValues returns what to set flag to, once for each, so that pflag reads value back. It refuses a value that pflag would alter.
+func flagValues(flag *pflag.Flag, value jsonx.Value) ([]string, error) {
+	kind := flag.Value.Type()
+	refuse := func(why string) ([]string, error) {
+		return nil, invalid(fmt.Sprintf("%s %s, because the flag --%[1]s has no way to take that", flag.Name, why))
+	}
+	switch {
+	case value == "null":
+		return nil, nil
+	case value.IsScalar():
+		return []string{value.Text()}, nil
+	case value.IsEmpty() && slices.Contains([]string{"stringSlice", "boolSlice", "ipSlice", "ipNetSlice"}, kind):
+		return []string{""}, nil
+	case value.IsEmpty():
+		return refuse("must be left out rather than empty")
 	}
 	var texts []string
 	for item := range value.Items() {
 		texts = append(texts, item.Text())
 	}
 	for key, member := range value.Members() {
+		if strings.Contains(key, "=") {
+			return refuse(`cannot have a key with "="`)
+		}
 		texts = append(texts, key+"="+member.Text())
 	}
 	for i, text := range texts {
-		if name := flag.Value.Type(); name == "stringSlice" || name == "stringToString" && strings.Count(text, "=") > 1 { // which are read as CSV
-			texts[i] = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+		quoted := `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+		switch kind {
+		case "stringSlice":
+			texts[i] = quoted
+		case "stringToString": // It reads CSV only if there are two equals signs, and otherwise drops outer quotes.
+			if strings.Count(text, "=") > 1 {
+				texts[i] = quoted
+			} else if text != strings.Trim(text, `"`) {
+				texts[i] = quoted + "," + quoted
+			}
+		case "stringToInt", "stringToInt64", "durationSlice", "ipSlice", "ipNetSlice":
+			if text == "" || strings.Contains(text, ",") {
+				return refuse("cannot have an entry that is empty or holds a comma")
+			}
+		}
+		if texts[i] != text && strings.Contains(text, "\r\n") { // CSV drops the return
+			return refuse("cannot hold a carriage return before a line feed")
 		}
 	}
-	return texts
+	return texts, nil
 }
 
 // flagWords attaches each value to its flag, so that none can be taken for another flag.
-func flagWords(flag *pflag.Flag, value jsonx.Value) []string {
-	words := flagValues(flag, value)
+func flagWords(flag *pflag.Flag, value jsonx.Value) ([]string, error) {
+	words, err := flagValues(flag, value)
 	for i, text := range words {
 		words[i] = "--" + flag.Name + "=" + text
 	}
-	return words
+	return words, err
 }
