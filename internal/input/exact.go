@@ -53,7 +53,7 @@ func (t *Type) wordAsJSON(word string) jsonx.Value {
 	switch {
 	case word == "null" && t.nullable && t.Kind != String:
 		return "null"
-	case !t.IsUnion():
+	case !t.takesWord(word):
 		return ""
 	}
 	if v, err := jsonx.Parse([]byte(word)); err == nil && t.admits(v) {
@@ -63,6 +63,11 @@ func (t *Type) wordAsJSON(word string) jsonx.Value {
 		return ""
 	}
 	return jsonx.Quote(word)
+}
+
+// takesWord reports whether word may stand for text, although t allows other types too.
+func (t *Type) takesWord(word string) bool {
+	return t.IsUnion() || t.isOpenItem && !strings.HasPrefix(strings.TrimSpace(word), `"`)
 }
 
 // mayBeJSON reports whether word begins like an object or list that t allows.

@@ -190,6 +190,7 @@ func (k *keywords) valueType() (t *Type, leaf *keywords) {
 			items = ""
 		}
 		t, leaf = readKeywords(items).valueType()
+		t.isOpenItem = t.Kind == Any && t.union == nil
 		t = collectionOf(List, t)
 	case "object":
 		t, leaf = k.objectType()

@@ -79,7 +79,7 @@ func (f *Field) isWholeJSON(word string, raw Raw) bool {
 func (f *Field) parts(word string, raw Raw) []string {
 	elem := f.Type.Elem
 	_, value, _ := strings.Cut(word, "=")
-	isPlain := elem.IsScalar() || elem.IsUnion() && !elem.mayBeJSON(word) || f.Type.holdsLists() && !strings.HasPrefix(value, "[")
+	isPlain := elem.IsScalar() || elem.takesWord(word) && !elem.mayBeJSON(word) || f.Type.holdsLists() && !strings.HasPrefix(value, "[")
 	if raw.Whole || !isPlain || f.Sep == 0 {
 		return []string{word}
 	}

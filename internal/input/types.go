@@ -46,7 +46,9 @@ type Type struct {
 	schema   jsonx.Value
 	nullable bool
 	union    []string // the JSON types of an Any; none for all
-	others   *Field   // for the keys that an Object does not name, if it takes any
+	// isOpenItem marks the items of a list that says nothing of them. A word that is no JSON is then text.
+	isOpenItem bool
+	others     *Field // for the keys that an Object does not name, if it takes any
 }
 
 type secretValue interface {

@@ -50,6 +50,9 @@ func normalize(draft jsonx.Value, in scope) jsonx.Value {
 		if holdingOf(keyword) == holdsOne && v.Kind() == jsonx.Array { // a tuple of draft 7
 			keyword = "prefixItems"
 		}
+		if keyword == "enum" && v.Kind() == jsonx.Array { // strict validators refuse a repeat
+			v = List(Distinct(listed(v)))
+		}
 		b.Set(keyword, Rewrite(keyword, v, func(inner jsonx.Value) jsonx.Value { return normalize(inner, in) }))
 	}
 	s := b.Object()
