@@ -58,6 +58,10 @@ func (r *request) newBody(values []value) (*body, error) {
 		}
 	}
 
+	for i, v := range fields {
+		fields[i] = r.styled(v)
+	}
+
 	var err error
 	switch declared.Kind {
 	case spec.FileBody:
@@ -74,9 +78,22 @@ func (r *request) newBody(values []value) (*body, error) {
 	case spec.MultipartBody:
 		err = b.writeParts(r.call.Env, fields)
 	default:
-		b.chunks = []chunk{textChunk(string(b.preview))}
+		err = b.writeJSON(declared, whole)
 	}
 	return b, err
+}
+
+// writeJSON sends text as it is if the type is YAML. Under another type it would be one JSON string, which is no patch.
+func (b *body) writeJSON(declared *spec.Body, whole *value) error {
+	text := string(b.preview)
+	if b.preview.Kind() == jsonx.String && slices.ContainsFunc(declared.Types, isYAMLPatch) {
+		if !spec.IsYAMLType(b.contentType) {
+			return refuse(*whole, "must be a JSON object or list for "+b.contentType+"; for YAML text, choose a YAML content type")
+		}
+		text = b.preview.Text()
+	}
+	b.chunks = []chunk{textChunk(text)}
+	return nil
 }
 
 func objectOf(fields []value) jsonx.Value {
@@ -95,7 +112,11 @@ func (b *body) writeParts(env incur.Env, fields []value) error {
 		switch {
 		case v.json == "null":
 		case v.isFile:
-			for _, name := range pieces(v.json, false, verbatim) {
+			files := pieces(v.json, false, verbatim)
+			if v.Style == bracketStyle && v.json.Kind() == jsonx.Array && (len(files) > 1 || !v.takesOneFile) {
+				v.name = listName(v.name)
+			}
+			for _, name := range files {
 				file, err := fileChunk(env, v, name)
 				if err != nil {
 					return err

@@ -92,7 +92,7 @@ func (c *command) effect() incur.Effect {
 	switch {
 	case c.change.Effect != nil:
 		return *c.change.Effect
-	case c.entry.Method == http.MethodGet || c.entry.Method == http.MethodHead:
+	case c.entry.Method == http.MethodGet || c.entry.Method == http.MethodHead || c.entry.Method == spec.MethodQuery:
 		return incur.ReadOnly
 	case c.entry.Method == http.MethodDelete:
 		return incur.Destructive
@@ -122,7 +122,7 @@ func (c *command) run(call *jsonContext) (json.RawMessage, error) {
 	switch {
 	case call.DryRun:
 		data = r.preview()
-	case c.plan != nil:
+	case r.plan != nil:
 		data, err = r.list()
 	default:
 		var a answer

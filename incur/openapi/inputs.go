@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonschema"
@@ -19,12 +20,13 @@ const (
 	inBodyField   = "body"
 	inWholeBody   = "whole body"
 	inContentType = "content type"
+	inAccept      = "accept"
 	inPager       = "pager"
 )
 
 // argument is one property of a command's input, and where its value goes.
 type argument struct {
-	// key is the property, and name what the service calls it. They differ only after a clash.
+	// key is the property, and name what the service calls it. They differ after a clash, and for a template in the path.
 	key, name string
 	place     string
 	spec.Encoding
@@ -32,6 +34,10 @@ type argument struct {
 	required, isFile bool
 	// bodyNeeds marks a field that an optional body must have if it is sent.
 	bodyNeeds bool
+	// takesOneFile marks a field of files that need not be a list.
+	takesOneFile bool
+	// supplied is sent for a required parameter that the caller leaves out.
+	supplied jsonx.Value
 }
 
 // inputs are a command's arguments.
@@ -53,16 +59,20 @@ func (in *inputs) read(c *command) error {
 			return fmt.Errorf("the parameter %q: %w", p.Name, err)
 		}
 		if p.In == spec.InPath {
-			schema = asOneWord(schema)
+			schema, p.KeepsSlashes = asOneWord(schema), p.KeepsSlashes || spansSegments(p.Name, schema)
 		}
 		in.add(argument{name: p.Name, place: p.In, Encoding: p.Encoding, schema: schema, required: p.Required})
 	}
+	in.supplyParams(c.effect() == incur.ReadOnly)
 	if c.op.Body != nil {
 		schema, err := c.api.Schemas().Expand(c.op.Body.Schema)
 		if err != nil {
 			return fmt.Errorf("the body: %w", err)
 		}
 		in.addBody(c.op.Body, schema)
+	}
+	if types := c.op.AnswerTypes; len(types) > 0 && c.op.Result.Kind != spec.Stream {
+		in.addAccept(types)
 	}
 	if c.offersAll { // it had the first choice of names, and is listed last
 		in.list = append(in.list[1:], in.list[0])
@@ -78,8 +88,11 @@ func (in *inputs) add(a argument) {
 	isTaken := func() bool {
 		return a.key == "yes" || a.key == "dryRun" || slices.ContainsFunc(in.list, func(other argument) bool { return other.key == a.key })
 	}
-	if a.key = a.name; isTaken() {
-		fallback := names.Camel("arg-" + a.name)
+	if a.key = cmp.Or(a.key, a.name); a.place == spec.InPath {
+		a.key, _, _ = strings.Cut(a.name, "=")
+	}
+	if isTaken() {
+		fallback := names.Camel("arg-" + a.key)
 		a.key = fallback
 		for n := 2; isTaken(); n++ {
 			a.key = fallback + strconv.Itoa(n)
@@ -87,6 +100,43 @@ func (in *inputs) add(a argument) {
 		a.schema = withNote(a.schema, fmt.Sprintf("Sent as %q in the %s.", a.name, a.place))
 	}
 	in.list = append(in.list, a)
+}
+
+// addAccept yields its name to an argument of the operation in any spelling, and to a body that takes any key.
+func (in *inputs) addAccept(types []string) {
+	a := argument{name: "accept", place: inAccept, schema: choiceOf(types, "The answer's media type.")}
+	if in.others != "" || slices.ContainsFunc(in.list, func(own argument) bool { return names.FoldKey(own.key) == a.name }) {
+		a.key = "argAccept"
+	}
+	in.add(a)
+}
+
+func choiceOf(choices []string, help string) jsonx.Value {
+	enum, _ := jsonx.Marshal(choices)
+	return `{"type":"string","description":` + jsonx.Quote(help) + `,"enum":` + enum + `}`
+}
+
+// supplyParams lets a caller leave out each required parameter whose value is known. In the path those are
+// only the last, since arguments go by position, and no default chooses what a write is aimed at.
+func (in *inputs) supplyParams(isRead bool) {
+	isLast := true
+	for i, a := range slices.Backward(in.list) {
+		known, choices := a.schema.Get("default"), jsonschema.Distinct(jsonschema.Choices(a.schema))
+		switch {
+		case len(choices) == 1:
+			known = choices[0]
+		case len(choices) > 1 && !slices.Contains(choices, known), a.place == spec.InPath && !isRead:
+			known = ""
+		}
+		isKnown := known.Kind() != jsonx.Null && known != `""` && !known.IsEmpty()
+		if a.place == spec.InPath {
+			isKnown = isKnown && isLast
+			isLast = isKnown
+		}
+		if a.required && isKnown {
+			in.list[i].supplied, in.list[i].schema = known, a.schema.With("default", known)
+		}
+	}
 }
 
 // find returns the argument that the service knows by name.
@@ -120,6 +170,9 @@ func (in *inputs) addBody(body *spec.Body, schema jsonx.Value) {
 	help := cmp.Or(schema.Get("description"), `"The request's body."`)
 	fields, others := input.Properties(schema)
 	types := body.Types
+	if body.MayBeRequired && slices.ContainsFunc(fields, func(f input.Property) bool { return f.Required }) {
+		body.Required = true
+	}
 	switch isForm := body.Kind == spec.FormBody || body.Kind == spec.MultipartBody; {
 	case body.Kind == spec.FileBody:
 		whole.name, whole.isFile, whole.schema = "file", true, fileSchema(schema, false)
@@ -135,7 +188,10 @@ func (in *inputs) addBody(body *spec.Body, schema jsonx.Value) {
 	case isForm:
 		whole.schema = `{"type":"object","description":` + help + `}`
 		in.add(whole)
-	case len(types) > 1: // a patch is a list or an object, by its type
+	case slices.ContainsFunc(types, isYAMLPatch):
+		whole.schema = withNote(`{"type":["object","array","string"],"description":`+help+`}`, "JSON, or text for a YAML type.")
+		in.add(whole)
+	case slices.ContainsFunc(types[1:], func(t string) bool { return strings.HasSuffix(t, "patch+json") }): // a patch is a list or an object, by its type
 		whole.schema = `{"description":` + help + `}`
 		in.add(whole)
 	default:
@@ -143,10 +199,13 @@ func (in *inputs) addBody(body *spec.Body, schema jsonx.Value) {
 		in.add(whole)
 	}
 	if len(types) > 1 {
-		choices, _ := jsonx.Marshal(types)
-		in.add(argument{name: "contentType", place: inContentType, schema: `{"type":"string","description":"The body's media type.","enum":` +
-			choices + `,"default":` + jsonx.Quote(types[0]) + `}`})
+		choice := choiceOf(types, "The body's media type.").With("default", jsonx.Quote(types[0]))
+		in.add(argument{name: "contentType", place: inContentType, schema: choice})
 	}
+}
+
+func isYAMLPatch(mediaType string) bool {
+	return strings.HasSuffix(spec.Essence(mediaType), "patch+yaml")
 }
 
 func (in *inputs) addFields(body *spec.Body, fields []input.Property) {
@@ -155,8 +214,8 @@ func (in *inputs) addFields(body *spec.Body, fields []input.Property) {
 			continue
 		}
 		a := argument{name: f.Name, place: inBodyField, Encoding: body.Fields[f.Name], schema: f.Schema}
-		if one, many := takesFiles(f); body.Kind == spec.MultipartBody && (one || many) {
-			a.isFile, a.schema = true, fileSchema(f.Schema, many)
+		if one, many := takesFiles(f, a.ContentType); body.Kind == spec.MultipartBody && (one || many) {
+			a.isFile, a.takesOneFile, a.schema = true, one, fileSchema(f.Schema, many)
 		}
 		if a.required, a.bodyNeeds = f.Required && body.Required, f.Required && !body.Required; a.bodyNeeds {
 			a.schema = withNote(a.schema, "Required in the body.")
@@ -166,10 +225,15 @@ func (in *inputs) addFields(body *spec.Body, fields []input.Property) {
 }
 
 // takesFiles reports whether a field of a multipart body can be a file, or several.
-func takesFiles(f input.Property) (one, many bool) {
+// OpenAPI 3.1 describes one by its part's media type, and no type in its schema.
+func takesFiles(f input.Property, partType string) (one, many bool) {
+	isFile := func(schema jsonx.Value) bool {
+		isUntyped := schema.Without("description").Without("deprecated").Without("maxLength") == "{}"
+		return spec.IsBinary(schema) || isUntyped && partType != "" && !spec.IsJSONType(partType)
+	}
 	for _, schema := range append(slices.Collect(f.Schema.Get("anyOf").Items()), f.Schema) {
-		one = one || spec.IsBinary(schema) || f.Name == "file" && schema.Get("type") == `"string"`
-		many = many || spec.IsBinary(schema.Get("items"))
+		one = one || isFile(schema) || f.Name == "file" && schema.Get("type") == `"string"`
+		many = many || schema.Get("items") != "" && isFile(schema.Get("items"))
 	}
 	return one, many
 }
@@ -210,7 +274,7 @@ func (in *inputs) schema() jsonx.Value {
 	var properties, required jsonx.Builder
 	for _, a := range in.list {
 		properties.Set(a.key, a.schema)
-		if a.required {
+		if a.required && a.supplied == "" {
 			required.Add(jsonx.Quote(a.key))
 		}
 	}
@@ -235,8 +299,14 @@ func (in *inputs) values(args jsonx.Value) []value {
 		if i := slices.IndexFunc(in.list, func(a argument) bool { return a.key == key }); i >= 0 {
 			a = in.list[i]
 		}
-		if !slices.ContainsFunc(in.fixed, func(v value) bool { return v.key == key }) {
+		isFixed := slices.ContainsFunc(in.fixed, func(v value) bool { return v.key == key })
+		if !isFixed && (a.supplied == "" || member != "null") {
 			values = append(values, value{a, member})
+		}
+	}
+	for _, a := range in.list {
+		if a.supplied != "" && args.Get(a.key).Kind() == jsonx.Null {
+			values = append(values, value{a, a.supplied})
 		}
 	}
 	return append(values, in.fixed...)

@@ -114,7 +114,7 @@ func TestABrokenDocumentIsReportedByItsPlace(t *testing.T) {
 		"<html>Sign in</html>":                  "no OpenAPI document",
 		`{"openapi":"4.0.0"}`:                   `its version is "4.0.0"`,
 		`{"openapi":"3.0.0"}`:                   "no operations",
-		"incur-openapi-index 2\n":               "from a newer incur-go",
+		"incur-openapi-index 99\n":              "from a newer incur-go",
 		"incur-openapi-index 1\n{}\na\tb\n\nx":  "the index is damaged",
 		bomb:                                    "limit of 128 MiB",
 	} {

@@ -15,7 +15,7 @@ import (
 // A fault in them, such as a name that matches no operation, keeps the whole
 // mount from loading, and [incur.App.Check] reports it.
 type Options struct {
-	// Set one of Document, File and URL. Each gives OpenAPI 3.0, 3.1 or Swagger
+	// Set one of Document, File and URL. Each gives OpenAPI 3.0 to 3.2 or Swagger
 	// 2.0, in JSON or YAML, or an index from [Compile]. Document is not copied.
 	Document  []byte
 	File, URL string
@@ -35,6 +35,10 @@ type Options struct {
 	Client *http.Client
 	// ResponseHeaders names further headers that every caller gets, in meta.upstream or a failure's details.
 	ResponseHeaders []string
+
+	// Brackets writes a list as a[]=1 and an object as a[b]=1, as OpenAI and Rails read
+	// them, in every query and form for which the document names no other style.
+	Brackets bool
 
 	// EnvPrefix begins the variables' names. It defaults to the names of the app
 	// and the mount, as in TOOL_API.

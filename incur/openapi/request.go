@@ -32,6 +32,11 @@ type request struct {
 }
 
 func (c *command) newRequest(call *jsonContext) (*request, error) {
+	values := c.inputs.values(jsonx.Value(call.Args))
+	c, err := c.withAnswerType(values)
+	if err != nil {
+		return nil, err
+	}
 	r := &request{command: c, call: call.Call, header: http.Header{"User-Agent": {call.Env.App()}}}
 	if accept := c.op.Result.Accept; accept != "" {
 		r.header.Set("Accept", accept)
@@ -40,7 +45,6 @@ func (c *command) newRequest(call *jsonContext) (*request, error) {
 	if err != nil {
 		return nil, err
 	}
-	values := c.inputs.values(jsonx.Value(call.Args))
 	if call.DryRun {
 		for i, v := range values {
 			values[i].json = withoutPasswords(v.schema, v.json)
@@ -66,6 +70,24 @@ func (c *command) newRequest(call *jsonContext) (*request, error) {
 	return r, err
 }
 
+// withAnswerType returns the command as it is for the media type that the caller has asked for.
+func (c *command) withAnswerType(values []value) (*command, error) {
+	i := slices.IndexFunc(values, func(v value) bool { return v.place == inAccept && v.json != "null" })
+	if i < 0 {
+		return c, nil
+	}
+	chosen, op := *c, *c.op
+	chosen.op, op.Result.Accept = &op, values[i].json.Text()
+	if spec.IsJSONType(op.Result.Accept) {
+		return &chosen, nil
+	}
+	if slices.ContainsFunc(values, func(v value) bool { return v.place == inPager && v.json == "true" }) {
+		return nil, refuse(values[i], "must be a JSON type to fetch all pages, because no others can be joined")
+	}
+	chosen.plan = nil
+	return &chosen, nil
+}
+
 func (c *command) baseURL(call *incur.Call) (*url.URL, error) {
 	variable := c.prefix + "_BASE_URL"
 	var chosen string
@@ -89,62 +111,13 @@ func (c *command) baseURL(call *incur.Call) (*url.URL, error) {
 	return nil, e
 }
 
-// address adds the operation's path and query to base.
-func (c *command) address(base *url.URL, values []value) (*url.URL, error) {
-	template, _, _ := strings.Cut(c.entry.Path, "#") // some documents tell operations apart by a fragment, or a query
-	template, fixedQuery, _ := strings.Cut(template, "?")
-	query := []string{base.RawQuery, fill(fixedQuery, values, verbatim)}
-	for _, v := range values {
-		if v.place == spec.InQuery && v.json != "null" {
-			query = append(query, joinPairs(v.pairs(escape), "&"))
-		}
-	}
-
-	segments := strings.Split(strings.TrimPrefix(template, "/"), "/")
-	for i, segment := range segments {
-		segments[i] = fill(segment, values, func(fixed string) string { return (&url.URL{Path: fixed}).EscapedPath() })
-		for _, v := range values {
-			isHere := v.place == spec.InPath && strings.Contains(segment, "{"+v.name+"}")
-			if isHere && (scalarText(v.json) == "" || v.json.IsEmpty() || changesPath(segments[i])) {
-				return nil, refuse(v, `cannot be empty or hold "." or ".." as a step, because the request would go to another path`)
-			}
-		}
-	}
-	u := *base
-	u.RawPath = strings.TrimSuffix(base.EscapedPath(), "/") + "/" + strings.Join(segments, "/")
-	u.Path, _ = url.PathUnescape(u.RawPath) // every part of it was escaped here
-	u.RawQuery = strings.Join(slices.DeleteFunc(query, func(part string) bool { return part == "" }), "&")
-	u.Fragment, u.RawFragment = "", ""
-	return &u, nil
-}
-
-// fill writes the path's values into a piece of its template, and passes the text between them through fixed.
-func fill(template string, values []value, fixed func(string) string) string {
-	before, rest, _ := strings.Cut(template, "{")
-	name, after, found := strings.Cut(rest, "}")
-	i := slices.IndexFunc(values, func(v value) bool { return v.place == spec.InPath && v.name == name })
-	if !found || i < 0 {
-		return fixed(template)
-	}
-	v := values[i]
-	if v.json.Kind() == jsonx.String && v.schema.Get("items") != "" { // see asOneWord
-		v.json, _ = jsonx.Marshal(strings.Split(v.json.Text(), ","))
-	}
-	return fixed(before) + v.text(escape) + fill(after, values, fixed)
-}
-
-// changesPath reports a segment that leads elsewhere, also on a server that unescapes it first.
-func changesPath(segment string) bool {
-	plain, _ := url.PathUnescape(segment)
-	steps := strings.FieldsFunc(plain, func(r rune) bool { return r == '/' || r == '\\' })
-	return len(steps) == 0 || slices.ContainsFunc(steps, func(step string) bool {
-		return step == "." || step == ".." || strings.HasPrefix(step, "..;")
-	})
-}
-
 func (r *request) addHeader(v value) error {
 	switch {
 	case v.json == "null":
+	case v.place == spec.InCookie && v.Style == "cookie" && (hasControl(v.text(verbatim)) || strings.Contains(v.text(verbatim), ";")):
+		return refuse(v, "cannot hold a semicolon or a control character, because it is a cookie")
+	case v.place == spec.InCookie && v.Style == "cookie": // which is not escaped
+		addCookie(r.header, joinPairs(v.pairs(verbatim), "; "))
 	case v.place == spec.InCookie:
 		addCookie(r.header, joinPairs(v.pairs(escape), "; "))
 	case v.place == spec.InHeader && hasControl(v.text(verbatim)):

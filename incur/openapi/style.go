@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,20 @@ import (
 )
 
 // This file writes values in OpenAPI's styles.
+
+// bracketStyle is that of [Options.Brackets]: deepObject, but with no index for a list of scalars.
+const bracketStyle = "brackets"
+
+// styled returns v in brackets, if the author has chosen them and the document names no other way.
+func (m *mount) styled(v value) value {
+	isUsual := v.Style == "" || v.Style == "form" && v.Explode
+	if m.opts.Brackets && isUsual && (v.ContentType == "" || v.isFile) {
+		v.Style = bracketStyle
+	}
+	return v
+}
+
+func listName(name string) string { return strings.TrimSuffix(name, "[]") + "[]" }
 
 func escape(text string) string { return rawquery.Escape(text) }
 
@@ -92,8 +107,8 @@ func (v value) pairs(esc func(string) string) []pair {
 	switch {
 	case v.Style == "json" || v.Style == "" && v.json.Kind() == jsonx.Object:
 		return []pair{{name, esc(string(v.json))}}
-	case v.Style == "deepObject":
-		return appendDeep(nil, v.name, v.json, esc)
+	case v.Style == "deepObject" || v.Style == bracketStyle:
+		return appendDeep(nil, v.name, v.json, v.Style, esc)
 	case !explode || v.json.IsScalar():
 		return []pair{{name, strings.Join(pieces(v.json, false, esc), delimiter(v.Style, esc))}}
 	}
@@ -115,7 +130,7 @@ func (v value) flatPairs(esc func(string) string) []pair {
 }
 
 // appendDeep writes a[b][0]=c. An empty list or object is an empty value.
-func appendDeep(pairs []pair, key string, v jsonx.Value, esc func(string) string) []pair {
+func appendDeep(pairs []pair, key string, v jsonx.Value, style string, esc func(string) string) []pair {
 	if v.IsEmpty() {
 		return append(pairs, pair{esc(key), ""})
 	}
@@ -123,12 +138,16 @@ func appendDeep(pairs []pair, key string, v jsonx.Value, esc func(string) string
 		return append(pairs, pair{esc(key), esc(scalarText(v))})
 	}
 	for name, member := range v.Members() {
-		pairs = appendDeep(pairs, key+"["+name+"]", member, esc)
+		pairs = appendDeep(pairs, key+"["+name+"]", member, style, esc)
 	}
-	i := 0
-	for item := range v.Items() {
-		pairs = appendDeep(pairs, key+"["+strconv.Itoa(i)+"]", item, esc)
-		i++
+	items := slices.Collect(v.Items())
+	needsIndex := style != bracketStyle || slices.ContainsFunc(items, func(item jsonx.Value) bool { return !item.IsScalar() })
+	for i, item := range items {
+		itemKey := listName(key)
+		if needsIndex {
+			itemKey = key + "[" + strconv.Itoa(i) + "]"
+		}
+		pairs = appendDeep(pairs, itemKey, item, style, esc)
 	}
 	return pairs
 }

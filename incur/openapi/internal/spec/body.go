@@ -22,7 +22,10 @@ func (d *document) requestBody(n node) (*Body, error) {
 	}
 	body := &Body{Required: n.Get("required") == "true"}
 	chosen := chooseBodyType(types)
-	content := n.get("content").get(chosen)
+	content, err := d.files.resolve(n.get("content").get(chosen))
+	if err != nil {
+		return nil, err
+	}
 	if body.Schema, err = d.clean(content.get("schema"), 0); err != nil {
 		return nil, err
 	}
@@ -30,17 +33,26 @@ func (d *document) requestBody(n node) (*Body, error) {
 	// One schema has to serve every type that a caller can choose.
 	body.Types = slices.DeleteFunc(body.Types, func(other string) bool {
 		alternative := n.Get("content").Get(other)
-		return alternative != "" && alternative.Get("schema") != content.Get("schema")
+		return other != chosen && alternative != "" && alternative.Get("schema") != content.Get("schema")
 	})
+	body.Fields = encodingsIn(content)
+	return body, nil
+}
+
+// encodingsIn returns how the fields of a form are written, by name.
+func encodingsIn(content node) (fields map[string]Encoding) {
 	for name, encoding := range content.Get("encoding").Members() {
 		var e Encoding
 		if style, explode := encoding.Get("style"), encoding.Get("explode"); style != "" || explode != "" {
 			e = styleOf(InQuery, style.Text(), explode)
 		}
 		e.ContentType = encoding.Get("contentType").Text()
-		body.setField(name, e)
+		if fields == nil {
+			fields = map[string]Encoding{}
+		}
+		fields[name] = e
 	}
-	return body, nil
+	return fields
 }
 
 // chooseBodyType prefers the types in which a caller can name each field.
@@ -70,7 +82,7 @@ func (b *Body) setKind(chosen string, types []string) {
 	case IsJSONType(chosen):
 		b.Kind = JSONBody
 		for _, other := range types {
-			if other != chosen && strings.HasSuffix(other, "patch+json") {
+			if other != chosen && takesJSON(other) {
 				b.Types = append(b.Types, other)
 			}
 		}
@@ -81,6 +93,13 @@ func (b *Body) setKind(chosen string, types []string) {
 	default:
 		b.Kind = FileBody
 	}
+}
+
+// takesJSON reports a type with a meaning of its own, such as a kind of patch, in which JSON can be sent. JSON is YAML too.
+func takesJSON(mediaType string) bool {
+	essence := Essence(mediaType)
+	hasSuffix := strings.HasSuffix(essence, "+json") || strings.HasSuffix(essence, "+yaml")
+	return hasSuffix && !strings.Contains(essence, "*") && !IsStreamType(essence)
 }
 
 func (b *Body) setField(name string, e Encoding) {

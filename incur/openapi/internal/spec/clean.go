@@ -13,6 +13,11 @@ const maxSchemaDepth = 48
 func (d *document) schema(ref string) (jsonx.Value, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	return d.cleanedAt(ref)
+}
+
+// cleanedAt is [document.schema] for a caller that holds the lock.
+func (d *document) cleanedAt(ref string) (jsonx.Value, error) {
 	if known, found := d.cleaned[ref]; found {
 		return known, nil
 	}
@@ -68,6 +73,9 @@ func (d *document) clean(n node, depth int) (jsonx.Value, error) {
 	}
 	if n.Get("type") == `"file"` {
 		return b.Object().With("format", `"binary"`), nil
+	}
+	if n.Get("type") == `"string"` && (n.Get("format") == `"int-or-string"` || n.Get("x-kubernetes-int-or-string") == "true") {
+		return b.Object().With("type", `["integer","string"]`), nil
 	}
 	return b.Object(), nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -19,6 +20,8 @@ import (
 type document struct {
 	top       map[string]node
 	isSwagger bool
+	// hasAnyMethod is set from OpenAPI 3.2 on, where a path can have more than the eight usual methods.
+	hasAnyMethod bool
 	// hasNoSchemes is set if the document says nothing of credentials.
 	hasNoSchemes bool
 	// unnamed returns the schemes that no operation asks for.
@@ -93,13 +96,14 @@ func (d *document) entriesWith(field string) []Entry {
 
 func (d *document) checkVersion() error {
 	version := cmp.Or(d.top["openapi"].Value, d.top["swagger"].Value).Text()
-	switch major, _, _ := strings.Cut(version, "."); {
+	major, minor, _ := strings.Cut(version+".", ".")
+	switch {
 	case version == "":
 		return errors.New(`it has neither "openapi" nor "swagger" at its top, so it is no OpenAPI document`)
 	case major != "2" && major != "3":
 		return fmt.Errorf("its version is %q; OpenAPI 3 and Swagger 2 are read", excerpt.Of(version))
 	default:
-		d.isSwagger = major == "2"
+		d.isSwagger, d.hasAnyMethod = major == "2", major == "3" && minor >= "2"
 		return nil
 	}
 }
@@ -109,17 +113,44 @@ func (d *document) outline() ([]Entry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("paths: %w", err)
 	}
+	var unusual []place
 	for path, member := range paths.Members() {
 		if !strings.HasPrefix(path, "x-") {
-			d.addPlaces(path, node{member, paths.file})
+			unusual = append(unusual, d.addPlaces(path, node{member, paths.file})...)
 		}
 	}
-	if len(d.places) == 0 {
+	usual := len(d.places)
+	if d.places = append(d.places, unusual...); len(d.places) == 0 {
 		return nil, errors.New(`it has no operations under "paths"`)
 	}
 
-	entries := make([]Entry, 0, len(d.places))
-	for number, p := range d.places {
+	entries := d.namedEntries(usual)
+	if unusual != nil {
+		entries = joinNamed(entries, d.namedEntries(len(d.places))[len(entries):])
+	}
+	return entries, nil
+}
+
+// joinNamed adds the entries of unusual methods, which take no name from the others and change none.
+func joinNamed(entries, added []Entry) []Entry {
+	taken := map[[2]string]bool{}
+	for _, e := range entries {
+		taken[[2]string{e.Group, e.Name}] = true
+	}
+	for _, e := range added {
+		for n, name := 2, e.Name; taken[[2]string{e.Group, e.Name}]; n++ {
+			e.Name = name + "-" + strconv.Itoa(n)
+		}
+		taken[[2]string{e.Group, e.Name}] = true
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+// namedEntries names the first count places as if there were no others.
+func (d *document) namedEntries(count int) []Entry {
+	entries := make([]Entry, 0, count)
+	for number, p := range d.places[:count] {
 		e := Entry{ID: oneLine(d.files.text(p.own["operationId"])), Method: p.method, Path: oneLine(p.path), Summary: d.summary(p), Number: number}
 		e.Group = groupName(jsonschema.Strings(p.own["tags"].Value), p.path)
 		entries = append(entries, e)
@@ -130,30 +161,42 @@ func (d *document) outline() ([]Entry, error) {
 	}
 	nameCommands(entries)
 	freeIDs(entries)
-	return entries, nil
+	return entries
 }
 
-func (d *document) addPlaces(path string, item node) {
+// addPlaces adds the operations of the usual methods, and returns the others.
+func (d *document) addPlaces(path string, item node) (unusual []place) {
 	item, err := d.files.resolve(item)
 	if err == nil && item.Kind() != jsonx.Object && item.Kind() != jsonx.Null {
 		err = errors.New("it is not an object")
 	}
 	if err != nil {
 		d.places = append(d.places, place{path: path, fault: err})
-		return
+		return nil
 	}
 	members := item.fields()
-	for _, method := range []string{"get", "head", "post", "put", "patch", "delete", "options", "trace"} {
-		own, found := members[method]
-		if !found {
-			continue
-		}
+	placeOf := func(method string, own node) place {
 		own, err := d.files.resolve(own)
 		if err == nil && own.Kind() != jsonx.Object {
 			err = errors.New("it is not an object")
 		}
-		d.places = append(d.places, place{strings.ToUpper(method), path, members, own.fields(), err})
+		return place{method, path, members, own.fields(), err}
 	}
+	for _, method := range []string{"get", "head", "post", "put", "patch", "delete", "options", "trace"} {
+		if own, found := members[method]; found {
+			d.places = append(d.places, placeOf(strings.ToUpper(method), own))
+		}
+	}
+	if !d.hasAnyMethod {
+		return nil
+	}
+	if own, found := members["query"]; found {
+		unusual = append(unusual, placeOf(MethodQuery, own))
+	}
+	for method, own := range members["additionalOperations"].Members() {
+		unusual = append(unusual, placeOf(oneLine(method), node{own, item.file}))
+	}
+	return unusual
 }
 
 func (d *document) summary(p place) string {
@@ -186,6 +229,8 @@ func (d *document) operation(number int) (*Operation, error) {
 		Description: Plain(d.files.text(p.own["description"])),
 		Server:      d.server(p), Result: d.result(p),
 	}
+	types, _ := d.successTypes(p)
+	op.AnswerTypes = answerTypes(types, op.Description)
 	err := d.readInput(p, op)
 	op.Security = d.security(p, op.Params)
 	return op, err

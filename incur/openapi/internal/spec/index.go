@@ -22,10 +22,10 @@ import (
 //
 // NUMBER ends in "s" for a streaming entry. A part's key is an operation's number,
 // or a schema's reference, as a JSON string. A part that could not be read is a
-// JSON string that says why.
+// JSON string that says why. Version 2 has more keys and places in its parts, which a reader of 1 would drop.
 const (
 	indexMark    = "incur-openapi-index "
-	indexVersion = 1
+	indexVersion = 2
 )
 
 var errDamagedIndex = errors.New("the index is damaged; compile it again")

@@ -119,7 +119,7 @@ func (x index) operation(number int) (*Operation, error) {
 	}
 	result := part.Get("result")
 	op := &Operation{
-		Description: part.Get("description").Text(), Server: part.Get("server").Text(),
+		Description: part.Get("description").Text(), Server: part.Get("server").Text(), AnswerTypes: jsonschema.Strings(part.Get("answerTypes")),
 		Result: Result{
 			Kind: ResultKind(result.Get("kind").Text()), Accept: result.Get("accept").Text(), StreamType: result.Get("streamType").Text(),
 			Schema: result.Get("schema"), HasLink: result.Get("hasLink") == "true", Unchanged: result.Get("unchanged").Text(),
@@ -134,7 +134,7 @@ func (x index) operation(number int) (*Operation, error) {
 	if body := part.Get("body"); body != "" {
 		op.Body = &Body{
 			Kind: BodyKind(body.Get("kind").Text()), Types: jsonschema.Strings(body.Get("types")),
-			Required: body.Get("required") == "true", Schema: body.Get("schema"),
+			Required: body.Get("required") == "true", MayBeRequired: body.Get("mayBeRequired") == "true", Schema: body.Get("schema"),
 		}
 		for name, field := range body.Get("fields").Members() {
 			op.Body.setField(name, encodingIn(field))
@@ -147,5 +147,8 @@ func (x index) operation(number int) (*Operation, error) {
 }
 
 func encodingIn(v jsonx.Value) Encoding {
-	return Encoding{v.Get("style").Text(), v.Get("explode") == "true", v.Get("contentType").Text()}
+	return Encoding{
+		Style: v.Get("style").Text(), Explode: v.Get("explode") == "true",
+		KeepsSlashes: v.Get("keepsSlashes") == "true", ContentType: v.Get("contentType").Text(),
+	}
 }

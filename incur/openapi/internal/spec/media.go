@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -57,3 +58,24 @@ func isType(essence string) func(string) bool {
 
 // IsBinary reports whether a cleaned schema describes the content of a file.
 func IsBinary(schema jsonx.Value) bool { return schema.Get("format") == `"binary"` }
+
+// IsYAMLType reports whether the media type holds YAML.
+func IsYAMLType(mediaType string) bool { return strings.HasSuffix(Essence(mediaType), "yaml") }
+
+// answerTypes returns the types that a success can be asked for in, or none if there is no choice.
+// GitHub names most of its own only in the operation's description.
+func answerTypes(listed []string, description string) []string {
+	const vendor = "application/vnd."
+	types := slices.DeleteFunc(slices.Clone(listed), func(t string) bool {
+		return IsStreamType(t) || strings.Contains(t, "*") || strings.Contains(t, "stream=") || t == "text/json"
+	})
+	for quoted := range strings.SplitSeq(description, "`") {
+		if len(listed) > 0 && strings.HasPrefix(quoted, vendor) && !strings.ContainsAny(quoted, " \n*[{<") {
+			types = append(types, quoted)
+		}
+	}
+	if types = jsonschema.Distinct(types); len(types) < 2 {
+		return nil
+	}
+	return types
+}

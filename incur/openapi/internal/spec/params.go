@@ -25,21 +25,22 @@ func (d *document) readInput(p place, op *Operation) (err error) {
 	}
 	var all []Param
 	for _, n := range declared {
-		param, err := d.param(n)
+		params, err := d.paramsOf(n)
 		if err != nil {
 			return fmt.Errorf("the parameter %q: %w", n.Get("name").Text(), err)
 		}
-		all = append(all, param)
+		all = append(all, params...)
 	}
 	for _, name := range Placeholders(p.path) {
 		inPath := Param{Name: name, In: InPath, Schema: `{"type":"string"}`, Encoding: Encoding{Style: "simple"}}
-		if i := slices.IndexFunc(all, func(param Param) bool { return param.In == InPath && param.Name == name }); i >= 0 {
+		bare, _ := Template(name)
+		if i := slices.IndexFunc(all, func(param Param) bool { return param.In == InPath && (param.Name == name || param.Name == bare) }); i >= 0 {
 			inPath = all[i]
 		}
-		inPath.Required = true
+		inPath.Name, inPath.Required = name, true
 		op.Params = append(op.Params, inPath)
 	}
-	for _, in := range []string{InQuery, InHeader, InCookie} {
+	for _, in := range []string{InQuery, InQueryString, InHeader, InCookie} {
 		for _, param := range all {
 			if param.In == in && !isTransportHeader(param) {
 				op.Params = append(op.Params, param)
@@ -48,6 +49,9 @@ func (d *document) readInput(p place, op *Operation) (err error) {
 	}
 	if d.isSwagger {
 		op.Body = swaggerBody(all, jsonschema.Strings(cmp.Or(p.own["consumes"].Value, d.top["consumes"].Value)))
+		if i := slices.IndexFunc(declared, func(n node) bool { return n.Get("in").Text() == inBody }); i >= 0 {
+			op.Body.MayBeRequired = declared[i].Get("required") == "" && slices.Contains([]string{"POST", "PUT", "PATCH"}, p.method)
+		}
 	} else if op.Body, err = d.requestBody(p.own["requestBody"]); err != nil {
 		return fmt.Errorf("requestBody: %w", err)
 	}
@@ -68,7 +72,7 @@ func (d *document) parameters(p place) ([]node, error) {
 		for i, item := range slices.Collect(list.Items()) {
 			n, err := d.files.resolve(node{item, list.file})
 			name, in := n.Get("name"), n.Get("in")
-			if err == nil && (name == "" || !slices.Contains([]string{InPath, InQuery, InHeader, InCookie, inBody, inForm}, in.Text())) {
+			if err == nil && (name == "" || !slices.Contains([]string{InPath, InQuery, InQueryString, InHeader, InCookie, inBody, inForm}, in.Text())) {
 				err = errors.New(`it needs a "name", and an "in" of path, query, header or cookie`)
 			}
 			if err != nil {
@@ -78,6 +82,31 @@ func (d *document) parameters(p place) ([]node, error) {
 		}
 	}
 	return all, nil
+}
+
+// paramsOf returns the parameter n or, if that is a whole query in the shape of a form, one for each field.
+func (d *document) paramsOf(n node) ([]Param, error) {
+	whole, err := d.param(n)
+	if err != nil || whole.In != InQueryString {
+		return []Param{whole}, err
+	}
+	for mediaType, content := range n.Get("content").Members() {
+		if Essence(mediaType) != formType {
+			continue
+		}
+		form, err := jsonschema.Definitions(d.cleanedAt).Expand(whole.Schema)
+		whole.In = InQuery // where an object is written as its members
+		if err != nil || form.Get("properties").Len() == 0 || form.Get("anyOf") != "" || form.Get("additionalProperties").Kind() == jsonx.Object {
+			return []Param{whole}, err
+		}
+		var fields []Param
+		encodings, required := encodingsIn(node{Value: content}), jsonschema.Strings(form.Get("required"))
+		for name, schema := range form.Get("properties").Members() {
+			fields = append(fields, Param{name, InQuery, whole.Required && slices.Contains(required, name), schema, encodings[name]})
+		}
+		return fields, nil
+	}
+	return []Param{whole}, nil
 }
 
 func (d *document) param(n node) (param Param, err error) {
@@ -97,6 +126,7 @@ func (d *document) param(n node) (param Param, err error) {
 	default:
 		param.Encoding = styleOf(param.In, f["style"].Text(), f["explode"].Value)
 	}
+	param.KeepsSlashes = f["allowReserved"].Value == "true" || f["x-multi-segment"].Value == "true"
 	if param.Schema, err = d.clean(schema, 0); err != nil {
 		return Param{}, err
 	}
@@ -115,7 +145,7 @@ func styleOf(in, style string, explode jsonx.Value) Encoding {
 		style = cmp.Or(style, "simple")
 	}
 	style = cmp.Or(style, "form")
-	return Encoding{Style: style, Explode: explode == "true" || explode == "" && style == "form"}
+	return Encoding{Style: style, Explode: explode == "true" || explode == "" && (style == "form" || style == "cookie")}
 }
 
 func collectionFormat(in, format string) Encoding {
@@ -146,4 +176,16 @@ func Placeholders(path string) []string {
 			names = append(names, name)
 		}
 	}
+}
+
+// Template reads a placeholder that says which steps of the path it stands for, as "name=shelves/*" does.
+// In steps, * is any one, and ** is any number, as it is for "+name", "name+", "*name" and "name*".
+func Template(placeholder string) (name, steps string) {
+	if name, steps, found := strings.Cut(placeholder, "="); found {
+		return name, steps
+	}
+	if name = strings.Trim(placeholder, "+*"); name != placeholder && name != "" {
+		return name, "**"
+	}
+	return placeholder, ""
 }

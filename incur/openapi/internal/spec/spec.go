@@ -68,6 +68,9 @@ type Entry struct {
 	Number int
 }
 
+// MethodQuery only reads, as GET does, but has a body.
+const MethodQuery = "QUERY"
+
 // Operation reads the operation of e. Its error names the place of the fault.
 func (a *API) Operation(e Entry) (*Operation, error) { return a.parts.operation(e.Number) }
 
@@ -105,6 +108,8 @@ type Operation struct {
 	Params   []Param    `json:"params,omitempty"`
 	Body     *Body      `json:"body,omitempty"`
 	Result   Result     `json:"result"`
+	// AnswerTypes are the media types that a success can be asked for in, if there is a choice.
+	AnswerTypes []string `json:"answerTypes,omitempty"`
 }
 
 // The places of a [Param].
@@ -113,6 +118,8 @@ const (
 	InQuery  = "query"
 	InHeader = "header"
 	InCookie = "cookie"
+	// InQueryString is the place of a value that is the whole query.
+	InQueryString = "querystring"
 )
 
 // Param is a value that travels outside the body. Those of the path come first, in its order.
@@ -129,6 +136,8 @@ type Encoding struct {
 	// Style is one of OpenAPI's, "tabDelimited" or "json". It is empty for a field of a form that names none.
 	Style   string `json:"style,omitempty"`
 	Explode bool   `json:"explode,omitempty"`
+	// KeepsSlashes is set where the document allows a slash that is not escaped.
+	KeepsSlashes bool `json:"keepsSlashes,omitempty"`
 	// ContentType is that of a part of a multipart body.
 	ContentType string `json:"contentType,omitempty"`
 }
@@ -141,6 +150,8 @@ type Body struct {
 	Required bool                `json:"required,omitempty"`
 	Schema   jsonx.Value         `json:"schema"`
 	Fields   map[string]Encoding `json:"fields,omitempty"`
+	// MayBeRequired marks a Swagger body that does not say, since some generators never do.
+	MayBeRequired bool `json:"mayBeRequired,omitempty"`
 }
 
 // BodyKind is how a body is written.
