@@ -91,7 +91,7 @@ func TestTheOperationsOfVersion32(t *testing.T) {
 	}
 	equal(t, s.only(t, call(sh, "pets all --c a%2F/")).Header.Get("Cookie"), "c=a%2F/")
 	info, _ := appOf(openapi.Options{Document: doc}).Find("api", "listPets")
-	equal(t, info.Name+" "+info.Effect.String(), "api pets list-2 "+incur.ReadOnly.String())
+	equal(t, info.Name+" "+info.Effect.String(), "api pets list-pets "+incur.ReadOnly.String())
 }
 
 func TestAnIndexOfVersion1StillWorks(t *testing.T) {
