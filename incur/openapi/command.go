@@ -3,6 +3,7 @@ package openapi
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -23,6 +24,9 @@ type command struct {
 	change Operation
 	op     *spec.Operation
 	inputs inputs
+	// streamSwitch names the argument that a streaming entry turns on, and streamsText is set if its items are lines of text.
+	streamSwitch string
+	streamsText  bool
 	// plan is nil unless the result is one value. offersAll is set if that may be one page of several.
 	plan      *pages.Plan
 	offersAll bool
@@ -33,10 +37,12 @@ func newCommand(m *mount, e spec.Entry, change Operation) (_ *command, err error
 	if c.op, err = m.api.Operation(e); err != nil {
 		return nil, err
 	}
-	if e.Streaming {
-		c.op.Result = spec.Result{Kind: spec.Stream, Accept: c.op.Result.StreamType}
-	}
-	if change.Download && !e.Streaming {
+	switch {
+	case change.Stream && change.Download:
+		return nil, errors.New("set only one of Stream and Download")
+	case e.Streaming || change.Stream:
+		c.becomeStream()
+	case change.Download:
 		c.op.Result = spec.Result{Kind: spec.Bytes}
 	}
 	c.op.Params = slices.DeleteFunc(c.op.Params, c.carriesCredential)
@@ -44,6 +50,16 @@ func newCommand(m *mount, e spec.Entry, change Operation) (_ *command, err error
 		return nil, err
 	}
 	return c, c.inputs.read(c)
+}
+
+func (c *command) becomeStream() {
+	result := c.op.Result
+	c.streamSwitch = "stream"
+	if result.StreamType == "" && result.Kind != spec.Stream {
+		p, _ := c.endlessSwitch()
+		c.streamSwitch, c.streamsText = p.Name, c.announcesText()
+	}
+	c.op.Result = spec.Result{Kind: spec.Stream, Accept: cmp.Or(result.StreamType, result.Accept), Unchanged: result.Unchanged}
 }
 
 func (c *command) definition() incur.Dynamic {
@@ -140,20 +156,7 @@ func (c *command) stream(call *jsonContext, send func(json.RawMessage) error) er
 	if call.DryRun {
 		return send(json.RawMessage(r.preview()))
 	}
-	response, err := r.send()
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	for item, err := range itemsOf(response.Body, cmp.Or(response.Header.Get("Content-Type"), c.op.Result.Accept)) {
-		if err != nil {
-			return r.brokenOff(err)
-		}
-		if err := send(json.RawMessage(item)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.streamTo(send)
 }
 
 func (c *command) download(call *jsonContext, send func(output.Raw) error) error {

@@ -3,10 +3,14 @@ package openapi
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -15,21 +19,37 @@ import (
 // maxItem bounds one item of a stream.
 const maxItem = 16 << 20
 
-// itemsOf yields the server-sent events of body, or for any other type its lines.
-func itemsOf(body io.Reader, contentType string) iter.Seq2[jsonx.Value, error] {
+var (
+	errCutValue = errors.New("it ends in the middle of a JSON value")
+	errCutEvent = errors.New("it ends in the middle of an event")
+	errBadJSON  = errors.New("its JSON is damaged")
+)
+
+// itemReader divides a body into items.
+type itemReader struct {
+	lines *bufio.Scanner
+	// limit bounds one item.
+	limit int
+	yield func(jsonx.Value, error) bool
+}
+
+// itemsOf yields the server-sent events of body. For any other type it yields the JSON
+// values, and each line that is none as a string. With isText every line is a string.
+func itemsOf(body io.Reader, contentType string, isText bool, limit int) iter.Seq2[jsonx.Value, error] {
 	return func(yield func(jsonx.Value, error) bool) {
-		lines := bufio.NewScanner(body)
-		lines.Buffer(nil, maxItem)
+		r := itemReader{bufio.NewScanner(body), limit, yield}
+		r.lines.Buffer(nil, limit)
 		var err error
 		switch {
 		case spec.Essence(contentType) == spec.EventsType:
-			lines.Split(new(eventLines).split)
-			err = readEvents(lines, yield)
+			err = r.readEvents()
+		case isText:
+			err = r.readText()
 		default:
-			err = readLines(lines, yield)
+			err = r.readValues()
 		}
 		if errors.Is(err, bufio.ErrTooLong) {
-			err = tooLarge("an item of its answer", maxItem)
+			err = tooLarge("an item of its answer", limit)
 		}
 		if err != nil {
 			yield("", err)
@@ -37,70 +57,174 @@ func itemsOf(body io.Reader, contentType string) iter.Seq2[jsonx.Value, error] {
 	}
 }
 
-// jsonOrText returns text as the JSON that it is, or else as a string.
-func jsonOrText(text string) jsonx.Value {
-	if v, err := jsonx.Compact([]byte(text)); err == nil {
-		return v
-	}
-	return jsonx.Quote(text)
-}
+// nextLine reports whether there is one. After an error, what is left is half a line.
+func (r itemReader) nextLine() bool { return r.lines.Scan() && r.lines.Err() == nil }
 
-func readLines(lines *bufio.Scanner, yield func(jsonx.Value, error) bool) error {
-	const recordSeparator = "\x1e"           // of application/json-seq
-	for lines.Scan() && lines.Err() == nil { // after an error, what is left is half a line
-		line := strings.TrimSpace(strings.TrimLeft(lines.Text(), recordSeparator+"\uFEFF"))
-		if line != "" && !yield(jsonOrText(line), nil) {
+func (r itemReader) readText() error {
+	for r.nextLine() {
+		if !r.yield(jsonx.Quote(r.lines.Text()), nil) {
 			return nil
 		}
 	}
-	return lines.Err()
+	return r.lines.Err()
 }
 
-// readEvents yields each event's data, inside {"event":…,"data":…} if the event has a name.
-func readEvents(lines *bufio.Scanner, yield func(jsonx.Value, error) bool) error {
-	var name string
-	var data strings.Builder
-	for lines.Scan() {
-		line := strings.TrimPrefix(lines.Text(), "\uFEFF")
-		field, text, _ := strings.Cut(line, ":")
-		text = strings.TrimPrefix(text, " ")
-		switch payload := strings.TrimSuffix(data.String(), "\n"); {
-		case field == "event":
-			name = text
-		case field == "data" && data.Len()+len(text) > maxItem:
-			return bufio.ErrTooLong
-		case field == "data":
-			data.WriteString(text + "\n")
-		case line != "":
-		case payload == "[DONE]": // how the APIs of language models end
-			return nil
-		default:
-			item := jsonOrText(payload)
-			if name != "" && name != "message" {
-				item = `{"event":` + jsonx.Quote(name) + `,"data":` + item + `}`
-			}
-			if data.Len() > 0 && !yield(item, nil) {
+func (r itemReader) readValues() error {
+	const recordSeparator = "\x1e" // of application/json-seq
+	for r.nextLine() {
+		line := bytes.TrimSpace(bytes.TrimLeft(r.lines.Bytes(), recordSeparator+byteOrderMark))
+		if len(line) == 0 {
+			continue
+		}
+		items, err := r.itemsFrom(line)
+		for _, item := range items {
+			if !r.yield(item, nil) {
 				return nil
 			}
-			name = ""
-			data.Reset()
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return lines.Err()
+	return r.lines.Err()
+}
+
+// itemsFrom returns the items that begin on a line. It reads further lines while a value is open.
+func (r itemReader) itemsFrom(line []byte) (items []jsonx.Value, err error) {
+	if v, err := jsonx.Compact(line); err == nil {
+		return []jsonx.Value{v}, nil
+	}
+	asText := []jsonx.Value{jsonx.Quote(string(line))}
+	if !bytes.ContainsAny(line[:1], `{["`) {
+		return asText, nil
+	}
+	isSurelyJSON := bytes.HasPrefix(line, []byte(`{"`)) || bytes.HasPrefix(line, []byte(`[{`))
+	source := &lineSource{itemReader: r, rest: line, size: len(line)}
+	decoder := jsontext.NewDecoder(source, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for len(source.rest) > 0 || len(bytes.TrimSpace(decoder.UnreadBuffer())) > 0 {
+		text, err := decoder.ReadValue()
+		syntax, isDamaged := errors.AsType[*jsontext.SyntacticError](err)
+		switch {
+		case err == nil:
+			v, _ := jsonx.Compact(text) // The decoder has checked it.
+			items = append(items, v)
+		case errors.Is(err, io.EOF):
+			return items, nil
+		case !isDamaged:
+			return items, err
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			return items, errCutValue
+		case source.size == len(line) && !isSurelyJSON: // as in "[INFO] ready"
+			return asText, nil
+		default:
+			return items, fmt.Errorf("%w: %w", errBadJSON, syntax.Err)
+		}
+	}
+	return items, nil
+}
+
+// lineSource hands a decoder one line at a time, so that it never waits for more than its value.
+type lineSource struct {
+	itemReader
+	// rest is what is left of the current line, and size counts the bytes of all so far.
+	rest []byte
+	size int
+}
+
+func (s *lineSource) Read(p []byte) (int, error) {
+	if len(s.rest) == 0 {
+		if !s.nextLine() {
+			return 0, cmp.Or(s.lines.Err(), io.EOF)
+		}
+		s.rest = append([]byte("\n"), s.lines.Bytes()...)
+		if s.size += len(s.rest); s.size > s.limit {
+			return 0, bufio.ErrTooLong
+		}
+	}
+	n := copy(p, s.rest)
+	s.rest = s.rest[n:]
+	return n, nil
+}
+
+// event is a server-sent event, as far as it has come.
+type event struct {
+	name string
+	data []byte
+}
+
+func (e event) payload() []byte { return bytes.TrimSuffix(e.data, []byte("\n")) }
+
+// isEnd reports the event by which the APIs of language models end.
+func (e event) isEnd() bool { return string(e.payload()) == "[DONE]" }
+
+// item returns the event's data, inside {"event":…,"data":…} if it has a name.
+func (e event) item() jsonx.Value {
+	item, err := jsonx.Compact(e.payload())
+	if err != nil {
+		item = jsonx.Quote(string(e.payload()))
+	}
+	if e.name == "" || e.name == "message" {
+		return item
+	}
+	return `{"event":` + jsonx.Quote(e.name) + `,"data":` + item + `}`
+}
+
+func (r itemReader) readEvents() error {
+	var splitter eventLines
+	r.lines.Split(splitter.split)
+	var e event
+	for r.nextLine() {
+		line := strings.TrimPrefix(r.lines.Text(), byteOrderMark)
+		field, text, _ := strings.Cut(line, ":")
+		text = strings.TrimPrefix(text, " ")
+		switch {
+		case field == "event":
+			e.name = text
+		case field == "data" && len(e.data)+len(text) > r.limit:
+			return bufio.ErrTooLong
+		case field == "data":
+			e.data = append(append(e.data, text...), '\n')
+		case line != "":
+		case e.isEnd(), e.data != nil && !r.yield(e.item(), nil):
+			return nil
+		default:
+			e = event{}
+		}
+	}
+	// Some services leave out the last empty line. Only an object or a list shows that it is whole.
+	last, _ := jsonx.Compact(e.payload())
+	switch {
+	case r.lines.Err() != nil:
+		return r.lines.Err()
+	case e.isEnd():
+	case !last.IsScalar():
+		r.yield(e.item(), nil)
+	case e.data != nil || e.name != "" || splitter.endsInLine:
+		return errCutEvent
+	}
+	return nil
 }
 
 // eventLines splits at CR, LF or both, without waiting to see what follows a CR.
-type eventLines struct{ afterCR bool }
+type eventLines struct {
+	afterCR bool
+	// endsInLine is set if the last line has no end.
+	endsInLine bool
+}
 
-func (e *eventLines) split(data []byte, _ bool) (advance int, line []byte, err error) {
+func (e *eventLines) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	start := 0
 	if e.afterCR && len(data) > 0 && data[0] == '\n' {
 		start = 1
 	}
 	length := bytes.IndexAny(data[start:], "\r\n")
-	if length < 0 {
-		return 0, nil, nil
+	switch {
+	case length >= 0:
+		e.afterCR = data[start+length] == '\r'
+		return start + length + 1, data[start : start+length], nil
+	case atEOF && len(data) > start:
+		e.endsInLine = true
+		return len(data), data[start:], nil
 	}
-	e.afterCR = data[start+length] == '\r'
-	return start + length + 1, data[start : start+length], nil
+	return 0, nil, nil
 }

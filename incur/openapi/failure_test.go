@@ -179,4 +179,3 @@ func TestAWriteIsRetryableOnlyIfItWasNeverSent(t *testing.T) {
 	refused := call(sh, "op").Err
 	equal(t, fmt.Sprintln(dropped.Code, dropped.Retryable, refused.Code, refused.Retryable), "API_UNREACHABLE false API_UNREACHABLE true\n")
 }
-

@@ -78,7 +78,7 @@ func (in *inputs) read(c *command) error {
 		in.list = append(in.list[1:], in.list[0])
 	}
 	if c.entry.Streaming {
-		in.fixStreamSwitch()
+		in.fixStreamSwitch(c.streamSwitch)
 	}
 	return nil
 }
@@ -247,9 +247,9 @@ func fileSchema(described jsonx.Value, many bool) jsonx.Value {
 }
 
 // fixStreamSwitch turns on, for every call, the argument by which a service is asked for a stream.
-func (in *inputs) fixStreamSwitch() {
+func (in *inputs) fixStreamSwitch(name string) {
 	i := slices.IndexFunc(in.list, func(a argument) bool {
-		return a.name == "stream" && (a.place == inBodyField || a.place == spec.InQuery)
+		return a.name == name && (a.place == inBodyField || a.place == spec.InQuery)
 	})
 	if i >= 0 {
 		in.fixed = []value{{in.list[i], "true"}}

@@ -138,6 +138,16 @@ func (l *layout) members(g *group) []spec.Entry {
 	return append(entries, g.entries...)
 }
 
+// streamOf returns the name of the command that streams the operation of e, if there is one.
+func (l *layout) streamOf(e spec.Entry) (string, bool) {
+	for _, other := range l.members(l.groups[e.Group]) {
+		if other.Number == e.Number && other.Streaming {
+			return other.Name, true
+		}
+	}
+	return "", false
+}
+
 // pathOf returns the words of the command whose operationId is id.
 func (l *layout) pathOf(id string) []string {
 	e, found := l.api.Find(id)

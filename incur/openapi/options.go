@@ -73,6 +73,8 @@ type Operation struct {
 	Columns []output.Column
 	// Download writes the answer to stdout as it is, where the document does not say that it is a file.
 	Download bool
+	// Stream gives the answer's values or lines as they come, where the document describes one result.
+	Stream bool
 	// Paging replaces that of [Options]. It needs a read-only operation, so a POST also needs an Effect.
 	Paging Paging
 	// NextPage replaces that of [Options]. It needs a GET.

@@ -41,10 +41,13 @@ func TestEveryAnswerBecomesData(t *testing.T) {
 func TestStreams(t *testing.T) {
 	for name, tc := range map[string]struct{ mediaType, body, want string }{
 		"events": {
-			"text/event-stream", "\uFEFF: hello\n\ndata: {\"a\":\ndata: 1}\nid: 1\n\nevent: end\r\ndata:bye\r\n\r\ndata: 3\r\rdata: unfinished",
+			"text/event-stream", "\uFEFF: hello\n\ndata: {\"a\":\ndata: 1}\nid: 1\n\nevent: end\r\ndata:bye\r\n\r\ndata: 3\r\r",
 			`{"a":1} {"event":"end","data":"bye"} 3`,
 		},
 		"events that say when they are done": {"text/event-stream", "data: 1\n\ndata: [DONE]\n\ndata: 2\n\n", `1`},
+		"events with no last empty line":     {"text/event-stream", "data: 1\n\ndata: [2]\n", `1 [2]`},
+		"values over several lines":          {"application/x-ndjson", "{\r\n  \"a\": [\n 1\n]\n}\n[\n]{\"b\":2}{}\n", `{"a":[1]} [] {"b":2} {}`},
+		"lines of text":                      {"application/x-ndjson", "ready\n[INFO]\n[1]x\n\x1e3\n", `"ready" "[INFO]" "[1]x" 3`},
 		"lines":                              {"application/x-ndjson", "{\"a\":1}\r\n\n[2]", `{"a":1} [2]`},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -80,9 +83,12 @@ func TestAnOperationThatCanStreamHasASecondCommand(t *testing.T) {
 func TestADownloadIsWrittenAsItIs(t *testing.T) {
 	content := strings.Repeat("\x00\x1b]0;\xff", 50_000)
 	sh, _ := mounted(t, operation("get", "/v", returns("application/zip")), answer(http.StatusOK, "application/zip", content))
-	equal(t, call(sh, "op").Stdout == content, true)
-	if r := sh.Person("api", "op"); r.Stdout != "" || !strings.Contains(r.Stderr, "> FILE") {
-		t.Errorf("a terminal got %.20q, and %q", r.Stdout, r.Stderr)
+	for _, isAgent := range []string{"0", "1"} {
+		sh.Env["INCUR_AGENT"] = isAgent
+		equal(t, call(sh, "op").Stdout == content, true)
+		if r := sh.Person("api", "op"); r.Stdout != "" || !strings.Contains(r.Stderr, "> FILE") {
+			t.Errorf("a terminal got %.20q, and %q", r.Stdout, r.Stderr)
+		}
 	}
 }
 

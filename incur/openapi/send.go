@@ -108,6 +108,14 @@ func (g *originGuard) RoundTrip(out *http.Request) (*http.Response, error) {
 	return transport.RoundTrip(out)
 }
 
+// finalURL returns the address that has answered, after any redirects.
+func (r *request) finalURL(response *http.Response) *url.URL {
+	if response.Request == nil { // An author's transport may leave it out.
+		return r.url
+	}
+	return response.Request.URL
+}
+
 func isWebURL(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" }
 
 // shownURL leaves out the parts of an address that may hold a key.

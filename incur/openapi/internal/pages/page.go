@@ -82,7 +82,7 @@ type page struct {
 func (p *Plan) read(sent Request, a Answer, isBackwards bool) *page {
 	pg := &page{Answer: a, sent: sent, signs: map[role][]field{}, hasContent: a.Body.Kind() == jsonx.String}
 	fields := pg.collect(pg.headerFields(), nil, a.Body)
-	isThing := !p.HasParams() && keypath.HasIdentity(a.Body) // Its own total, say, counts no rows.
+	isThing := !p.HasParams() && keypath.HasIdentity(a.Body)                                // Its own total, say, counts no rows.
 	hasNull := slices.ContainsFunc(fields, func(f field) bool { return f.value == "null" }) // A null may stand for the list.
 	mayBeRows := slices.DeleteFunc(slices.Clone(pg.lists), func(list field) bool { return p.rankOf(list) == aside })
 	for _, f := range fields {

@@ -128,10 +128,12 @@ func (d *document) outline() ([]Entry, error) {
 	if unusual != nil {
 		entries = joinNamed(entries, d.namedEntries(len(d.places))[len(entries):])
 	}
+	entries = joinNamed(entries, d.endlessStreams(entries))
+	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Number - b.Number })
 	return entries, nil
 }
 
-// joinNamed adds the entries of unusual methods, which take no name from the others and change none.
+// joinNamed adds entries that earlier releases lacked, which take no name from the others and change none.
 func joinNamed(entries, added []Entry) []Entry {
 	taken := map[[2]string]bool{}
 	for _, e := range entries {
@@ -155,7 +157,7 @@ func (d *document) namedEntries(count int) []Entry {
 		e.Group = groupName(jsonschema.Strings(p.own["tags"].Value), p.path)
 		entries = append(entries, e)
 		if types, _ := d.successTypes(p); p.fault == nil && streamBeside(types) != "" {
-			e.Streaming, e.Summary = true, e.Summary+", as a stream"
+			e.Streaming, e.Summary = true, e.Summary+streamSummary
 			entries = append(entries, e)
 		}
 	}

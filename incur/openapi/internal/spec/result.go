@@ -31,6 +31,9 @@ func (d *document) successTypes(p place) (types []string, response node) {
 	return types, response
 }
 
+// streamSummary ends the summary of a streaming entry.
+const streamSummary = ", as a stream"
+
 // streamBeside returns the type of a stream that is offered beside another result, or "".
 func streamBeside(types []string) string {
 	if !slices.ContainsFunc(types, func(t string) bool { return !IsStreamType(t) }) {

@@ -1,0 +1,165 @@
+package openapi
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/jsonschema"
+	"github.com/incurgo/incur-go/internal/jsonx"
+)
+
+// content returns the body of a success, unless that is a web page in place of the service's answer.
+func (r *request) content(response *http.Response) (io.Reader, error) {
+	body := bufio.NewReader(response.Body)
+	start, err := peekText(body)
+	if err != nil {
+		return nil, r.brokenOff(err)
+	}
+	asked := r.header.Get("Accept")
+	switch {
+	case !r.isWebPage(response.Header, start) || isHTMLType(asked):
+		return body, nil
+	case r.effect() == incur.ReadOnly && allowsAnything(asked), r.op.Result.Kind == spec.Bytes && allowsAnything(asked), strings.Contains(asked, "*/*"):
+		incur.Warn(r.call, "The answer is a web page. If you expected none, check the service's address and the login.")
+		return body, nil
+	}
+	e := r.failure(response, "the service answered "+statusLine(response.StatusCode)+", but with a web page", startOf(body))
+	e.Hint = "It came from " + shownURL(r.finalURL(response)) + ". Check the service's address, and whether it or a proxy wants a login."
+	if r.effect() != incur.ReadOnly {
+		e.Hint += " The outcome is unknown. " + unknownOutcome
+	}
+	return nil, e
+}
+
+// peekText returns the start of a body, after any white space. It waits for no more than one character.
+func peekText(body *bufio.Reader) ([]byte, error) {
+	for {
+		start, err := body.Peek(body.Buffered() + 1)
+		if err == nil {
+			start, _ = body.Peek(body.Buffered())
+		}
+		start = bytes.TrimLeft(start, byteOrderMark+" \t\r\n")
+		switch {
+		case len(start) > 0, errors.Is(err, io.EOF), errors.Is(err, bufio.ErrBufferFull):
+			return start, nil
+		case err != nil:
+			return nil, err
+		}
+	}
+}
+
+// isWebPage goes by the body too, since many servers call everything text/html and some call a page JSON.
+func (r *request) isWebPage(header http.Header, start []byte) bool {
+	sent := header.Get("Content-Type")
+	isFile := strings.HasPrefix(strings.ToLower(header.Get("Content-Disposition")), "attachment")
+	if !bytes.HasPrefix(start, []byte("<")) || isFile {
+		return false
+	}
+	looksLikeHTML := isHTMLType(http.DetectContentType(start))
+	isWhole := hasPrefixFold(start, "<!doctype html") || hasPrefixFold(start, "<html")
+	switch asked := r.header.Get("Accept"); {
+	case r.op.Result.Kind == spec.Bytes:
+		return isHTMLType(sent)
+	case r.announcesText(), !spec.IsJSONType(asked) && !spec.IsStreamType(asked): // The text may be markup of its own.
+		return isHTMLType(sent) && isWhole
+	}
+	return isHTMLType(sent) || looksLikeHTML
+}
+
+func hasPrefixFold(text []byte, prefix string) bool {
+	return bytes.EqualFold(text[:min(len(text), len(prefix))], []byte(prefix))
+}
+
+func isHTMLType(mediaTypes string) bool {
+	mediaTypes = strings.ToLower(mediaTypes)
+	return strings.Contains(mediaTypes, "html") && !spec.IsJSONType(mediaTypes)
+}
+
+func allowsAnything(mediaTypes string) bool {
+	return mediaTypes == "" || strings.Contains(mediaTypes, "/*") || strings.Contains(mediaTypes, "octet-stream") || strings.Contains(mediaTypes, "raw")
+}
+
+// resultShape returns the top level of the result's schema.
+func (c *command) resultShape() jsonx.Value { return c.api.Schemas().Outline(c.op.Result.Schema, 0) }
+
+func (c *command) announcesText() bool { return jsonschema.Type(c.resultShape()) == "string" }
+
+// announcesStructure reports whether the call has asked for JSON that the document describes as an object or a list.
+func (r *request) announcesStructure() bool {
+	shape := r.resultShape()
+	kind := jsonschema.Type(shape)
+	return spec.IsJSONType(r.header.Get("Accept")) && (kind == "object" || kind == "array" || shape.Get("properties") != "")
+}
+
+// checkValue refuses a value that only reports an error, unless the document describes such a result.
+func (r *request) checkValue(response *http.Response, v jsonx.Value) error {
+	key := errorKeyOf(v)
+	if key == "" {
+		return nil
+	}
+	isDescribed := false
+	for _, form := range jsonschema.Library(nil).Forms(r.resultShape()) {
+		if form.Get("properties").Get(key) != "" {
+			return nil
+		}
+		isDescribed = isDescribed || form.Get("properties") != "" || jsonschema.Type(form) == "array"
+	}
+	if !isDescribed && r.effect() == incur.ReadOnly { // It may be what is stored there.
+		incur.Warn(r.call, "The service answered "+statusLine(response.StatusCode)+", but the data looks like an error.")
+		return nil
+	}
+	return r.reportedError(response, v)
+}
+
+func (r *request) reportedError(response *http.Response, report jsonx.Value) error {
+	e := r.failure(response, "the service answered "+statusLine(response.StatusCode)+", but then reported an error", []byte(report))
+	if r.effect() != incur.ReadOnly {
+		e.Hint = "Part of the request may have taken effect."
+	}
+	return e
+}
+
+// errorIn returns the report of an error that an item of a stream is, or "".
+func errorIn(item jsonx.Value) jsonx.Value {
+	switch {
+	case item.Get("event") == `"error"` && item.Get("data") != "" && item.Len() == 2:
+		return item.Get("data")
+	case item.Get("type") == `"ERROR"` && item.Get("object").Get("kind") == `"Status"`: // of a watch of Kubernetes
+		return item.Get("object")
+	case errorKeyOf(item) != "":
+		return item
+	}
+	return ""
+}
+
+// errorKeyOf returns the key under which v reports an error, or "" if it reports none or holds anything else.
+func errorKeyOf(v jsonx.Value) (found string) {
+	for key, member := range v.Members() {
+		switch key {
+		case "error", "errors", "errorDetail":
+			isNone := member.IsEmpty() || member.Kind() == jsonx.Number || slices.Contains([]jsonx.Value{"null", "false", `""`}, member)
+			if !isNone {
+				found = key
+			}
+		case "message", "code", "type", "error_description", "request_id", "requestId":
+		case "ok", "success", "data":
+			if member != "false" && member != "null" {
+				return ""
+			}
+		case "status":
+			if member.Kind() != jsonx.Number && member != `"error"` {
+				return ""
+			}
+		default:
+			return ""
+		}
+	}
+	return found
+}
