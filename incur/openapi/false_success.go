@@ -67,7 +67,7 @@ func (r *request) isWebPage(header http.Header, start []byte) bool {
 	switch asked := r.header.Get("Accept"); {
 	case r.op.Result.Kind == spec.Bytes:
 		return isHTMLType(sent)
-	case r.announcesText(), !spec.IsJSONType(asked) && !spec.IsStreamType(asked): // The text may be markup of its own.
+	case r.announcesText(), isFileType(asked), !spec.IsJSONType(asked) && !spec.IsStreamType(asked): // The text may be markup of its own.
 		return isHTMLType(sent) && isWhole
 	}
 	return isHTMLType(sent) || looksLikeHTML
@@ -79,11 +79,16 @@ func hasPrefixFold(text []byte, prefix string) bool {
 
 func isHTMLType(mediaTypes string) bool {
 	mediaTypes = strings.ToLower(mediaTypes)
-	return strings.Contains(mediaTypes, "html") && !spec.IsJSONType(mediaTypes)
+	return strings.Contains(mediaTypes, "text/html") || strings.Contains(mediaTypes, "application/xhtml")
 }
 
 func allowsAnything(mediaTypes string) bool {
-	return mediaTypes == "" || strings.Contains(mediaTypes, "/*") || strings.Contains(mediaTypes, "octet-stream") || strings.Contains(mediaTypes, "raw")
+	return mediaTypes == "" || strings.Contains(mediaTypes, "/*") || strings.Contains(mediaTypes, "octet-stream")
+}
+
+// isFileType reports a type by which GitHub gives a file as it is, or rendered, though the type ends in +json.
+func isFileType(mediaType string) bool {
+	return strings.Contains(mediaType, ".raw") || strings.Contains(mediaType, ".html")
 }
 
 // resultShape returns the top level of the result's schema.
@@ -95,13 +100,14 @@ func (c *command) announcesText() bool { return jsonschema.Type(c.resultShape())
 func (r *request) announcesStructure() bool {
 	shape := r.resultShape()
 	kind := jsonschema.Type(shape)
-	return spec.IsJSONType(r.header.Get("Accept")) && (kind == "object" || kind == "array" || shape.Get("properties") != "")
+	asked := r.header.Get("Accept")
+	return spec.IsJSONType(asked) && !isFileType(asked) && (kind == "object" || kind == "array" || shape.Get("properties") != "")
 }
 
 // checkValue refuses a value that only reports an error, unless the document describes such a result.
 func (r *request) checkValue(response *http.Response, v jsonx.Value) error {
 	key := errorKeyOf(v)
-	if key == "" {
+	if key == "" || isFileType(r.header.Get("Accept")) {
 		return nil
 	}
 	isDescribed := false

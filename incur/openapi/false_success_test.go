@@ -14,6 +14,7 @@ const (
 	htmlType   = "text/html; charset=utf-8"
 	linesType  = "application/x-ndjson"
 	eventsType = "text/event-stream"
+	rawType    = "application/vnd.github.raw+json"
 	loginPage  = "\n <!DOCTYPE html><html><title>Sign in</title></html>"
 )
 
@@ -55,6 +56,8 @@ func TestMarkupThatMayBeTheResultIsKept(t *testing.T) {
 		warns                 bool
 	}{
 		{returns("text/html"), htmlType, loginPage, false},
+		{returns(rawType), rawType, loginPage, false},
+		{returns(rawType), rawType, `{"cut":"</`, false},
 		{returns("text/plain"), "text/plain", loginPage, false},
 		{describes(`{"type":"string"}`), htmlType, "<p>Hello</p>", false},
 		{returns(jsonType), htmlType, `"<p>Hello</p>"`, false},

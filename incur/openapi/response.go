@@ -84,7 +84,8 @@ func describeHead(response *http.Response) jsonx.Value {
 func (r *request) asJSON(response *http.Response, content []byte) (jsonx.Value, error) {
 	sentType, askedType := response.Header.Get("Content-Type"), r.header.Get("Accept")
 	text := bytes.TrimPrefix(content, []byte(byteOrderMark))
-	isMeantAsText := strings.HasPrefix(sentType, "text/") && askedType != "" && !spec.IsJSONType(askedType) && askedType != "*/*"
+	isAsAsked := spec.Essence(sentType) == spec.Essence(askedType) && !spec.IsStreamType(sentType)
+	isMeantAsText := (strings.HasPrefix(sentType, "text/") || isAsAsked) && askedType != "" && !spec.IsJSONType(askedType) && askedType != "*/*"
 	if len(bytes.TrimSpace(text)) == 0 && !isMeantAsText {
 		if response.StatusCode == http.StatusOK && r.effect() == incur.ReadOnly && r.announcesStructure() {
 			incur.Warn(r.call, "The answer is empty, though the document describes data.")
@@ -95,7 +96,7 @@ func (r *request) asJSON(response *http.Response, content []byte) (jsonx.Value, 
 		return v, r.checkValue(response, v)
 	}
 	isText := !slices.Contains(text, 0)
-	if spec.IsStreamType(sentType) || isText && !isMeantAsText {
+	if spec.IsStreamType(sentType) || isText && !isMeantAsText && !isFileType(askedType) {
 		if list, err := r.gather(response, text); list != "" || err != nil {
 			return list, err
 		}
