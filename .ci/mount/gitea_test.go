@@ -4,7 +4,6 @@ package mount
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -40,13 +39,8 @@ LEVEL = Error
 func startGitea(t *testing.T) []string {
 	dir := must(os.MkdirTemp("", "gitea"))
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	port := listener.Addr().(*net.TCPAddr).Port
-	listener.Close()
-	config := filepath.Join(dir, "app.ini")
-	if err := os.WriteFile(config, fmt.Appendf(nil, settings, port), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	port := freePort()
+	config := writeFile(t, filepath.Join(dir, "app.ini"), fmt.Appendf(nil, settings, port))
 
 	var account *syscall.Credential
 	if os.Getuid() == 0 {
