@@ -1,8 +1,13 @@
 package openapi_test
 
 import (
+	"bytes"
+	"fmt"
+	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
@@ -99,4 +104,26 @@ func TestAnIndexOfVersion1StillWorks(t *testing.T) {
 		`{"params":[{"name":"name=a/*","in":"path","required":true,"schema":{"type":"string"},"style":"simple"}],"result":{"kind":"value"}}` + "\n"
 	sh, s := mounted(t, []byte(index), nil)
 	equal(t, sent(t, s, call(sh, "op a/1")), "GET /a/1")
+}
+
+func TestARelativeServerStartsFromTheDocumentsLastAddress(t *testing.T) {
+	var folder atomic.Value
+	s := newService(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("ETag", `"1"`)
+		switch {
+		case r.URL.Path == "/doc":
+			http.Redirect(w, r, fmt.Sprint(folder.Load(), "/doc?key=1"), http.StatusFound)
+		case strings.HasSuffix(r.URL.Path, "/doc"):
+			http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(document(`"/v":{"get":{"operationId":"op"}}`, `"servers":[{"url":"api"}]`)))
+		default:
+			fmt.Fprintf(w, "%q", r.RequestURI)
+		}
+	})
+	home := t.TempDir()
+	for _, name := range []string{"/one", "/one", "/two"} { // All but the first use the cached copy.
+		folder.Store(name)
+		sh := incurtest.New(t, appOf(openapi.Options{URL: s.URL + "/doc"}))
+		sh.Env["XDG_CACHE_HOME"] = home
+		equal(t, outcome(call(sh, "op")), `"`+name+`/api/v"`)
+	}
 }

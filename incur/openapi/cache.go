@@ -27,6 +27,8 @@ type validators struct {
 	LastModified string            `json:"lastModified,omitempty"`
 	FreshUntil   time.Time         `json:"freshUntil,omitzero"`
 	Files        map[string]string `json:"files,omitempty"`
+	// MovedTo is as in [spec.API].
+	MovedTo string `json:"movedTo,omitempty"`
 }
 
 type cacheHead struct {
@@ -72,6 +74,10 @@ func (c cache) get(key string) (entry cached, found bool) {
 	if err != nil {
 		return cached{}, false
 	}
+	if spec.IsOldIndex(index) { // It serves only while its document cannot be had.
+		head.validators = validators{}
+	}
+	api.MovedTo = head.MovedTo
 	return cached{head.validators, index, api}, true
 }
 

@@ -30,6 +30,8 @@ type command struct {
 	// plan is nil unless the result is one value. offersAll is set if that may be one page of several.
 	plan      *pages.Plan
 	offersAll bool
+	// asksForText is set for a call that has chosen an answer that is not JSON.
+	asksForText bool
 }
 
 func newCommand(m *mount, e spec.Entry, change Operation) (_ *command, err error) {

@@ -46,12 +46,21 @@ func readURL(ctx context.Context, client *http.Client, address string, kept cach
 	if api != nil {
 		index := api.Index() // which fetches the neighbours while ctx lasts
 		if err = s.failure; err == nil {
-			kept.put(key, validatorsOf(header, s.hasNeighbours), index)
-			return spec.Read(index, nil)
+			v := validatorsOf(header, s.hasNeighbours)
+			v.MovedTo = s.movedTo
+			kept.put(key, v, index)
+			if api, err = spec.Read(index, nil); err == nil {
+				api.MovedTo = s.movedTo
+			}
+			return api, err
 		}
 	}
 	if !isCached || ctx.Err() != nil {
 		return nil, err
+	}
+	if err == nil && s.movedTo != old.MovedTo {
+		old.MovedTo, old.api.MovedTo = s.movedTo, s.movedTo
+		kept.put(key, old.validators, old.index)
 	}
 	if age := maxAge(header); errors.Is(err, errSlow) || err == nil && age > 0 {
 		old.FreshUntil = time.Now().Add(cmp.Or(age, freshFor))
@@ -90,6 +99,8 @@ type site struct {
 	client   *http.Client
 	document *url.URL
 
+	// movedTo is the document's last address, if it was redirected.
+	movedTo       string
 	hasNeighbours bool
 	// failure is why a neighbour could not be fetched this time.
 	failure error
@@ -160,6 +171,9 @@ func (s *site) fetch(client *http.Client, u *url.URL, old cached) ([]byte, http.
 		return nil, nil, cmp.Or(context.Cause(ctx), withoutURL(err))
 	}
 	defer response.Body.Close()
+	if last := response.Request; u == s.document && last != nil && last.Response != nil {
+		s.movedTo = shownURL(last.URL)
+	}
 	switch {
 	case response.StatusCode == http.StatusNotModified && old.api != nil:
 		return nil, response.Header, nil

@@ -73,7 +73,7 @@ func readBytes(raw []byte, kept cache) (*spec.API, error) {
 		return spec.Read(raw, noNeighbours{})
 	}
 	key := fmt.Sprintf("bytes:%x", sha256.Sum256(raw))
-	if entry, found := kept.get(key); found {
+	if entry, found := kept.get(key); found && !spec.IsOldIndex(entry.index) {
 		return entry.api, nil
 	}
 	api, err := spec.Read(raw, noNeighbours{})

@@ -13,6 +13,7 @@ import (
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/transport/origin"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -84,7 +85,7 @@ func (c *command) withAnswerType(values []value) (*command, error) {
 	if slices.ContainsFunc(values, func(v value) bool { return v.place == inPager && v.json == "true" }) {
 		return nil, refuse(values[i], "must be a JSON type to fetch all pages, because no others can be joined")
 	}
-	chosen.plan = nil
+	chosen.plan, chosen.asksForText, op.Result.Schema = nil, true, ""
 	return &chosen, nil
 }
 
@@ -97,6 +98,12 @@ func (c *command) baseURL(call *incur.Call) (*url.URL, error) {
 	chosen = cmp.Or(chosen, strings.TrimSpace(call.Env.Get(variable)), c.opts.BaseURL)
 	base, err := url.Parse(cmp.Or(chosen, c.op.Server))
 	if document, _ := url.Parse(c.opts.URL); err == nil && chosen == "" && c.opts.URL != "" {
+		if last, err := url.Parse(c.api.MovedTo); err == nil && c.api.MovedTo != "" {
+			if origin.Same(last, document) {
+				last.User = document.User
+			}
+			document = last
+		}
 		base = document.ResolveReference(base)
 	} else if err == nil && chosen == "" && base.Host != "" {
 		base.Scheme = cmp.Or(base.Scheme, "https")

@@ -33,6 +33,11 @@ var errDamagedIndex = errors.New("the index is damaged; compile it again")
 // IsIndex tells an index from a document.
 func IsIndex(raw []byte) bool { return bytes.HasPrefix(raw, []byte(indexMark)) }
 
+// IsOldIndex reports an index that an earlier version has made, and that may lack some of its document.
+func IsOldIndex(raw []byte) bool {
+	return IsIndex(raw) && !bytes.HasPrefix(raw, fmt.Appendf(nil, "%s%d\n", indexMark, indexVersion))
+}
+
 // Index returns all of the API in a form that [Read] opens at once. A broken
 // operation keeps its fault.
 func (a *API) Index() []byte {

@@ -15,6 +15,8 @@ type API struct {
 	Schemes []Scheme
 	// Groups is sorted by name. The group "" holds commands that stand directly in the mount.
 	Groups []Group
+	// MovedTo is where a redirect has led the request for the document. An index does not hold it.
+	MovedTo string
 
 	parts parts
 }
