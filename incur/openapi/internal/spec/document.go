@@ -232,6 +232,9 @@ func (d *document) operation(number int) (*Operation, error) {
 		Server:      d.server(p), Result: d.result(p),
 	}
 	types, _ := d.successTypes(p)
+	if d.isSwagger && p.own["produces"].Value == "" { // A list for all operations holds the type of the failures too.
+		types = slices.DeleteFunc(types, isType("text/plain"))
+	}
 	op.AnswerTypes = answerTypes(types, op.Description)
 	err := d.readInput(p, op)
 	op.Security = d.security(p, op.Params)
