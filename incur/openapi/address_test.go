@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -126,4 +128,18 @@ func TestARelativeServerStartsFromTheDocumentsLastAddress(t *testing.T) {
 		sh.Env["XDG_CACHE_HOME"] = home
 		equal(t, outcome(call(sh, "op")), `"`+name+`/api/v"`)
 	}
+}
+
+func TestACachedIndexOfVersion1IsMadeAgain(t *testing.T) {
+	doc := append([]byte("# YAML is cached.\n"), operation("get", "/new")...)
+	sh, s := mounted(t, doc, nil)
+	sh.Env["XDG_CACHE_HOME"] = t.TempDir()
+	equal(t, sent(t, s, call(sh, "op")), "GET /new")
+	files, _ := filepath.Glob(filepath.Join(sh.Env["XDG_CACHE_HOME"], "tool", "openapi", "*"))
+	if len(files) != 1 {
+		t.Skip("this system keeps its cache elsewhere")
+	}
+	const index = "incur-openapi-index 1\n[]\nv\top\tfalse\n\nv\top\top\tGET\t/old\tGet\t0\n\n\"0\"\t{}\n"
+	equal(t, os.WriteFile(files[0], fmt.Appendf(nil, "{\"version\":1,\"size\":%d}\n%s", len(index), index), 0o600), nil)
+	equal(t, sent(t, s, call(sh, "op")), "GET /new")
 }

@@ -86,6 +86,7 @@ func (r *request) asJSON(response *http.Response, content []byte) (jsonx.Value, 
 	text := bytes.TrimPrefix(content, []byte(byteOrderMark))
 	isAsAsked := spec.Essence(sentType) == spec.Essence(askedType) && !spec.IsStreamType(sentType)
 	isMeantAsText := (strings.HasPrefix(sentType, "text/") || isAsAsked) && askedType != "" && !spec.IsJSONType(askedType) && askedType != "*/*"
+	isMeantAsText = isMeantAsText || r.asksForText && !spec.IsJSONType(sentType)
 	if len(bytes.TrimSpace(text)) == 0 && !isMeantAsText {
 		if response.StatusCode == http.StatusOK && r.effect() == incur.ReadOnly && r.announcesStructure() {
 			incur.Warn(r.call, "The answer is empty, though the document describes data.")
