@@ -77,7 +77,7 @@ func (d *delivery) finish() error {
 	if d.request.spec.raw || d.failure != nil {
 		return d.failure
 	}
-	return d.deliver(func() error { return d.stream.Finish(d.callState.ctx) })
+	return d.deliver(func() error { return refusedView(d.stream.Finish(d.callState.ctx)) })
 }
 
 func (d *delivery) summary() shaping.Summary {

@@ -56,6 +56,14 @@ func (o *outputOptions) shaper(s *spec) *shaping.Shaper {
 	return shaper
 }
 
+// refusedView turns a view that the result has shown to be wrong into a refusal of the input. Other errors pass.
+func refusedView(err error) error {
+	if faults, ok := errors.AsType[view.Refusal](err); ok {
+		return listProblems(shaping.AsProblems(faults))
+	}
+	return err
+}
+
 // encode returns a result or an item with its JSON.
 func (o *outputOptions) encode(value any) (view.Item, error) {
 	plain, err := jsonx.Marshal(value)

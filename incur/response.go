@@ -114,7 +114,7 @@ func (b responseBuilder) withData(r response) (response, error) {
 	}
 	piece, summary, err := b.shaper().Result(b.ctx, item)
 	if err != nil {
-		return r, err
+		return r, refusedView(err)
 	}
 	r.data, r.table = piece.Data, piece.Table
 	r = b.withSummary(r, summary)

@@ -17,6 +17,16 @@ import (
 // schema is not closed: a service's schema seldom is, and such a key is usually a typo.
 func (p Path) Check(row jsonx.Value) (jsonx.Value, error) { return p.check(row, false) }
 
+// Listed returns the longest beginning of p that [Path.Check] accepts.
+func (p Path) Listed(row jsonx.Value) Path {
+	for i := range p {
+		if _, err := p[:i+1].Check(row); err != nil {
+			return p[:i]
+		}
+	}
+	return p
+}
+
 // CheckFilter reports the first path that no value of schema can have. It refuses
 // only what the schema rules out, so a filter reaches keys that the schema omits.
 func CheckFilter(paths []Path, schema jsonx.Value) error {

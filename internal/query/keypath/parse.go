@@ -13,7 +13,8 @@ import (
 
 const (
 	punctuation = `,.[]"`
-	operators   = "=!<>~"
+	// Operators holds the characters that may follow a path in a condition.
+	Operators = "=!<>~"
 )
 
 // Cut reads the path into a row that text begins with, and returns what follows it.
@@ -140,7 +141,7 @@ func (p *parser) path() (Path, error) {
 
 // bareLength returns the length of the unquoted key that comes next.
 func (p *parser) bareLength() int {
-	ends := punctuation + operators
+	ends := punctuation + Operators
 	if p.inFilter {
 		ends = punctuation
 	}

@@ -79,7 +79,7 @@ func (p Path) String() string {
 
 // spell quotes key if it cannot stand bare in every kind of path.
 func spell(key string) string {
-	if key == "" || strings.ContainsAny(key, punctuation+operators) || strings.TrimSpace(key) != key {
+	if key == "" || strings.ContainsAny(key, punctuation+Operators) || strings.TrimSpace(key) != key {
 		return string(jsonx.Quote(key))
 	}
 	return key

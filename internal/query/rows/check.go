@@ -8,32 +8,47 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/keypath"
-	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // Check reports a condition that no row can be tested by, or a value that its field cannot have.
 func (c *Condition) Check(row jsonx.Value) error {
 	schema, err := c.Path.Check(row)
 	schema = keypath.Element(schema)
-	isEquality := c.operator == "=" || c.operator == "!="
-	if err != nil || c.operator == "~" || isEquality && (c.asJSON.class == absent || c.value == "") {
+	if err != nil || c.operator == "~" || c.wantsNothing() || c.isEquality() && c.literal.Kind() == jsonx.Array {
 		return err
 	}
-	refuse := func(want string) error { return fmt.Errorf("%s is %s, not %q", c.Path, want, excerpt.Of(c.value)) }
 	choices := jsonschema.Strings(schema.Get("enum"))
 	switch kind := jsonschema.Type(schema); {
 	case kind == "object":
-		return notComparable(c.Path, schema)
-	case (kind == "integer" || kind == "number") && c.asJSON.class != number:
-		return refuse("a number")
-	case kind == "boolean" && c.asJSON.class != boolean:
-		return refuse("true or false")
-	case schema.Get("format") == `"date-time"` && c.asText.class != instant:
-		return refuse("a time, such as 2026-01-31 or 2026-01-31T09:30:00Z")
-	case kind == "string" && isEquality && len(choices) > 0 && !slices.Contains(choices, c.value):
-		return refuse("one of " + strings.Join(choices, ", "))
+		return notComparable(c.Path, schema.Get("properties"))
+	case (kind == "integer" || kind == "number") && (c.want.class != number || c.isQuoted):
+		return c.wrongValue(number.String())
+	case kind == "boolean" && c.want.class != boolean:
+		return c.wrongValue(boolean.String())
+	case schema.Get("format") == `"date-time"` && c.want.class != instant:
+		return c.wrongValue("a time, such as 2026-01-31 or 2026-01-31T09:30:00Z")
+	case kind == "string" && c.isEquality() && len(choices) > 0 && !slices.Contains(choices, c.value):
+		return c.wrongValue("one of " + strings.Join(choices, ", "))
 	}
 	return nil
+}
+
+// newTest begins to test rows of the schema row.
+func (c *Condition) newTest(row jsonx.Value) test {
+	schema, _ := c.Path.Check(row) // A path that is refused leads to no schema.
+	schema = keypath.Element(schema)
+	mayBeText := schema != "" && slices.ContainsFunc(jsonschema.Forms(schema), func(form jsonx.Value) bool {
+		return slices.Contains(jsonschema.Types(form), "string")
+	})
+	return test{
+		Condition: c, holdsNumbers: isNumberFormat(schema.Get("format").Text()),
+		isSound: c.wantsNothing() || c.isEquality() && (c.literal.Kind() == jsonx.Array || mayBeText && !c.mayBeMistyped()),
+	}
+}
+
+// isNumberFormat reports a format such as decimal, int64 or uint32.
+func isNumberFormat(format string) bool {
+	return isAmong(" decimal int uint integer bigint number float double ", strings.TrimRight(format, numerals))
 }
 
 // Check reports a key that no rows can be ordered by.
@@ -41,13 +56,14 @@ func (k SortKey) Check(row jsonx.Value) error {
 	schema, err := k.Path.Check(row)
 	schema = keypath.Element(schema)
 	if jsonschema.Type(schema) == "object" {
-		return notComparable(k.Path, schema)
+		return notComparable(k.Path, schema.Get("properties"))
 	}
 	return err
 }
 
-func notComparable(p keypath.Path, schema jsonx.Value) error {
-	for name := range schema.Get("properties").Members() {
+// notComparable reports an object, and offers the first key of fields.
+func notComparable(p keypath.Path, fields jsonx.Value) error {
+	for name := range fields.Members() {
 		return fmt.Errorf("%s is an object; name a field of it, such as %s", p, p.Child(name))
 	}
 	return fmt.Errorf("%s is an object; name a field of it", p)

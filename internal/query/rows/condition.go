@@ -1,21 +1,29 @@
 package rows
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/keypath"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // Condition is a test of one path of a row.
 type Condition struct {
 	Path     keypath.Path
 	operator string
+	// value has no quotes, and for ~ is in lower case.
 	value    string
-	// asJSON and asText are the value's two readings. A row's own value decides which applies.
-	asJSON, asText operand
+	isQuoted bool
+	// literal is the value as JSON, and empty if it is none.
+	literal jsonx.Value
+	want    operand
 }
+
+const operatorList = "= != < <= > >= ~"
 
 // ParseCondition reads PATH=VALUE, also with != < <= > >= and ~.
 func ParseCondition(expression string) (Condition, error) {
@@ -24,64 +32,173 @@ func ParseCondition(expression string) (Condition, error) {
 		return Condition{}, err
 	}
 	for _, operator := range []string{"!=", "<=", ">=", "==", "=", "<", ">", "~"} {
-		value, found := strings.CutPrefix(rest, operator)
-		if !found {
-			continue
+		if value, found := strings.CutPrefix(rest, operator); found {
+			return newCondition(path, strings.Replace(operator, "==", "=", 1), strings.TrimSpace(value))
 		}
-		c := Condition{Path: path, operator: strings.Replace(operator, "==", "=", 1), value: strings.TrimSpace(value)}
-		c.asJSON = operand{class: text}
-		if v, err := jsonx.Parse([]byte(c.value)); err == nil && v.Kind() == jsonx.String {
-			c.value = v.Text()
-		} else if err == nil && v.IsScalar() {
-			c.asJSON = operandOf(v)
-		}
-		if c.asText = typedOperand(c.value); c.operator == "~" {
-			c.value = strings.ToLower(c.value)
-		}
-		return c, nil
 	}
-	return Condition{}, errors.New("it needs one of = != < <= > >= ~ after the field, as in size>9")
+	return Condition{}, errors.New("it needs one of " + operatorList + " after the field, as in size>9")
+}
+
+func newCondition(path keypath.Path, operator, value string) (Condition, error) {
+	c := Condition{Path: path, operator: operator, value: value}
+	if v, err := jsonx.Parse([]byte(value)); err == nil && v.Kind() == jsonx.String {
+		c.value, c.isQuoted = v.Text(), true
+	} else if err == nil {
+		c.literal = v
+	}
+	c.want = textOperand(c.value)
+	if lower := strings.ToLower(c.value); operator == "~" {
+		c.value = lower
+	} else if !c.isQuoted && (lower == "true" || lower == "false") {
+		c.want = operandOf(jsonx.Value(lower))
+	}
+	if c.isOrder() && c.mayBeMistyped() {
+		return c, c.mistyped()
+	}
+	return c, nil
+}
+
+func (c *Condition) isEquality() bool { return c.operator == "=" || c.operator == "!=" }
+func (c *Condition) isOrder() bool    { return !c.isEquality() && c.operator != "~" }
+
+// wantsNothing reports whether the value stands for what is absent.
+func (c *Condition) wantsNothing() bool {
+	return c.isEquality() && (c.literal == "null" || c.value == "")
+}
+
+// mayBeMistyped reports whether the value begins like the rest of an operator, as in size=>9.
+func (c *Condition) mayBeMistyped() bool {
+	isTag := strings.HasPrefix(c.value, "<") && strings.Contains(c.value, ">")
+	switch {
+	case c.isQuoted || c.value == "" || isTag || strings.HasPrefix(c.value, "~/"):
+		return false
+	case c.operator == "~":
+		return c.value[0] == '='
+	}
+	return strings.Contains(keypath.Operators, c.value[:1])
+}
+
+func (c *Condition) mistyped() error {
+	return fmt.Errorf("%s is no operator; use one of %s, or put the text %q in double quotes", c.operator+c.value[:1], operatorList, excerpt.Of(c.value))
+}
+
+// test is a condition at work on the rows of one result. It remembers whether they could be compared with its value.
+type test struct {
+	*Condition
+	// holdsNumbers is set if the schema says that the field's strings are numbers.
+	holdsNumbers bool
+	// isSound is set once a row, or the schema, has shown that the value can be meant for the field.
+	isSound bool
+	// misfit is the first value that gave no such sign.
+	misfit jsonx.Value
+	// leftOut is the first value that had no place in the order.
+	leftOut jsonx.Value
 }
 
 // holds is true of a list if it is true of any item, except that != needs it of all.
-func (c *Condition) holds(row jsonx.Value) bool {
-	return c.matches(c.Path.In(row)) != (c.operator == "!=")
+func (t *test) holds(row jsonx.Value) bool {
+	return t.matches(t.Path.In(row)) != (t.operator == "!=")
 }
 
-func (c *Condition) matches(v jsonx.Value) bool {
-	if v.Kind() == jsonx.Array {
+func (t *test) matches(v jsonx.Value) bool {
+	switch {
+	case v.Kind() == jsonx.Null:
+		return t.wantsNothing()
+	case t.isEquality() && v == t.literal:
+		t.isSound = true
+		return true
+	case v.Kind() == jsonx.Array:
 		for item := range v.Items() {
-			if c.matches(item) {
+			if t.matches(item) {
 				return true
 			}
 		}
-		return v.IsEmpty() && c.matches("null")
+		return v.IsEmpty() && t.wantsNothing()
 	}
-	if c.operator == "~" {
-		return v.Kind() != jsonx.Null && strings.Contains(strings.ToLower(v.Text()), c.value)
+	var isMatch, isSound bool
+	switch {
+	case t.operator == "~":
+		isMatch, isSound = strings.Contains(strings.ToLower(v.Text()), t.value), true
+	case t.isEquality():
+		isMatch, isSound = t.equals(v)
+	case v == `""` && t.want.class != text && !t.isQuoted: // Some services write it for null.
+		return false
+	default:
+		isMatch, isSound = t.isInOrder(v)
 	}
-	got, want := operandOf(v), &c.asJSON
-	if v.Kind() == jsonx.String || v.Kind() == jsonx.Object {
-		want = &c.asText
+	if !t.isSound {
+		t.isSound = isSound && (isMatch || !t.mayBeMistyped())
+		t.misfit = cmp.Or(t.misfit, v)
 	}
-	order := got.compare(want)
-	switch isEquality := c.operator == "=" || c.operator == "!="; {
-	case got.class == absent:
-		return isEquality && (want.class == absent || c.value == "")
-	case want == &c.asText && got.class != want.class:
-		order = strings.Compare(got.text, want.text)
-	case got.class != want.class:
+	return isMatch
+}
+
+// equals takes a string's digits for a number only on the schema's word, because the codes 007 and 7 differ.
+func (t *test) equals(v jsonx.Value) (isMatch, isSound bool) {
+	got := operandOf(v)
+	if v.Kind() != jsonx.String {
+		isSound = got.class == t.want.class && !t.isQuoted
+		return isSound && got.compare(&t.want) == 0, isSound
+	}
+	if got.class == t.want.class && (got.class != number || t.holdsNumbers) {
+		return got.compare(&t.want) == 0, true
+	}
+	return got.text == t.value, true
+}
+
+// isInOrder compares values of one class. A string of another class is compared as text only if the value is text.
+func (t *test) isInOrder(v jsonx.Value) (isMatch, isSound bool) {
+	got, order := operandOf(v), 0
+	isText := t.want.class == text || t.want.class == boolean
+	switch {
+	case got.class == t.want.class:
+		order, isSound = got.compare(&t.want), true
+	case got.class == instant && beginsDate(t.value):
+		order, isSound = strings.Compare(got.text, t.value), true
+	case v.Kind() == jsonx.String && (isText || t.isQuoted):
+		order, isSound = strings.Compare(got.text, t.value), t.isQuoted || got.class == text
+	default:
+		t.leftOut = cmp.Or(t.leftOut, v)
+		return false, false
+	}
+	switch t.operator {
+	case "<":
+		return order < 0, isSound
+	case "<=":
+		return order <= 0, isSound
+	case ">":
+		return order > 0, isSound
+	}
+	return order >= 0, isSound
+}
+
+// beginsDate reports whether s is a time that stops at its year, month or hour.
+func beginsDate(s string) bool {
+	const whole = "2006-01-01T00:00"
+	if len(s) < len("2006") || len(s) > len(whole) {
 		return false
 	}
-	switch c.operator {
-	case "<":
-		return order < 0
-	case "<=":
-		return order <= 0
-	case ">":
-		return order > 0
-	case ">=":
-		return order >= 0
+	_, ok := parseTime(s + whole[len(s):])
+	return ok
+}
+
+// err reports a value that no row so far could be compared with.
+func (t *test) err() error {
+	switch got := operandOf(t.misfit); {
+	case t.isSound || t.misfit == "":
+		return nil
+	case t.mayBeMistyped():
+		return t.mistyped()
+	case got.class == object:
+		return notComparable(t.Path, t.misfit)
+	case t.misfit.Kind() == jsonx.String:
+		return fmt.Errorf("%s is %s, such as %q, and cannot be compared with %q; to compare them as text, put the value in double quotes",
+			t.Path, got.class, excerpt.Of(got.text), excerpt.Of(t.value))
+	default:
+		return t.wrongValue(got.class.String())
 	}
-	return order == 0
+}
+
+func (c *Condition) wrongValue(want string) error {
+	return fmt.Errorf("%s is %s, not %q", c.Path, want, excerpt.Of(c.value))
 }

@@ -14,7 +14,6 @@ const (
 	sampleSize    = 100
 	maxCandidates = 500
 	deepestField  = 3
-	briefFields   = 5
 
 	// identityScore is the lowest score of a key that identifies its row.
 	identityScore = 80
@@ -58,22 +57,6 @@ func RankFields(all []jsonx.Value, textOf func(jsonx.Value) string) []Field {
 		fields[i].IsUseful = fields[i].score >= usefulScore
 	}
 	return fields
-}
-
-// Brief returns the few most informative fields of the rows.
-func Brief(all []jsonx.Value) []keypath.Path {
-	fields := RankFields(all, jsonx.Value.Text)
-	n := min(briefFields, len(fields))
-	for n > 1 && !fields[n-1].IsUseful {
-		n--
-	}
-	var paths []keypath.Path
-	chosen := slices.Clone(fields[:n])
-	slices.SortStableFunc(chosen, CompareForReading)
-	for _, f := range chosen {
-		paths = append(paths, f.Path)
-	}
-	return paths
 }
 
 // CompareForReading orders fields as the rows have them, but with what identifies a row first.
@@ -170,11 +153,17 @@ func isTimeKey(name string) bool {
 	return isAmong(" at on time date timestamp created updated modified ", name[strings.LastIndexByte(name, '-')+1:])
 }
 
+// ownPart returns p without the keys that only group a row's own fields.
+func ownPart(p keypath.Path) keypath.Path {
+	for len(p) > 1 && isAmong(" metadata attributes status spec commit properties ", strings.ToLower(p[0].Key)) {
+		p = p[1:]
+	}
+	return p
+}
+
 // pathScore rates a path. In a nested object only a name scores well: "owner.login" does, and "owner.id" does not.
 func pathScore(p keypath.Path) int {
-	for len(p) > 1 && isAmong(" metadata attributes status spec commit properties ", strings.ToLower(p[0].Key)) {
-		p = p[1:] // These keys only group a row's own fields.
-	}
+	p = ownPart(p)
 	key := strings.ToLower(p.Last())
 	score, depth := keyScore(p.Last()), len(p)-1
 	switch {

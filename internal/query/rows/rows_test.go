@@ -42,7 +42,7 @@ func TestWhichRowsMeetACondition(t *testing.T) {
 	} {
 		condition, err := ParseCondition(c.condition)
 		query := Query{Where: []Condition{condition}}
-		if err != nil || query.Matches(c.row) != c.want {
+		if err != nil || query.Selector("").Matches(c.row) != c.want {
 			t.Errorf("%s of %s: want %v, error %v", c.condition, c.row, c.want, err)
 		}
 	}
@@ -64,7 +64,7 @@ func TestSelectSortsStablyAndThenLimits(t *testing.T) {
 	} {
 		keys, err := ParseSort(c.sort)
 		query := Query{Sort: keys, Limit: c.limit, HasLimit: true}
-		if got, matched := query.Select(all); err != nil || matched != 4 || !slices.Equal(got, c.want) {
+		if got, matched := query.Selector("").Select(all); err != nil || matched != 4 || !slices.Equal(got, c.want) {
 			t.Errorf("%s, limit %d: got %v of %d, want %v; error %v", c.sort, c.limit, got, matched, c.want, err)
 		}
 	}

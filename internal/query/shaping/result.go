@@ -2,7 +2,6 @@ package shaping
 
 import (
 	"context"
-	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/keypath"
@@ -50,14 +49,17 @@ func (s *Shaper) Result(ctx context.Context, result view.Item) (Piece, Summary, 
 	piece := Piece{Value: result.Value, Data: result.Shown}
 	var summary Summary
 	if s.Viewer != nil {
-		shaped := s.Viewer.Result(result.Plain, result.Shown)
+		shaped, err := s.Viewer.Result(result.Plain, result.Shown)
+		if err != nil {
+			return Piece{}, Summary{}, err
+		}
 		piece.Data = shaped.Data
 		piece.Table = Table{IsReshaped: true, Schema: shaped.Schema, IsChosen: shaped.HasColumns}
 		summary = Summary{Matched: shaped.Matched, Kept: shaped.Kept, IsOtherList: shaped.IsOtherList, Notice: shaped.Notice}
 	}
 	search := keypath.NewSearch(s.Filter.paths)
 	search.Add(result.Plain)
-	summary.Notice = strings.TrimSpace(summary.Notice + " " + search.Notice("The result has no field", s.Schema))
+	summary.Notice = view.Sentences(summary.Notice, search.Notice("The result has no field", s.Schema))
 	piece.Data = s.Filter.apply(piece.Data)
 	if s.Transform == nil {
 		return piece, summary, nil

@@ -34,7 +34,7 @@ func (s *Shaper) Stream(receive func(Piece) error) *Stream {
 	named := slices.Concat(s.View.Fields, s.View.Paths(), s.Filter.paths)
 	stream := &Stream{Shaper: s, receive: receive, search: keypath.NewSearch(named)}
 	if s.Viewer != nil {
-		stream.viewed = &view.Stream{Shaper: s.Viewer}
+		stream.viewed = s.Viewer.Stream()
 	}
 	return stream
 }
@@ -86,7 +86,11 @@ func (s *Stream) IsSatisfied() bool { return s.viewed != nil && s.viewed.IsSatis
 // Finish passes on what had to wait for the end of a stream that has succeeded.
 func (s *Stream) Finish(ctx context.Context) error {
 	if s.viewed != nil {
-		for _, item := range s.viewed.Rest() {
+		rest, err := s.viewed.Rest()
+		if err != nil {
+			return err
+		}
+		for _, item := range rest {
 			if err := s.pass(ctx, item); err != nil {
 				return err
 			}
@@ -102,7 +106,7 @@ func (s *Stream) Finish(ctx context.Context) error {
 func (s *Stream) Summary() Summary {
 	summary := Summary{Kept: s.passed, Notice: s.search.Notice("No item has the field", s.Schema)}
 	if s.viewed != nil {
-		summary.Matched = s.viewed.Matched()
+		summary.Matched, summary.Notice = s.viewed.Matched(), view.Sentences(s.viewed.Notice(), summary.Notice)
 	}
 	return summary
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/keypath"
-	"github.com/incurgo/incur-go/internal/query/rows"
 	"github.com/incurgo/incur-go/internal/render/textview"
 	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/text/timetext"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -108,7 +108,7 @@ func (c Column) cell(plain, shown jsonx.Value, onTerminal bool) jsonx.Value {
 	}
 	cell := cmp.Or(c.path.In(shown), value)
 	amount, err := strconv.ParseFloat(string(value), 64)
-	switch at, isTime := rows.ParseTime(value.Text()); {
+	switch at, isTime := timetext.Time(value.Text()); {
 	case c.As == output.AsAge && isTime && onTerminal:
 		cell = jsonx.Quote(textview.Age(at))
 	case c.As == output.AsAge && err == nil && onTerminal:

@@ -38,33 +38,31 @@ type Shaped struct {
 }
 
 // Result shapes a whole result. plain is its data, and shown the same as the caller's format has it.
-func (s *Shaper) Result(plain, shown jsonx.Value) Shaped {
-	v, whole := &s.View, Shaped{Data: shown, Schema: s.Schema}
-	asked := slices.Concat(v.Fields, v.Paths())
-	wanted := asked
-	if len(asked) == 0 {
-		wanted = pathsOf(s.Columns)
-	}
-	target := keypath.Locate(plain, s.Schema, s.Main, wanted, v.Query.IsSet())
-	if v.Query.IsSet() && !target.IsList {
-		whole.Notice = "The result has no list to choose rows from, so it is whole."
-		return whole
+// The error is a [Refusal].
+func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
+	v := &s.View
+	target, notice, found := s.target(plain)
+	if !found {
+		return Shaped{Data: shown, Schema: s.Schema, Notice: "The result has no list to choose rows from, so it is whole."}, nil
 	}
 	all, _ := target.Rows(plain)
 	shownRows := all
 	if shown != plain {
-		var found bool
 		if shownRows, found = target.Rows(shown); !found || len(shownRows) != len(all) { // a Humanize method has spoken for the list
 			shown, shownRows = plain, all
 		}
 	}
 
-	kept, matched := v.Select(all)
+	selector := v.Selector(target.Row)
+	kept, matched := selector.Select(all)
+	if err := refusalOf(selector); err != nil {
+		return Shaped{}, err
+	}
 	p := s.projector(all)
-	var value jsonx.Value
+	value := jsonx.Value("null")
 	if target.IsList {
 		value = p.list(kept, all, shownRows)
-	} else {
+	} else if len(kept) > 0 {
 		value = jsonx.Value(p.append(nil, plain, shown))
 	}
 	shaped := Shaped{Data: target.Path.Replace(shown, value), Schema: s.Schema, Kept: len(kept), HasColumns: p.columns != nil}
@@ -75,10 +73,15 @@ func (s *Shaper) Result(plain, shown jsonx.Value) Shaped {
 		shaped.Matched = &matched
 		shaped.IsOtherList = s.Main != nil && !slices.Equal(s.Main, target.Path)
 	}
-	search := keypath.NewSearch(asked)
+	search := keypath.NewSearch(v.allPaths())
 	search.Add(all...)
-	shaped.Notice = search.Notice("No row has the field", target.Row)
-	return shaped
+	shaped.Notice = Sentences(notice, selector.Notice(), search.Notice("No row has the field", target.Row))
+	return shaped, nil
+}
+
+// Sentences joins the notices that are not empty.
+func Sentences(notices ...string) string {
+	return strings.Join(slices.DeleteFunc(notices, func(s string) bool { return s == "" }), " ")
 }
 
 // projector writes the chosen fields of a row. The zero value writes them all.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/rows"
 )
 
 // Item is a result, or one item of a stream.
@@ -17,10 +18,14 @@ type Item struct {
 // Stream applies a view to items as they come. It holds back at most twice its limit.
 type Stream struct {
 	*Shaper
+	selector  *rows.Selector
 	projector *projector
 	held      []Item
 	matched   int
 }
+
+// Stream returns a stream that has seen no items.
+func (s *Shaper) Stream() *Stream { return &Stream{Shaper: s, selector: s.View.Selector(s.Schema)} }
 
 // Add returns the item, shaped, if it is to be passed on now.
 func (s *Stream) Add(item Item) (shaped Item, passes bool) {
@@ -28,7 +33,7 @@ func (s *Stream) Add(item Item) (shaped Item, passes bool) {
 		s.projector = new(s.Shaper.projector([]jsonx.Value{item.Plain}))
 	}
 	v := &s.View
-	if !v.Matches(item.Plain) {
+	if !s.selector.Matches(item.Plain) {
 		return Item{}, false
 	}
 	if s.matched++; !v.HasLimit || s.endsEarly() {
@@ -46,15 +51,18 @@ func (s *Stream) endsEarly() bool { return s.View.Limit > 0 && len(s.View.Sort) 
 // IsSatisfied reports whether the caller has all that it asked for, so that the stream can end.
 func (s *Stream) IsSatisfied() bool { return s.endsEarly() && s.matched >= s.View.Limit }
 
-// Rest returns the items that had to wait for the stream's end.
-func (s *Stream) Rest() []Item {
+// Rest returns the items that had to wait for the stream's end. The error is a [Refusal].
+func (s *Stream) Rest() ([]Item, error) {
 	rest := s.pick(func([]int) {})
 	for i := range rest {
 		rest[i] = s.shape(rest[i])
 	}
 	s.held = nil
-	return rest
+	return rest, refusalOf(s.selector)
 }
+
+// Notice tells of items that could not be compared.
+func (s *Stream) Notice() string { return s.selector.Notice() }
 
 // Matched counts the items that met the conditions. It is nil if the view had no say in them, or ended the stream.
 func (s *Stream) Matched() *int {
@@ -80,7 +88,7 @@ func (s *Stream) pick(reorder func([]int)) []Item {
 	for i, item := range s.held {
 		all[i], indexes[i] = item.Plain, i
 	}
-	indexes = s.View.Arrange(all, indexes)
+	indexes = s.selector.Arrange(all, indexes)
 	reorder(indexes)
 	picked := make([]Item, len(indexes))
 	for n, i := range indexes {

@@ -3,6 +3,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/keypath"
 	"github.com/incurgo/incur-go/internal/query/rows"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 )
 
 // Key holds a view in JSON input.
@@ -35,6 +37,22 @@ type View struct {
 // Fault is what is wrong with one part of a view.
 type Fault struct {
 	Part, Received, Message, Hint string
+}
+
+// Refusal is the faults that only a result could show.
+type Refusal []Fault
+
+func (r Refusal) Error() string { return "--" + r[0].Part + ": " + r[0].Message }
+
+// refusalOf returns a [Refusal] if the rows that s has seen show a fault, or else nil.
+func refusalOf(s *rows.Selector) error {
+	switch where, order := s.Faults(); {
+	case where != nil:
+		return Refusal{{Part: Where, Message: where.Error()}}
+	case order != nil:
+		return Refusal{{Part: Sort, Message: order.Error()}}
+	}
+	return nil
 }
 
 // Read adds the values of the parts that are text.
@@ -96,23 +114,31 @@ func (v *View) Check(c Command) []Fault {
 	if c.Streams {
 		targets, isKnown = []keypath.Target{{IsList: true, Row: c.Schema}}, true
 	}
-	if v.Query.IsSet() {
-		targets = slices.DeleteFunc(targets, func(t keypath.Target) bool { return !t.IsList })
-	}
 	if !isKnown {
 		return nil
+	}
+	hasList := slices.ContainsFunc(targets, func(t keypath.Target) bool { return t.IsList })
+	if v.Query.IsSet() && (len(v.Where) == 0 || hasList && v.reachesIntoRows("", c.Schema)) {
+		targets = slices.DeleteFunc(targets, func(t keypath.Target) bool { return !t.IsList })
 	}
 	if len(targets) == 0 {
 		return []Fault{{Part: v.narrowingPart(), Message: "the result has no list"}}
 	}
-	var fewest []Fault
-	for i, t := range targets {
-		if faults := v.checkRow(t.Row); i == 0 || len(faults) < len(fewest) {
-			fewest = faults
-		}
-	}
-	return fewest
+	meant := slices.MinFunc(targets, func(a, b keypath.Target) int {
+		return cmp.Or(len(v.checkRows(a))-len(v.checkRows(b)), v.listedKeys(b.Row)-v.listedKeys(a.Row))
+	})
+	return v.checkRows(meant)
 }
+
+// listedKeys counts the keys of v's paths that a row's schema allows.
+func (v *View) listedKeys(row jsonx.Value) (count int) {
+	for _, path := range v.allPaths() {
+		count += len(path.Listed(row))
+	}
+	return count
+}
+
+func (v *View) allPaths() []keypath.Path { return slices.Concat(v.Fields, v.Paths()) }
 
 // narrowingPart names a part that chooses among rows, or is "" if none is set.
 func (v *View) narrowingPart() string {
@@ -127,10 +153,11 @@ func (v *View) narrowingPart() string {
 	return ""
 }
 
-func (v *View) checkRow(row jsonx.Value) (faults []Fault) {
+func (v *View) checkRows(t keypath.Target) (faults []Fault) {
+	row := t.Row
 	check := func(part string, path keypath.Path, err error) {
 		if err != nil {
-			faults = append(faults, Fault{Part: part, Received: path.String(), Message: err.Error()})
+			faults = append(faults, Fault{Part: part, Received: path.String(), Message: err.Error(), Hint: wayRound(part, path, t)})
 		}
 	}
 	for _, path := range v.Fields {
@@ -144,6 +171,20 @@ func (v *View) checkRow(row jsonx.Value) (faults []Fault) {
 		check(Sort, key.Path, key.Check(row))
 	}
 	return faults
+}
+
+// wayRound says how to get at a key that the rows' schema omits but does not rule out. It is "" for any other path.
+func wayRound(part string, path keypath.Path, t keypath.Target) string {
+	listed := path.Listed(t.Row)
+	if len(listed) == len(path) || keypath.CheckFilter([]keypath.Path{path}, t.Row) != nil {
+		return ""
+	}
+	way := "leave out --" + part
+	if part == Fields && len(listed) > 0 {
+		way = "ask for all of " + listed.String()
+	}
+	return fmt.Sprintf("If the result has it although its schema does not, %s, or on a command line read it with --filter-output %s.",
+		way, shellword.Join([]string{slices.Concat(t.Path, path).String()}))
 }
 
 // Guide explains [Key] to a model. transforms holds the help of each further part, by name.

@@ -49,8 +49,8 @@ func TestAViewShapesTheRowsThatItNames(t *testing.T) {
 		{"limit:0", `{"n":3}`, `{"n":3}`},
 	} {
 		s := Shaper{View: viewOf(t, c.view)}
-		if got := s.Result(c.data, c.data).Data; got != c.want {
-			t.Errorf("%s:\ngot  %s\nwant %s", c.view, got, c.want)
+		if got, err := s.Result(c.data, c.data); err != nil || got.Data != c.want {
+			t.Errorf("%s:\ngot  %s\nwant %s", c.view, got.Data, c.want)
 		}
 	}
 }
@@ -59,8 +59,8 @@ func TestATableHasTheAuthorsColumns(t *testing.T) {
 	columns, err := ReadColumns([]output.Column{{Path: "size", Title: "Size", As: output.AsSize}, {Path: "name"}})
 	s := Shaper{View: viewOf(t, "limit:1"), Columns: columns, AsTable: true}
 	const want = `[{"Size":"2.0 kB","name":"a"}]`
-	if got := s.Result(files, files).Data; err != nil || got != want {
-		t.Errorf("got %s, want %s; error %v", got, want, err)
+	if got, _ := s.Result(files, files); err != nil || got.Data != want {
+		t.Errorf("got %s, want %s; error %v", got.Data, want, err)
 	}
 }
 
@@ -86,14 +86,14 @@ func TestCheckRefusesWhatACommandCannotGive(t *testing.T) {
 }
 
 func TestASortedStreamHoldsFewItems(t *testing.T) {
-	s := Stream{Shaper: &Shaper{View: viewOf(t, "sort:-. limit:2")}}
+	s := (&Shaper{View: viewOf(t, "sort:-. limit:2")}).Stream()
 	for n := range 10_000 {
 		item := jsonx.Value(fmt.Sprint(n))
 		if _, passes := s.Add(Item{Plain: item, Shown: item}); passes || len(s.held) > 200 {
 			t.Fatalf("item %d: passed %v, with %d held", n, passes, len(s.held))
 		}
 	}
-	if rest := s.Rest(); len(rest) != 2 || rest[0].Shown != "9999" || rest[1].Shown != "9998" {
+	if rest, err := s.Rest(); err != nil || len(rest) != 2 || rest[0].Shown != "9999" || rest[1].Shown != "9998" {
 		t.Errorf("got %v", rest)
 	}
 }

@@ -1,0 +1,122 @@
+package rows
+
+import (
+	"cmp"
+	"fmt"
+	"sort"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+)
+
+// Selector applies a query to the rows of one result or stream. Where there is
+// no schema, only the rows can show that the query is wrong, so ask [Selector.Faults] at the end.
+type Selector struct {
+	*Query
+	tests     []test
+	sortFault error
+}
+
+// Selector begins to choose among rows of the schema row, which may be empty.
+func (q *Query) Selector(row jsonx.Value) *Selector {
+	s := &Selector{Query: q}
+	for i := range q.Where {
+		s.tests = append(s.tests, q.Where[i].newTest(row))
+	}
+	return s
+}
+
+// Matches reports whether row meets every condition.
+func (s *Selector) Matches(row jsonx.Value) bool {
+	isMatch := true
+	for i := range s.tests {
+		// A test that is in doubt sees every row, so that the order of the conditions does not decide a refusal.
+		if t := &s.tests[i]; isMatch || !t.isSound {
+			isMatch = t.holds(row) && isMatch
+		}
+	}
+	return isMatch
+}
+
+// Faults returns what the rows have shown to be wrong with a condition, and with the order.
+func (s *Selector) Faults() (where, order error) {
+	for i := range s.tests {
+		where = cmp.Or(where, s.tests[i].err())
+	}
+	return where, s.sortFault
+}
+
+// Notice tells of rows that were left out because a value of theirs is neither less nor more than a condition's.
+func (s *Selector) Notice() string {
+	var sentences []string
+	for _, t := range s.tests {
+		if t.leftOut != "" {
+			sentences = append(sentences, fmt.Sprintf("Where %s is not %s, such as %s, it does not match.", t.Path, t.want.class, excerpt.Of(string(t.leftOut))))
+		}
+	}
+	return strings.Join(sentences, " ")
+}
+
+// Select returns the indexes of the rows that the query keeps, in its order, and how many matched.
+func (s *Selector) Select(all []jsonx.Value) (kept []int, matched int) {
+	kept = make([]int, 0, len(all))
+	for i, row := range all {
+		if s.Matches(row) {
+			kept = append(kept, i)
+		}
+	}
+	return s.Arrange(all, kept), len(kept)
+}
+
+// Arrange sorts and limits indexes of all, which are in ascending order. Rows that tie keep that order.
+func (s *Selector) Arrange(all []jsonx.Value, indexes []int) []int {
+	if len(s.Sort) > 0 && (!s.HasLimit || s.Limit != 0) {
+		indexes = s.sort(all, indexes)
+	}
+	switch {
+	case !s.HasLimit:
+		return indexes
+	case s.Limit < 0:
+		return indexes[max(0, len(indexes)+s.Limit):]
+	}
+	return indexes[:min(s.Limit, len(indexes))]
+}
+
+func (s *Selector) sort(all []jsonx.Value, indexes []int) []int {
+	// The first key decides most comparisons, so it is kept in the entry, where it is quickest to read.
+	type entry struct {
+		first operand
+		at    int
+	}
+	later := s.Sort[1:]
+	entries, laterKeys := make([]entry, len(indexes)), make([]operand, 0, len(later)*len(indexes))
+	for at, i := range indexes {
+		entries[at] = entry{s.keyOf(all[i], s.Sort[0]), at}
+		for _, key := range later {
+			laterKeys = append(laterKeys, s.keyOf(all[i], key))
+		}
+	}
+	sort.Slice(entries, func(i, j int) bool {
+		a, b := &entries[i], &entries[j]
+		order := s.Sort[0].compare(&a.first, &b.first)
+		for n := 0; order == 0 && n < len(later); n++ {
+			order = later[n].compare(&laterKeys[a.at*len(later)+n], &laterKeys[b.at*len(later)+n])
+		}
+		return cmp.Or(order, a.at-b.at) < 0
+	})
+	sorted := make([]int, len(indexes))
+	for n, e := range entries {
+		sorted[n] = indexes[e.at]
+	}
+	return sorted
+}
+
+func (s *Selector) keyOf(row jsonx.Value, key SortKey) operand {
+	v := key.Path.In(row)
+	holdsObject := strings.HasPrefix(strings.TrimLeft(string(v), "["), "{")
+	if holdsObject && s.sortFault == nil {
+		s.sortFault = notComparable(key.Path, v)
+	}
+	return operandOf(v)
+}

@@ -1,0 +1,85 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/incurgo/incur-go/internal/jsonschema"
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
+	"github.com/incurgo/incur-go/internal/query/rows"
+)
+
+// target finds the rows that the view is meant for, and reports false if it asks for
+// rows and there are none. A notice says which were taken, where a caller could doubt it.
+func (s *Shaper) target(data jsonx.Value) (_ keypath.Target, notice string, found bool) {
+	v := &s.View
+	wanted := v.allPaths()
+	if len(wanted) == 0 {
+		wanted = pathsOf(s.Columns)
+	}
+	list := keypath.Locate(data, s.Schema, s.Main, wanted, v.Query.IsSet())
+	if !v.Query.IsSet() {
+		return list, "", true
+	}
+	if !fits(data, list, wanted) && len(v.Paths()) > 0 { // A field that no row has must not decide which rows are chosen.
+		list = keypath.Locate(data, s.Schema, s.Main, v.Paths(), true)
+	}
+	isList := list.IsList && len(list.Path) == 0
+	if isList || !v.canTest(data, s.Schema) {
+		return list, "", list.IsList
+	}
+
+	const tested = "The result is no list, so it was tested as a whole."
+	itself := keypath.Target{Row: jsonschema.NotNull(s.Schema)}
+	all, _ := list.Rows(data)
+	isThing, isBlank := keypath.HasIdentity(data), len(all) == 0 && list.Row == ""
+	switch {
+	case !list.IsList || !fits(data, list, conditionPaths(v.Where)) || isThing && isBlank:
+		return itself, tested, true
+	case !isThing:
+		return list, "", true
+	case len(v.Sort) == 0 && !v.HasLimit && fits(data, itself, v.Fields):
+		return itself, tested + " With a sort or a limit, the conditions choose among " + list.Path.String() + ".", true
+	}
+	return list, "The rows are those of " + list.Path.String() + "; the result itself was not tested.", true
+}
+
+func fits(data jsonx.Value, t keypath.Target, paths []keypath.Path) bool {
+	all, _ := t.Rows(data)
+	return !slices.ContainsFunc(paths, func(p keypath.Path) bool { return !p.Fits(all, t.Row) })
+}
+
+func conditionPaths(where []rows.Condition) []keypath.Path {
+	return (&rows.Query{Where: where}).Paths()
+}
+
+// canTest reports whether v has conditions, and all are about the result's own fields.
+func (v *View) canTest(data, schema jsonx.Value) bool {
+	declared := jsonschema.NotNull(schema).Get("properties")
+	isForeign := func(c rows.Condition) bool {
+		if len(c.Path) == 0 {
+			return !data.IsScalar()
+		}
+		return cmp.Or(data.Get(c.Path[0].Key), declared.Get(c.Path[0].Key)) == ""
+	}
+	return len(v.Where) > 0 && data != "null" && !slices.ContainsFunc(v.Where, isForeign) && !v.reachesIntoRows(data, schema)
+}
+
+// reachesIntoRows reports a condition such as items.state=open on a result that only wraps
+// that list. Its caller wants fewer items, and a test of the whole would give them all.
+// If data is the empty Value, it goes by schema.
+func (v *View) reachesIntoRows(data, schema jsonx.Value) bool {
+	if keypath.HasIdentity(cmp.Or(data, jsonschema.NotNull(schema).Get("properties"))) {
+		return false
+	}
+	for _, c := range v.Where {
+		for i := range c.Path {
+			declared, _ := c.Path[:i+1].Check(schema) // A path that is refused leads to no schema.
+			if c.Path[:i+1].In(data).Kind() == jsonx.Array || jsonschema.Type(jsonschema.NotNull(declared)) == "array" {
+				return true
+			}
+		}
+	}
+	return false
+}
