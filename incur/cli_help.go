@@ -61,6 +61,12 @@ func (c *cli) description(line *parsedLine) (description, error) {
 		schemas, err := c.schemas(n)
 		return description{data: schemas}, err
 	}
+	if isProse := !line.namesFormat || line.output.isProse(); isProse && line.output.AsksForLess() {
+		return description{}, c.app.refusal(line.request(), []input.Problem{{
+			Message: "the list of commands is text, of which no part can be chosen",
+			Hint:    "Name a group before --llms, or search with --llms --json --where summary~WORD --fields name,summary.",
+		}}, "")
+	}
 	book, err := c.tree.book(n, visibleNode, bookOptions{full: f.llmsFull, withSchemas: line.namesFormat})
 	return description{book, true, book.Markdown}, err
 }
@@ -152,8 +158,9 @@ func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 	return page, nil
 }
 
-// addBuiltins explains, at the top, the built-in flags that most callers need.
-// Of the others it names those that are worth knowing for n.
+// addBuiltins explains, at the top, the built-in flags that most callers need, and
+// anywhere those that have lost their name to the author's. Of the others
+// it names those that are worth knowing for n.
 func (a *App) addBuiltins(page *manual.Page, n *node, authors argv.Scope) {
 	const (
 		explained = " help version json format config profile llms "
@@ -163,7 +170,7 @@ func (a *App) addBuiltins(page *manual.Page, n *node, authors argv.Scope) {
 	for _, f := range a.usefulFlags(n, authors) {
 		isServer := slices.ContainsFunc(a.stdioServers, func(s stdioServer) bool { return s.flag == f })
 		switch key := " " + f.Key + " "; {
-		case atTop && (isServer || strings.Contains(explained, key)):
+		case atTop && (isServer || strings.Contains(explained, key)), f.Name == f.Fallback:
 			page.Builtins = append(page.Builtins, a.builtinParam(f, authors))
 		case !strings.Contains(leftOut, key) && (atTop || f != a.flags().schema):
 			page.BuiltinNames = append(page.BuiltinNames, f.Label())

@@ -66,7 +66,7 @@ func flagNamed(c *Call, key string) *input.Field {
 	fields := c.inv.request.spec.fields
 	i := slices.IndexFunc(fields, func(f *input.Field) bool { return f.IsFlag() && cmp.Or(f.Property, f.Key) == key })
 	if i < 0 {
-		panic(fmt.Sprintf("incur: HasMore: %s has no flag with the JSON name %q", c.Command, key))
+		panic(fmt.Sprintf("incur: SetExtent: %s has no flag with the JSON name %q", c.Command, key))
 	}
 	return fields[i]
 }

@@ -95,7 +95,11 @@ func (b responseBuilder) withPartialData(r response) response {
 		item, err := opts.encode(done)
 		piece := shaping.Piece{Data: item.Shown, Table: shaping.Table{IsReshaped: true}}
 		if err == nil && reflect.TypeOf(done) == s.result && opts.Transform == nil {
-			piece, _, err = b.shaper().Result(b.ctx, item)
+			var summary shaping.Summary
+			piece, summary, err = b.shaper().Result(b.ctx, item)
+			if r = r.withNotice(summary.Notice); summary.IsOtherList {
+				r.meta.Total = nil
+			}
 		}
 		r.data, r.table = piece.Data, piece.Table
 		return err

@@ -36,7 +36,7 @@ func (s *skill) guide() string {
 		"Ask for only what you need: `--brief` for a few telling fields, or `--fields a,b.c` of each row. " +
 			"`--filter-output 'a,items[0,3].name'` keeps paths of the whole result. `--format toon` prints the data alone, in fewer tokens.",
 		"On a read-only list: `--where 'size>9'` (`=` `!=` `<` `<=` `>` `>=`, `~` for contains; repeatable), `--sort -size,name`, " +
-			"`--limit 3` (negative for the last; `0` only counts, in `meta.total`). Where a command has its own flag of such a name, use `--view-NAME`. " +
+			"`--limit 3` (negative for the last; `0` only counts, in `meta.total`). A command's own flag of such a name wins, but `--view-limit 0`, `--view-sort` and so on always mean these. " +
 			"`--token-limit N` pages it; continue with `--token-offset`.",
 	}
 	transforms := s.app.Transforms(false)

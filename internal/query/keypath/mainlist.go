@@ -81,17 +81,22 @@ func Targets(schema jsonx.Value) (targets []Target, isComplete bool) {
 	return []Target{{Row: schema}}, jsonschema.Type(schema) != ""
 }
 
-// Locate finds the rows of data that paths are meant for, and tries the list at main
-// first. With needsList it returns a list if there is any.
+// Locate finds the rows of data that paths are meant for, and prefers the list at main
+// to the others. With needsList it returns a list if there is any.
 func Locate(data, schema jsonx.Value, main Path, paths []Path, needsList bool) Target {
 	schema = jsonschema.NotNull(schema)
 	if isList(data, schema) {
 		return Target{IsList: true, Row: schema.Get("items")}
 	}
 	targets := rankedTargets(data, schema)
-	if len(main) > 0 && main.In(data).Kind() == jsonx.Array {
-		list, _ := main.Check(schema) // A list that the schema omits has rows of no known schema.
-		targets = slices.Insert(targets, 0, Target{main, true, jsonschema.NotNull(list).Get("items")})
+	list, _ := main.Check(schema) // A list that the schema omits has rows of no known schema.
+	named := Target{main, true, jsonschema.NotNull(list).Get("items")}
+	if _, found := named.Rows(data); found && len(main) > 0 {
+		place := 0
+		if HasIdentity(data) { // The result itself stays first.
+			place = 1
+		}
+		targets = slices.Insert(targets, place, named)
 	}
 	if needsList && len(targets) > 1 {
 		targets = slices.DeleteFunc(targets, func(t Target) bool { return !t.IsList })

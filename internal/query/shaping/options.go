@@ -41,6 +41,11 @@ type Transform struct {
 // NeedsSchema reports whether [Options.Check] reads the command's schema, which takes time to make.
 func (o *Options) NeedsSchema() bool { return o.Filter.text != "" || o.View.IsSet() }
 
+// AsksForLess reports whether the caller has given any of the options, rightly or not.
+func (o *Options) AsksForLess() bool {
+	return o.NeedsSchema() || o.Transform != nil || o.Paged || o.CountsTokens || len(o.Problems) > 0
+}
+
 // NamesFields reports whether the caller has said what to show.
 func (o *Options) NamesFields() bool {
 	return o.Filter.Applies() || len(o.View.Fields) > 0 || o.Transform != nil
