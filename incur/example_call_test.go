@@ -71,6 +71,20 @@ func ExampleHasMore() {
 	// Output: {"ok":true,"data":["first"],"meta":{"more":true,"cta":{"commands":[{"command":"tool --page=2","argv":["tool","--page=2"],"description":"Get more"}]}}}
 }
 
+func ExampleSetExtent() {
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Command[incur.None, []string]{Effect: incur.ReadOnly, Run: func(c *incur.Context[incur.None]) ([]string, error) {
+		incur.SetExtent(c.Call, incur.Extent{More: true, Total: new(103)})
+		return []string{"first", "second"}, nil
+	}})
+
+	call(app, "--limit 0")
+	call(app, "--where .~sec")
+	// Output:
+	// {"ok":true,"data":[],"meta":{"total":103,"more":true}}
+	// {"ok":true,"data":["second"],"meta":{"total":1,"more":true,"notice":"This covers only one page of a longer list."}}
+}
+
 func ExampleFile() {
 	type args struct {
 		Notes incur.File `arg:""`

@@ -131,6 +131,7 @@ func TestWhatAViewGives(t *testing.T) {
 		"bundle --fields name":                                `{"name":"all"}}`,
 		"bundle --fields size":                                `{"name":"all","parts":[{"size":900},{"size":1200},{"size":900}]}}`,
 		"bundle --fields name --limit 1":                      `{"name":"all","parts":[{"name":"a"}]},"meta":{"total":3}}`,
+		"maker --where id=1":                                  `null,"meta":{"total":0,"notice":"The result is no list, so it was tested as a whole."}}`,
 		"open --where naem=a":                                 `[],"meta":{"total":0,"notice":"No row has the field naem (did you mean name?)."}}`,
 	}, func(t *testing.T, line, want string) {
 		equal(t, sh.Agent(words(line)...).Stdout, `{"ok":true,"data":`+want+"\n")
@@ -174,6 +175,33 @@ func TestAViewIsCheckedBeforeTheCommandRuns(t *testing.T) {
 	equal(t, printed(sh.Agent("delete", "--fields", "name")), "[a,b,c]}")
 }
 
+func TestAViewThatTheRowsShowToBeWrongIsRefused(t *testing.T) {
+	sh := shellOf(t, returning[any]("list", releases()), streaming[any]("stream", releases()[0], releases()[1]))
+	each(t, map[string]string{
+		"--where size=>5":        "--where: => is no operator",
+		"--where live=yes":       `--where: live is true or false, not "yes"`,
+		"--sort maker --limit 1": "--sort: maker is an object; name a field of it, such as maker.id",
+	}, func(t *testing.T, flags, want string) {
+		for _, command := range []string{"list ", "stream "} {
+			r := sh.Agent(words(command + flags)...)
+			e2e.Contains(t, outcome(r)+fmt.Sprint(r.Err), incur.CodeValidation, want)
+			equal(t, r.ExitCode, 2)
+		}
+	})
+	mixed := shellOf(t, streaming[any]("", 7, "N/A"))
+	e2e.Contains(t, mixed.Agent("--where", ".>5").Stdout, `"total":1,"notice":"Where . is not a number`)
+}
+
+func TestTheListOfCommandsTakesAViewOnlyAsData(t *testing.T) {
+	sh := incurtest.New(t, viewApp())
+	for _, line := range []string{"--llms --where name=one", "--llms-full --limit 1", "--llms --where name", "--llms --format md --token-limit 9"} {
+		e2e.Contains(t, sh.Agent(append(words(line), "--format", "text")...).Stderr, incur.CodeValidation, "--llms --json --where")
+	}
+	equal(t, outcome(sh.Agent(words("--llms --where name=one")...)), incur.CodeValidation)
+	e2e.Contains(t, sh.Agent(words("--llms --json --where name=one --fields name")...).Stdout, `"commands":[{"name":"one"}]`)
+	equal(t, sh.Agent(words("list --where name=a --help")...).ExitCode, 0)
+}
+
 func TestAViewsFlagsYieldToTheAuthors(t *testing.T) {
 	type own struct {
 		Limit int
@@ -193,7 +221,7 @@ func TestAViewsFlagsYieldToTheAuthors(t *testing.T) {
 		"wrap --limit 1 --brief":         `["--limit","1","--brief"]`,
 		"wrap --no-header x":             `["--no-header","x"]`,
 	}, func(t *testing.T, line, want string) { e2e.Contains(t, sh.Agent(words(line)...).Stdout, want) })
-	e2e.Contains(t, sh.Person("own", "--help").Stdout, "--view-limit")
+	e2e.Contains(t, unaligned(sh.Person("own", "--help").Stdout), "--view-limit N Keep the first n rows")
 }
 
 func TestAViewOfAStream(t *testing.T) {

@@ -15,63 +15,67 @@ const (
 	maxTieBreakers = 4
 )
 
-// Brief returns the few most informative fields of the rows. Where those give
-// several rows one name or number, it adds the fields that tell them apart.
+// Brief returns the few most informative fields of the rows.
 func Brief(all []jsonx.Value) []keypath.Path {
 	fields := RankFields(all, jsonx.Value.Text)
 	n := min(briefFields, len(fields))
 	for n > 1 && !fields[n-1].IsUseful {
 		n--
 	}
-	chosen := slices.Clone(fields[:n])
-	handle := slices.DeleteFunc(slices.Clone(chosen), func(f Field) bool { return !isHandle(f) })
-	if len(handle) == 0 {
-		handle = slices.Clone(chosen)
-	}
-	for range maxTieBreakers {
-		f, found := tieBreaker(alike(all, handle), fields)
-		if !found {
-			break
-		}
-		handle = append(handle, f)
-		if !slices.ContainsFunc(chosen, func(c Field) bool { return c.place == f.place }) {
-			chosen = append(chosen, f)
-		}
-	}
-	slices.SortStableFunc(chosen, CompareForReading)
+	slices.SortStableFunc(fields[:n], CompareForReading)
 	var paths []keypath.Path
-	for _, f := range chosen {
+	for _, f := range fields[:n] {
 		paths = append(paths, f.Path)
 	}
 	return paths
 }
 
+// TieBreakers returns the further fields that tell apart rows to which the shown
+// fields give one name or number, such as issues of several repositories.
+func TieBreakers(all []jsonx.Value, shown []keypath.Path) (added []keypath.Path) {
+	handle := slices.DeleteFunc(slices.Clone(shown), func(p keypath.Path) bool { return !isHandle(p) })
+	if len(handle) == 0 {
+		handle = slices.Clone(shown)
+	}
+	for range maxTieBreakers {
+		path := tieBreaker(alike(all, handle))
+		if path == nil {
+			break
+		}
+		handle = append(handle, path)
+		if !slices.ContainsFunc(shown, func(p keypath.Path) bool { return slices.Equal(p, path) }) {
+			added = append(added, path)
+		}
+	}
+	return added
+}
+
 // isHandle reports a field by which a later command could name the row. A title is only prose.
-func isHandle(f Field) bool {
-	return pathScore(f.Path) >= identityScore && !isAmong(" title subject ", names.Kebab(f.Path.Last()))
+func isHandle(p keypath.Path) bool {
+	return len(p) > 0 && pathScore(p) >= identityScore && !isAmong(" title subject ", names.Kebab(p.Last()))
 }
 
 // isScope reports a field that names the place within which a row's name or number is unique.
-func isScope(f Field) bool {
+func isScope(p keypath.Path) bool {
 	const scopes = " repository repo namespace project workspace org organization account cluster region zone bucket database "
-	first, _, _ := strings.Cut(names.Kebab(ownPart(f.Path)[0].Key), "-")
-	isName := keypath.IdentityScore(f.Path.Last()) > 0
-	return isAmong(scopes, first) && (len(ownPart(f.Path)) == 1 || isName)
+	p = ownPart(p)
+	first, _, _ := strings.Cut(names.Kebab(p[0].Key), "-")
+	return isAmong(scopes, first) && (len(p) == 1 || keypath.IdentityScore(p.Last()) > 0)
 }
 
-// alike returns a sample of the pairs of rows that have the same values in fields.
-func alike(all []jsonx.Value, fields []Field) (pairs [][2]jsonx.Value) {
+// alike returns a sample of the rows that differ, but not at paths. They come in pairs.
+func alike(all []jsonx.Value, paths []keypath.Path) (pairs []jsonx.Value) {
 	latest := map[string]jsonx.Value{}
 	var key []byte
 	for _, row := range all {
 		key = key[:0]
-		for _, f := range fields {
-			key = append(append(key, f.Path.In(row)...), ',')
+		for _, p := range paths {
+			key = append(append(key, p.In(row)...), ',')
 		}
 		if other, found := latest[string(key)]; found && other != row {
-			pairs = append(pairs, [2]jsonx.Value{other, row})
+			pairs = append(pairs, other, row)
 		}
-		if len(pairs) == sampleSize {
+		if len(pairs) >= sampleSize {
 			break
 		}
 		latest[string(key)] = row
@@ -79,28 +83,27 @@ func alike(all []jsonx.Value, fields []Field) (pairs [][2]jsonx.Value) {
 	return pairs
 }
 
-// tieBreaker returns the field that differs in most pairs: a scope if one does, else a handle, else any.
-func tieBreaker(pairs [][2]jsonx.Value, fields []Field) (best Field, found bool) {
-	for _, isWanted := range []func(Field) bool{isScope, isHandle, func(Field) bool { return true }} {
+// tieBreaker returns the field that differs in most pairs: a scope if one does, else a handle, else any. It is nil if none does.
+func tieBreaker(pairs []jsonx.Value) (best keypath.Path) {
+	fields := RankFields(pairs, jsonx.Value.Text)
+	for _, isWanted := range []func(keypath.Path) bool{isScope, isHandle, func(keypath.Path) bool { return true }} {
 		most := 0
 		for _, f := range fields {
-			if !isWanted(f) {
-				continue
-			}
-			if n := countDifferences(pairs, f.Path); n > most {
-				best, most = f, n
+			if n := f.differences(); n > most && isWanted(f.Path) {
+				best, most = f.Path, n
 			}
 		}
-		if most > 0 {
-			return best, true
+		if best != nil {
+			break
 		}
 	}
-	return Field{}, false
+	return best
 }
 
-func countDifferences(pairs [][2]jsonx.Value, p keypath.Path) (n int) {
-	for _, pair := range pairs {
-		if p.In(pair[0]) != p.In(pair[1]) {
+// differences counts the pairs of rows in which f has two values.
+func (f Field) differences() (n int) {
+	for pair := range slices.Chunk(f.values, 2) {
+		if pair[0] != pair[1] {
 			n++
 		}
 	}

@@ -105,6 +105,10 @@ func (s *Shaper) projector(all []jsonx.Value) projector {
 		paths = rows.Brief(all)
 		columns = columnsFor(paths, nil)
 	}
+	if s.View.Brief && len(paths) > 0 {
+		added := rows.TieBreakers(all, paths)
+		paths, columns = slices.Concat(paths, added), slices.Concat(columns, columnsFor(added, nil))
+	}
 	switch {
 	case len(paths) == 0:
 		return projector{}

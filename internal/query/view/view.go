@@ -39,7 +39,7 @@ type Fault struct {
 	Part, Received, Message, Hint string
 }
 
-// Refusal is the faults that only a result could show.
+// Refusal holds the faults that only a result could show.
 type Refusal []Fault
 
 func (r Refusal) Error() string { return "--" + r[0].Part + ": " + r[0].Message }

@@ -47,10 +47,57 @@ func TestAViewShapesTheRowsThatItNames(t *testing.T) {
 		{"limit:1", `{"tags":["long","longer"],"o":{"l":[{},{}]}}`, `{"tags":["long","longer"],"o":{"l":[{}]}}`},
 		{"where:b=1", `{"x":[{"a":1},{"a":2}],"y":[{"b":2}]}`, `{"x":[{"a":1},{"a":2}],"y":[]}`},
 		{"limit:0", `{"n":3}`, `{"n":3}`},
+		{"where:b=1 fields:c", `{"x":[{"a":1},{"a":2}],"y":[{"b":2}]}`, `{"x":[{"a":1},{"a":2}],"y":[]}`},
+		{"sort:.", `[[10],[9,1],[],[9]]`, `[[],[9],[9,1],[10]]`},
 	} {
 		s := Shaper{View: viewOf(t, c.view)}
 		if got, err := s.Result(c.data, c.data); err != nil || got.Data != c.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", c.view, got.Data, c.want)
+		}
+	}
+}
+
+func TestAConditionOnAnObjectsOwnFieldTestsTheObject(t *testing.T) {
+	const (
+		issue   = `{"id":1,"state":"open","files":[{"id":5,"size":1},{"id":6,"size":9}]}`
+		bare    = `{"id":1,"state":"open","files":[]}`
+		wrapper = `{"count":1,"id_list":[],"items":[{"count":2}]}`
+		tested  = "The result is no list, so it was tested as a whole."
+	)
+	for _, c := range []struct {
+		view       string
+		data, want jsonx.Value
+		total      int
+		notice     string
+	}{
+		{"where:state=open", issue, issue, 1, tested},
+		{"where:state=closed", issue, "null", 0, tested},
+		{"where:state=open fields:id", issue, `{"id":1}`, 1, tested},
+		{"where:state=open limit:0", issue, "null", 1, tested},
+		{"where:state=open limit:0", bare, "null", 1, tested},
+		{"where:files.size>5", issue, issue, 1, tested},
+		{"where:id=5", issue, "null", 0, tested + " With a sort or a limit, the conditions choose among files."},
+		{"where:id=5 limit:9", issue, `{"id":1,"state":"open","files":[{"id":5,"size":1}]}`, 1, "The rows are those of files; the result itself was not tested."},
+		{"where:size>5", issue, `{"id":1,"state":"open","files":[{"id":6,"size":9}]}`, 1, ""},
+		{"where:n>5", `{"n":3}`, "null", 0, tested},
+		{"where:.>2", `3`, "3", 1, tested},
+		{"where:count=1", wrapper, `{"count":1,"id_list":[],"items":[]}`, 0, ""},
+		{"where:items.a=1", `{"items":[{"a":1},{"a":2}]}`, `{"items":[]}`, 0, "No row has the field items.a."},
+	} {
+		got, err := (&Shaper{View: viewOf(t, c.view)}).Result(c.data, c.data)
+		if err != nil || got.Data != c.want || *got.Matched != c.total || got.Notice != c.notice {
+			t.Errorf("%s of %s: got %s, %d, %q, %v", c.view, c.data, got.Data, *got.Matched, got.Notice, err)
+		}
+	}
+}
+
+func TestBriefAddsToTheAuthorsColumnsWhatTellsRowsApart(t *testing.T) {
+	const issues = `[{"number":1,"repo":"a","body":"x"},{"number":1,"repo":"b","body":"y"}]`
+	columns, _ := ReadColumns([]output.Column{{Path: "number"}})
+	for _, asTable := range []bool{false, true} {
+		got, _ := (&Shaper{View: View{Brief: true}, Columns: columns, AsTable: asTable}).Result(issues, issues)
+		if want := jsonx.Value(`[{"number":1,"repo":"a"},{"number":1,"repo":"b"}]`); got.Data != want {
+			t.Errorf("got %s, want %s", got.Data, want)
 		}
 	}
 }
@@ -66,6 +113,8 @@ func TestATableHasTheAuthorsColumns(t *testing.T) {
 
 func TestCheckRefusesWhatACommandCannotGive(t *testing.T) {
 	list := Command{Schema: listSchema, ReadOnly: true}
+	wrapper := Command{Schema: `{"type":"object","properties":{"items":` + listSchema + `,"data":` + fileSchema + `}}`, ReadOnly: true}
+	closed := Command{Schema: jsonx.Value(fileSchema).With("additionalProperties", "false")}
 	for _, c := range []struct {
 		view    string
 		command Command
@@ -74,6 +123,11 @@ func TestCheckRefusesWhatACommandCannotGive(t *testing.T) {
 		{"fields:name sort:size", list, "[]"},
 		{"fields:nmae", Command{}, "[]"},
 		{"fields:nmae", list, "did you mean name?"},
+		{"where:size>1", Command{Schema: fileSchema, ReadOnly: true}, "[]"},
+		{"where:items.size>1", wrapper, `a row has no field "items"`},
+		{"fields:data.keys", wrapper, "ask for all of data, or on a command line read it with --filter-output data.keys."},
+		{"sort:owner", wrapper, "leave out --sort, or on a command line read it with --filter-output items.owner."},
+		{"fields:owner", closed, "its fields are name, size }"},
 		{"limit:1", Command{Schema: listSchema}, "not read-only"},
 		{"limit:1", Command{Schema: fileSchema, ReadOnly: true}, "the result has no list"},
 		{"sort:size", Command{Schema: fileSchema, ReadOnly: true, Streams: true}, "sorted only with a limit"},

@@ -1,0 +1,117 @@
+package rows
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
+)
+
+// test is a condition at work on the rows of one result. It remembers whether they could be compared with its value.
+type test struct {
+	*Condition
+	// holdsNumbers is set if the schema says that the field's strings are numbers.
+	holdsNumbers bool
+	// isSound is set once a row, or the schema, has shown that the value can be meant for the field.
+	isSound bool
+	// misfit is the first value that gave no such sign.
+	misfit jsonx.Value
+	// leftOut is the first value that had no place in the order.
+	leftOut jsonx.Value
+}
+
+// holds is true of a list if it is true of any item, except that != needs it of all.
+func (t *test) holds(row jsonx.Value) bool {
+	return t.matches(t.Path.In(row)) != (t.operator == "!=")
+}
+
+func (t *test) matches(v jsonx.Value) bool {
+	switch {
+	case v.Kind() == jsonx.Null:
+		return t.wantsNothing()
+	case t.isEquality() && v == t.literal:
+		t.isSound = true
+		return true
+	case v.Kind() == jsonx.Array:
+		for item := range v.Items() {
+			if t.matches(item) {
+				return true
+			}
+		}
+		return v.IsEmpty() && t.wantsNothing()
+	}
+	var isMatch, isSound bool
+	switch {
+	case t.operator == "~":
+		isMatch, isSound = strings.Contains(strings.ToLower(v.Text()), t.value), true
+	case t.isEquality():
+		isMatch, isSound = t.equals(v)
+	case v == `""` && t.want.class != text && !t.isQuoted: // Some services write it for null.
+		return false
+	default:
+		isMatch, isSound = t.isInOrder(v)
+	}
+	if !t.isSound {
+		t.isSound = isSound && (isMatch || !t.mayBeMistyped())
+		t.misfit = cmp.Or(t.misfit, v)
+	}
+	return isMatch
+}
+
+// equals takes a string's digits for a number only on the schema's word, because the codes 007 and 7 differ.
+func (t *test) equals(v jsonx.Value) (isMatch, isSound bool) {
+	got := operandOf(v)
+	if v.Kind() != jsonx.String {
+		isSound = got.class == t.want.class && !t.isQuoted
+		return isSound && got.compare(&t.want) == 0, isSound
+	}
+	if got.class == t.want.class && (got.class != number || t.holdsNumbers) {
+		return got.compare(&t.want) == 0, true
+	}
+	return got.text == t.value, true
+}
+
+// isInOrder compares values of one class. A string of another class is compared as text only if the value is text.
+func (t *test) isInOrder(v jsonx.Value) (isMatch, isSound bool) {
+	got, order := operandOf(v), 0
+	isText := t.want.class == text || t.want.class == boolean
+	switch {
+	case got.class == t.want.class:
+		order, isSound = got.compare(&t.want), true
+	case got.class == instant && t.start.class == instant:
+		order, isSound = got.compare(&t.start), true
+	case v.Kind() == jsonx.String && (isText || t.isQuoted):
+		order, isSound = strings.Compare(got.text, t.value), t.isQuoted || got.class == text
+	default:
+		t.leftOut = cmp.Or(t.leftOut, v)
+		return false, false
+	}
+	switch t.operator {
+	case "<":
+		return order < 0, isSound
+	case "<=":
+		return order <= 0, isSound
+	case ">":
+		return order > 0, isSound
+	}
+	return order >= 0, isSound
+}
+
+// err reports a value that no row so far could be compared with.
+func (t *test) err() error {
+	switch got := operandOf(t.misfit); {
+	case t.isSound || t.misfit == "":
+		return nil
+	case t.mayBeMistyped():
+		return t.mistyped()
+	case got.class == object:
+		return notComparable(t.Path, t.misfit)
+	case t.misfit.Kind() == jsonx.String:
+		return fmt.Errorf("%s is %s, such as %q, and cannot be compared with %q; to compare them as text, put the value in double quotes",
+			t.Path, got.class, excerpt.Of(got.text), excerpt.Of(t.value))
+	default:
+		return t.wrongValue(got.class.String())
+	}
+}
