@@ -131,11 +131,15 @@ func TestWhatAViewGives(t *testing.T) {
 		"bundle --fields name":                                `{"name":"all"}}`,
 		"bundle --fields size":                                `{"name":"all","parts":[{"size":900},{"size":1200},{"size":900}]}}`,
 		"bundle --fields name --limit 1":                      `{"name":"all","parts":[{"name":"a"}]},"meta":{"total":3}}`,
-		"maker --where id=1":                                  `null,"meta":{"total":0,"notice":"The result is no list, so it was tested as a whole."}}`,
+		"maker --where id=1":                                  `null,"meta":{"total":0,"notice":"Nothing matches. The result is no list, so it was tested as a whole."}}`,
 		"open --where naem=a":                                 `[],"meta":{"total":0,"notice":"No row has the field naem (did you mean name?)."}}`,
 	}, func(t *testing.T, line, want string) {
 		equal(t, sh.Agent(words(line)...).Stdout, `{"ok":true,"data":`+want+"\n")
 	})
+}
+
+func TestAnObjectThatDoesNotMatchIsNoRowOfCSV(t *testing.T) {
+	equal(t, incurtest.New(t, viewApp()).Agent(words("maker --where id=1 --format csv --no-header")...).Stdout, "")
 }
 
 func TestAViewIsCheckedBeforeTheCommandRuns(t *testing.T) {

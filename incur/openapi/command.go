@@ -136,6 +136,7 @@ func (c *command) run(call *jsonContext) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.warnOfOwnLimit()
 	var data jsonx.Value
 	switch {
 	case call.DryRun:

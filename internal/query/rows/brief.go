@@ -33,9 +33,10 @@ func Brief(all []jsonx.Value) []keypath.Path {
 // TieBreakers returns the further fields that tell apart rows to which the shown
 // fields give one name or number, such as issues of several repositories.
 func TieBreakers(all []jsonx.Value, shown []keypath.Path) (added []keypath.Path) {
-	handle := slices.DeleteFunc(slices.Clone(shown), func(p keypath.Path) bool { return !isHandle(p) })
-	if len(handle) == 0 {
-		handle = slices.Clone(shown)
+	handle := slices.Clone(shown)
+	if handles := slices.DeleteFunc(slices.Clone(shown), func(p keypath.Path) bool { return !isHandle(p) }); len(handles) > 0 {
+		// A unique id does not make up for a repeated number, because commands take the number.
+		handle = []keypath.Path{slices.MaxFunc(handles, func(a, b keypath.Path) int { return pathScore(a) - pathScore(b) })}
 	}
 	for range maxTieBreakers {
 		path := tieBreaker(alike(all, handle))

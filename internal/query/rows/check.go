@@ -37,7 +37,7 @@ func (c *Condition) Check(row jsonx.Value) error {
 func (c *Condition) newTest(row jsonx.Value) test {
 	schema, _ := c.Path.Check(row) // A path that is refused leads to no schema.
 	schema = keypath.Element(schema)
-	mayBeText := schema != "" && slices.ContainsFunc(jsonschema.Forms(schema), func(form jsonx.Value) bool {
+	mayBeText := schema != "" && slices.ContainsFunc(append(jsonschema.Branches(schema), schema), func(form jsonx.Value) bool {
 		return slices.Contains(jsonschema.Types(form), "string")
 	})
 	return test{

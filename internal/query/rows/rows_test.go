@@ -163,6 +163,18 @@ func TestSelectSortsStablyAndThenLimits(t *testing.T) {
 	}
 }
 
+func TestASortTellsOfAColumnOfSeveralKinds(t *testing.T) {
+	for values, want := range map[jsonx.Value]string{
+		`[1,null,"2"]`:   "",
+		`[null,1,"N/A"]`: "The values of . are of several kinds, each sorted apart: one is a number, and one is text.",
+	} {
+		s := (&Query{Sort: []SortKey{{}}}).Selector("")
+		if s.Select(slices.Collect(values.Items())); s.Notice() != want {
+			t.Errorf("%s: got %q, want %q", values, s.Notice(), want)
+		}
+	}
+}
+
 func TestAConditionIsCheckedAgainstTheRowsSchema(t *testing.T) {
 	const row = `{"type":"object","properties":{
 		"n":{"type":"integer"}, "live":{"type":"boolean"}, "at":{"type":"string","format":"date-time"},
@@ -210,7 +222,7 @@ func TestTieBreakersTellRowsApart(t *testing.T) {
 	}{
 		{"number,title", `[{"id":7,"number":1,"title":"a"},{"id":8,"number":2,"title":"a"}]`, "[]"},
 		{"number,title", `[{"id":7,"number":1,"title":"a"},{"id":8,"number":1,"title":"b"}]`, "[id]"},
-		{"number", `[{"id":7,"number":1,"repository_url":"https://x/a"},{"id":8,"number":1,"repository_url":"https://x/b"}]`, "[repository_url]"},
+		{"id,number", `[{"id":7,"number":1,"repository_url":"https://x/a"},{"id":8,"number":1,"repository_url":"https://x/b"}]`, "[repository_url]"},
 		{"number", `[{"number":1,"repo":{"name":"a","full_name":"x/a"}},{"number":1,"repo":{"name":"a","full_name":"y/a"}}]`, "[repo.full_name]"},
 		{"metadata.name", `[{"metadata":{"name":"a","uid":"1","namespace":"x"}},{"metadata":{"name":"a","uid":"2","namespace":"y"}}]`, "[metadata.namespace]"},
 		{"name", `[{"name":"a","zone":"x","id":1},{"name":"a","zone":"y","id":2},{"name":"a","zone":"y","id":3}]`, "[zone id]"},

@@ -3,6 +3,7 @@ package rows
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 
@@ -14,13 +15,16 @@ import (
 // no schema, only the rows can show that the query is wrong, so ask [Selector.Faults] at the end.
 type Selector struct {
 	*Query
-	tests     []test
-	sortFault error
+	tests []test
+	// keyClasses holds the class of each sort key in the first row that has it.
+	keyClasses []class
+	sortFault  error
+	sortNotice string
 }
 
 // Selector begins to choose among rows of the schema row, which may be empty.
 func (q *Query) Selector(row jsonx.Value) *Selector {
-	s := &Selector{Query: q}
+	s := &Selector{Query: q, keyClasses: slices.Repeat([]class{absent}, len(q.Sort))}
 	for i := range q.Where {
 		s.tests = append(s.tests, q.Where[i].newTest(row))
 	}
@@ -47,7 +51,7 @@ func (s *Selector) Faults() (where, order error) {
 	return where, s.sortFault
 }
 
-// Notice tells of rows that were left out because a value of theirs is neither less nor more than a condition's.
+// Notice tells of values that could not be compared with a condition's, or with each other.
 func (s *Selector) Notice() string {
 	var sentences []string
 	for _, t := range s.tests {
@@ -55,7 +59,7 @@ func (s *Selector) Notice() string {
 			sentences = append(sentences, fmt.Sprintf("Where %s is not %s, such as %s, it does not match.", t.Path, t.want.class, excerpt.Of(string(t.leftOut))))
 		}
 	}
-	return strings.Join(sentences, " ")
+	return strings.TrimSpace(strings.Join(append(sentences, s.sortNotice), " "))
 }
 
 // Select returns the indexes of the rows that the query keeps, in its order, and how many matched.
@@ -92,9 +96,9 @@ func (s *Selector) sort(all []jsonx.Value, indexes []int) []int {
 	later := s.Sort[1:]
 	entries, laterKeys := make([]entry, len(indexes)), make([]operand, 0, len(later)*len(indexes))
 	for at, i := range indexes {
-		entries[at] = entry{s.keyOf(all[i], s.Sort[0]), at}
-		for _, key := range later {
-			laterKeys = append(laterKeys, s.keyOf(all[i], key))
+		entries[at] = entry{s.keyOf(all[i], 0), at}
+		for n := range later {
+			laterKeys = append(laterKeys, s.keyOf(all[i], n+1))
 		}
 	}
 	sort.Slice(entries, func(i, j int) bool {
@@ -112,11 +116,20 @@ func (s *Selector) sort(all []jsonx.Value, indexes []int) []int {
 	return sorted
 }
 
-func (s *Selector) keyOf(row jsonx.Value, key SortKey) operand {
-	v := key.Path.In(row)
+// keyOf reads the nth key of a row, and notes what is wrong or odd about it.
+func (s *Selector) keyOf(row jsonx.Value, n int) operand {
+	path := s.Sort[n].Path
+	v := path.In(row)
 	holdsObject := strings.HasPrefix(strings.TrimLeft(string(v), "["), "{")
 	if holdsObject && s.sortFault == nil {
-		s.sortFault = notComparable(key.Path, v)
+		s.sortFault = notComparable(path, v)
 	}
-	return operandOf(v)
+	key := operandOf(v)
+	switch first := s.keyClasses[n]; {
+	case first == absent:
+		s.keyClasses[n] = key.class
+	case key.class != first && key.class != absent && s.sortNotice == "":
+		s.sortNotice = fmt.Sprintf("The values of %s are of several kinds, each sorted apart: one is %s, and one is %s.", path, first, key.class)
+	}
+	return key
 }

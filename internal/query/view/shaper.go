@@ -65,6 +65,9 @@ func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
 	} else if len(kept) > 0 {
 		value = jsonx.Value(p.append(nil, plain, shown))
 	}
+	if !target.IsList && matched == 0 {
+		notice = Sentences("Nothing matches.", notice)
+	}
 	shaped := Shaped{Data: target.Path.Replace(shown, value), Schema: s.Schema, Kept: len(kept), HasColumns: p.columns != nil}
 	if p.projection != nil {
 		shaped.Schema = target.ReplaceSchema(s.Schema, p.projection.Schema(target.Row))

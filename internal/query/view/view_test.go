@@ -71,15 +71,15 @@ func TestAConditionOnAnObjectsOwnFieldTestsTheObject(t *testing.T) {
 		notice     string
 	}{
 		{"where:state=open", issue, issue, 1, tested},
-		{"where:state=closed", issue, "null", 0, tested},
+		{"where:state=closed", issue, "null", 0, "Nothing matches. " + tested},
 		{"where:state=open fields:id", issue, `{"id":1}`, 1, tested},
 		{"where:state=open limit:0", issue, "null", 1, tested},
 		{"where:state=open limit:0", bare, "null", 1, tested},
 		{"where:files.size>5", issue, issue, 1, tested},
-		{"where:id=5", issue, "null", 0, tested + " With a sort or a limit, the conditions choose among files."},
+		{"where:id=5", issue, "null", 0, "Nothing matches. " + tested + " With a sort or a limit, the conditions choose among files."},
 		{"where:id=5 limit:9", issue, `{"id":1,"state":"open","files":[{"id":5,"size":1}]}`, 1, "The rows are those of files; the result itself was not tested."},
 		{"where:size>5", issue, `{"id":1,"state":"open","files":[{"id":6,"size":9}]}`, 1, ""},
-		{"where:n>5", `{"n":3}`, "null", 0, tested},
+		{"where:n>5", `{"n":3}`, "null", 0, "Nothing matches. " + tested},
 		{"where:.>2", `3`, "3", 1, tested},
 		{"where:count=1", wrapper, `{"count":1,"id_list":[],"items":[]}`, 0, ""},
 		{"where:items.a=1", `{"items":[{"a":1},{"a":2}]}`, `{"items":[]}`, 0, "No row has the field items.a."},
