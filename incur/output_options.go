@@ -1,6 +1,7 @@
 package incur
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -97,7 +98,8 @@ func (o *outputOptions) isProse() bool { return o.format == output.Text || o.for
 // document returns r, a response of the command s, in the caller's format.
 func (o *outputOptions) document(r response, s *spec) ([]byte, error) {
 	if isLeftOut := r.data == "null" && len(o.View.Where) > 0; isLeftOut && o.format == output.CSV {
-		r.data = "[]" // A null would be a row of empty cells.
+		// A null would be a row of empty cells.
+		r.data, r.table.Schema = "[]", `{"type":"array","items":`+cmp.Or(r.table.Schema, "{}")+`}`
 	}
 	if r.err == nil && !o.hasEnvelope() {
 		return o.encoder(s, r.table).Append(nil, r.data)

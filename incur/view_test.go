@@ -139,7 +139,7 @@ func TestWhatAViewGives(t *testing.T) {
 }
 
 func TestAnObjectThatDoesNotMatchIsNoRowOfCSV(t *testing.T) {
-	equal(t, incurtest.New(t, viewApp()).Agent(words("maker --where id=1 --format csv --no-header")...).Stdout, "")
+	equal(t, incurtest.New(t, viewApp()).Agent(words("maker --where id=1 --format csv")...).Stdout, "id,name\n")
 }
 
 func TestAViewIsCheckedBeforeTheCommandRuns(t *testing.T) {
