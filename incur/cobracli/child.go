@@ -80,12 +80,10 @@ func (c *command) program() ([]string, error) {
 
 // failure takes its message from stderr, without the usage that cobra adds.
 func (c *command) failure(exit *exec.ExitError, result printed) error {
-	const longest = 2000
 	said, _, _ := strings.Cut("\n"+result.Stderr, "\nUsage:")
-	said = strings.TrimPrefix(strings.TrimSpace(said), "Error: ")
-	if len(said) > longest {
-		said = "…" + strings.ToValidUTF8(said[len(said)-longest:], "")
-	}
+	var last child.Tail
+	_, _ = io.WriteString(&last, said) // It cannot fail.
+	said = strings.TrimPrefix(last.Lines(), "Error: ")
 	e := &incur.Error{
 		Code: CodeFailed, Message: cmp.Or(said, c.name+": "+exit.Error()), ExitCode: exit.ExitCode(), Cause: exit,
 		Details: map[string]any{"exitCode": exit.ExitCode()},

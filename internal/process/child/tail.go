@@ -1,35 +1,56 @@
 package child
 
 import (
+	"bytes"
 	"strings"
 	"sync"
+
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
-// Tail keeps the last 2 KiB that are written to it. It is safe for concurrent use.
+const tailBytes = 2 << 10
+
+// Tail keeps the last lines that are written to it, up to 2 KiB. It drops whole lines, and
+// cuts a long one at its end, because a secret that has lost its start would not be redacted.
+// It is safe for concurrent use.
 type Tail struct {
-	mu   sync.Mutex
-	text []byte
-	cut  bool
+	mu    sync.Mutex
+	lines []string
+	size  int
+	// open is the start of the line that has not ended yet.
+	open []byte
 }
 
 func (t *Tail) Write(p []byte) (int, error) {
-	const limit = 2 << 10
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.text = append(t.text, p...)
-	if len(t.text) > limit {
-		t.text, t.cut = t.text[len(t.text)-limit:], true
+	for rest := p; len(rest) > 0; {
+		end := bytes.IndexAny(rest, "\r\n")
+		if end < 0 {
+			t.extend(rest)
+			break
+		}
+		t.extend(rest[:end])
+		t.add(excerpt.UpTo(tailBytes/2, string(t.open)) + string(rest[end]))
+		t.open, rest = t.open[:0], rest[end+1:]
 	}
 	return len(p), nil
 }
 
-// Lines drops a first line that was cut, because a secret that has lost its start would not be redacted.
+func (t *Tail) extend(part []byte) {
+	t.open = append(t.open, part[:min(len(part), tailBytes-len(t.open))]...)
+}
+
+func (t *Tail) add(line string) {
+	t.lines, t.size = append(t.lines, line), t.size+len(line)
+	for t.size > tailBytes {
+		t.lines, t.size = t.lines[1:], t.size-len(t.lines[0])
+	}
+}
+
+// Lines returns what is kept, with the line that has not ended.
 func (t *Tail) Lines() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	text := string(t.text)
-	if t.cut {
-		_, text, _ = strings.Cut(text, "\n")
-	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(strings.Join(t.lines, "") + excerpt.UpTo(tailBytes/2, string(t.open)))
 }

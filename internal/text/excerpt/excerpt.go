@@ -3,6 +3,10 @@ package excerpt
 
 import "unicode/utf8"
 
+// Mark ends a text that was cut. By it the redactor knows the start of a secret,
+// so cut a text that may hold one only with this package.
+const Mark = "…"
+
 // Of returns text, or its first 200 bytes and an ellipsis.
 func Of(text string) string { return UpTo(200, text) }
 
@@ -15,5 +19,5 @@ func UpTo(limit int, text string) string {
 	for end > limit-utf8.UTFMax && !utf8.RuneStart(text[end]) {
 		end--
 	}
-	return text[:end] + "…"
+	return text[:end] + Mark
 }

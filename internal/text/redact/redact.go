@@ -2,7 +2,6 @@
 package redact
 
 import (
-	"encoding/json"
 	"net/url"
 	"slices"
 	"strconv"
@@ -46,9 +45,8 @@ func (s *Secrets) Add(values ...string) {
 }
 
 func formsOf(value string) []string {
-	forms := []string{value, strings.TrimSpace(value), term.Safe(value), url.QueryEscape(value), url.PathEscape(value), url.User(value).String()}
-	htmlSafe, _ := json.Marshal(value) // a string always encodes
-	for _, quoted := range []string{strconv.Quote(value), string(jsonx.Quote(value)), string(htmlSafe)} {
+	forms := []string{value, strings.TrimSpace(value), strings.Join(strings.Fields(value), " "), term.Safe(value), url.QueryEscape(value)}
+	for _, quoted := range []string{strconv.Quote(value), string(jsonx.Quote(value))} {
 		forms = append(forms, quoted[1:len(quoted)-1])
 	}
 	// A Writer holds nothing back at a line's end, so it must know each line alone.
@@ -72,7 +70,9 @@ func (s *Secrets) all() []string {
 // IsEmpty reports whether there is nothing to redact.
 func (s *Secrets) IsEmpty() bool { return len(s.all()) == 0 }
 
-// Text returns text with each secret replaced. Doing so twice changes nothing more.
+// Text returns text with each secret replaced, and also the start of one that an
+// excerpt has cut, so it does not matter which of the two comes first. Doing so twice
+// changes nothing more.
 func (s *Secrets) Text(text string) string {
 	safe, _ := s.scan(text, len(text))
 	return safe
@@ -103,21 +103,6 @@ func (s *Secrets) scan(text string, open int) (safe, rest string) {
 		}
 	}
 	return out.String() + text[copied:], ""
-}
-
-// match returns the length of the longest form that text begins with, and
-// whether all of text is the beginning of a longer one.
-func match(forms []string, text string) (longest int, unfinished bool) {
-	for _, form := range forms {
-		switch {
-		case form[0] != text[0]:
-		case strings.HasPrefix(text, form):
-			longest = max(longest, len(form))
-		case strings.HasPrefix(form, text):
-			unfinished = true
-		}
-	}
-	return longest, unfinished
 }
 
 // JSON returns v with the secrets in its keys and values replaced.
