@@ -14,3 +14,9 @@ func parents() map[int]int {
 	}
 	return all
 }
+
+// variablesOf returns the arguments and variables that a process was started with, each ended by a zero byte.
+func variablesOf(pid int) []byte {
+	text, _ := unix.SysctlRaw("kern.procargs2", pid) // Another user's cannot be read.
+	return text
+}

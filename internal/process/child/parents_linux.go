@@ -25,3 +25,9 @@ func parents() map[int]int {
 	}
 	return all
 }
+
+// variablesOf returns the variables that a process was started with, each ended by a zero byte.
+func variablesOf(pid int) []byte {
+	text, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ") // Another user's cannot be read.
+	return text
+}

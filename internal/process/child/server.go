@@ -1,10 +1,12 @@
 package child
 
 import (
+	"crypto/rand"
 	"io"
 	"os"
 	"os/exec"
 	"runtime"
+	"sync/atomic"
 	"time"
 )
 
@@ -13,12 +15,17 @@ const patience = time.Second
 
 // Server is a child that answers on stdout until its stdin closes. On Linux it
 // is killed with this process, even if that gets no chance to stop it.
+// If it ends by itself, what it has started is killed.
 type Server struct {
 	Stdin  io.WriteCloser
 	Stdout *os.File
 
 	cmd    *exec.Cmd
 	exited chan struct{}
+	// mark is a variable that its descendants inherit. Once it has ended, nothing else shows whose they are.
+	mark string
+	// isStopping is set once Stop has listed its descendants.
+	isStopping atomic.Bool
 }
 
 // StartServer starts cmd, whose stdin and stdout must be unset.
@@ -30,7 +37,8 @@ func StartServer(cmd *exec.Cmd) (*Server, error) {
 	defer childEnd.Close()
 	cmd.Stdout, cmd.WaitDelay = childEnd, patience
 	tie(cmd)
-	s := &Server{Stdout: stdout, cmd: cmd, exited: make(chan struct{})}
+	s := &Server{Stdout: stdout, cmd: cmd, exited: make(chan struct{}), mark: "INCUR_SERVER_" + rand.Text() + "=1"}
+	cmd.Env = append(cmd.Environ(), s.mark)
 	if s.Stdin, err = cmd.StdinPipe(); err == nil {
 		started := make(chan error)
 		go s.run(started)
@@ -48,6 +56,10 @@ func (s *Server) run(started chan<- error) {
 	defer runtime.UnlockOSThread()
 	started <- s.cmd.Start()
 	_ = s.cmd.Wait() // Its client learns of a failure from the closed pipe.
+	if s.cmd.Process != nil && !s.isStopping.Load() {
+		signalFamily(withVariable(s.mark), os.Kill)
+		_ = s.Stdout.SetReadDeadline(time.Now().Add(patience)) // One that was not found may hold the pipe open.
+	}
 	close(s.exited)
 }
 
@@ -64,6 +76,8 @@ func (s *Server) AwaitExit() bool {
 // Stop ends the server, and whatever it has started.
 func (s *Server) Stop() {
 	family := withDescendants([]*os.Process{s.cmd.Process}, exists) // They cannot be found once it has ended.
+	_, isRunning := parents()[s.cmd.Process.Pid]
+	s.isStopping.Store(isRunning)
 	_ = s.Stdin.Close()
 	if !s.AwaitExit() {
 		stop(s.cmd.Process, s.exited, patience)

@@ -44,24 +44,31 @@ func TestACallWithoutVariablesPassesNone(t *testing.T) {
 	}
 }
 
-func TestStoppingAServerEndsWhatItStarted(t *testing.T) {
-	held, holder, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer held.Close()
-	cmd := exec.Command("sh", "-c", "(sleep 20 3>&-; echo survived >&3) & echo ready; cat")
-	cmd.ExtraFiles = []*os.File{holder}
-	server, err := StartServer(cmd)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_ = holder.Close()
-	if _, err := bufio.NewReader(server.Stdout).ReadString('\n'); err != nil {
-		t.Fatal(err)
-	}
-	server.Stop()
-	if said, _ := io.ReadAll(held); len(said) > 0 {
-		t.Errorf("a grandchild %s", said)
+func TestWhatAServerStartedEndsWithIt(t *testing.T) {
+	for name, end := range map[string]string{"stopped": "cat", "crashed": "exit 3", "killed": "kill -9 $$"} {
+		t.Run(name, func(t *testing.T) {
+			held, holder, err := os.Pipe()
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer held.Close()
+			cmd := exec.Command("sh", "-c", "(sleep 20 3>&-; echo survived >&3) & echo ready; "+end)
+			cmd.ExtraFiles = []*os.File{holder}
+			server, err := StartServer(cmd)
+			if err != nil {
+				t.Fatal(err)
+			}
+			_ = holder.Close()
+			if _, err := bufio.NewReader(server.Stdout).ReadString('\n'); err != nil {
+				t.Fatal(err)
+			}
+			if name != "stopped" {
+				_, _ = io.ReadAll(server.Stdout) // The grandchild holds this pipe too.
+			}
+			server.Stop()
+			if said, _ := io.ReadAll(held); len(said) > 0 {
+				t.Errorf("a grandchild %s", said)
+			}
+		})
 	}
 }

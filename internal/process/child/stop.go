@@ -1,6 +1,7 @@
 package child
 
 import (
+	"bytes"
 	"os"
 	"slices"
 	"syscall"
@@ -47,6 +48,20 @@ func signalFamily(processes []*os.Process, sig os.Signal) []*os.Process {
 		resume(p)
 	}
 	return processes
+}
+
+// withVariable returns the processes that were started with the entry "NAME=value".
+func withVariable(entry string) []*os.Process {
+	var found []*os.Process
+	for pid := range parents() {
+		if !bytes.Contains(variablesOf(pid), []byte(entry+"\x00")) {
+			continue
+		}
+		if p, err := os.FindProcess(pid); err == nil {
+			found = append(found, p)
+		}
+	}
+	return found
 }
 
 func exists(p *os.Process) bool { return p.Signal(syscall.Signal(0)) == nil }
