@@ -70,6 +70,52 @@ func TestOAuthAndOffered(t *testing.T) {
 	}
 }
 
+func TestAMissingScopeIsChallenged(t *testing.T) {
+	needs := func(scope string) error {
+		return &incur.Error{Code: incur.CodeForbidden, Details: map[string]any{"scope": scope}}
+	}
+	f := newFixture()
+	for name, scope := range map[string]string{"audit": "read audit", "vague": "", "quoted": `a"b`} {
+		f.Add(reading(name, func(*incur.Context[incur.None]) (bool, error) { return false, needs(scope) }))
+	}
+	opts := Options{MCP: mcp.Install(f.App, mcp.Options{}).Handler}
+	withoutOAuth := start(t, f.App, opts)
+	opts.OAuth = &OAuth{
+		Resource: "https://api.test", AuthorizationServers: []string{"https://login.test"}, Scopes: []string{"read"},
+		Verify: func(ctx context.Context, token string) (context.Context, error) {
+			if token == "narrow" {
+				return nil, needs("wide")
+			}
+			return ctx, nil
+		},
+	}
+	url := start(t, f.App, opts)
+	const asks = `Bearer error="insufficient_scope", resource_metadata="https://api.test/.well-known/oauth-protected-resource", scope=`
+	const accept, good = "Accept: application/json, text/event-stream", "Authorization: Bearer good"
+	call := func(tool string) string {
+		return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `"}}`
+	}
+	for _, c := range []struct {
+		url, line, body, header string
+		status                  int
+		challenge               string
+	}{
+		{url, "POST /mcp", call("audit"), "Authorization: Bearer narrow", 403, asks + `"wide"`},
+		{url, "GET /audit", "", good, 403, asks + `"read audit"`},
+		{url, "GET /vague", "", good, 403, asks + `"read"`},
+		{url, "GET /quoted", "", good, 403, asks + `"read"`},
+		{url, "POST /mcp", call("audit"), good, 403, asks + `"read audit"`},
+		{url, "POST /mcp", call("vague"), good, 200, ""},
+		{url, "GET /audit", "", "Origin: https://other.test", 403, ""},
+		{withoutOAuth, "GET /audit", "", good, 403, ""},
+		{withoutOAuth, "POST /mcp", call("audit"), good, 200, ""},
+	} {
+		got := fetch(t, c.url, c.line, c.body, c.header, accept)
+		got.expect(t, c.status, "FORBIDDEN")
+		got.expectHeader(t, "WWW-Authenticate", c.challenge)
+	}
+}
+
 func TestFaultyOAuth(t *testing.T) {
 	if _, err := newGuard(Options{OAuth: &OAuth{Resource: "api.test"}}); err == nil {
 		t.Error("it was accepted")

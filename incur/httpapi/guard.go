@@ -95,10 +95,11 @@ func (g guard) authenticate(r *http.Request, reply http.Header) (*http.Request, 
 			return r.WithContext(cmp.Or(ctx, r.Context())), nil
 		}
 		if own, _ := errors.AsType[*incur.Error](err); own != nil && own.Code != incur.CodeUnauthorized {
+			g.oauth.askForScope(reply, own.Failure())
 			return nil, err
 		}
 	}
-	reply.Set("WWW-Authenticate", g.oauth.challenge(true))
+	reply.Set("WWW-Authenticate", g.oauth.challenge("invalid_token", ""))
 	return nil, refusal(http.StatusUnauthorized, "the bearer token is wrong", hint)
 }
 

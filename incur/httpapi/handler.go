@@ -139,6 +139,7 @@ func (h *handler) call(w *response, r *http.Request, request incur.Request, stre
 	}
 	request.OnItem = w.sendItem
 	answer, err := h.app.Invoke(r.Context(), request)
+	w.oauth.askForScope(w.Header(), answer.Error)
 	if streams {
 		w.closeStream(statusOf(err), answer)
 	} else {
@@ -153,9 +154,11 @@ func (h *handler) serveMCP(w *response, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	checked := webguard.Checked(r)
+	reply, caller := &mcpResponse{response: w}, webguard.CallerOf(r.Context())
+	caller.OnFailure = reply.noteFailure
+	checked := webguard.Checked(r.WithContext(webguard.WithCaller(r.Context(), caller)))
 	checked.Body = io.NopCloser(bytes.NewReader(body))
-	h.mcp.ServeHTTP(w, checked)
+	h.mcp.ServeHTTP(reply, checked)
 	return nil
 }
 

@@ -1,13 +1,17 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
+	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/output"
 )
 
 // OAuth makes the server a protected resource: it publishes the metadata of RFC 9728,
@@ -19,6 +23,8 @@ type OAuth struct {
 	AuthorizationServers, Scopes []string
 	// Verify checks a token's issuer, audience and expiry, and returns ctx with whatever
 	// middleware and Offered should know of its holder. A plain error is a 401, whose text the caller does not see.
+	// An error with the code FORBIDDEN, from here or from a call, is challenged with insufficient_scope.
+	// Its Details["scope"], a string, names the scopes to ask for in place of Scopes.
 	Verify func(ctx context.Context, token string) (context.Context, error)
 }
 
@@ -69,17 +75,64 @@ func (o *OAuth) serveMetadata(w *response, r *http.Request) error {
 	return err
 }
 
-// challenge returns the WWW-Authenticate header of a 401. o may be nil.
-func (o *OAuth) challenge(tokenWasWrong bool) string {
+// challenge returns a WWW-Authenticate header. fault is an error code of RFC 6750 or "", and o may be nil.
+func (o *OAuth) challenge(fault, scope string) string {
 	var parameters []string
-	if tokenWasWrong {
-		parameters = append(parameters, `error="invalid_token"`)
+	if fault != "" {
+		parameters = append(parameters, `error="`+fault+`"`)
 	}
 	if o != nil {
 		parameters = append(parameters, `resource_metadata="`+o.metadataURL().String()+`"`)
+		scope = cmp.Or(scope, strings.Join(o.Scopes, " "))
 	}
-	if o != nil && len(o.Scopes) > 0 {
-		parameters = append(parameters, `scope="`+strings.Join(o.Scopes, " ")+`"`)
+	if scope != "" {
+		parameters = append(parameters, `scope="`+scope+`"`)
 	}
 	return strings.TrimSpace("Bearer " + strings.Join(parameters, ", "))
+}
+
+// askForScope adds the challenge by which a client knows to get a wider token, if failure forbids a call.
+func (o *OAuth) askForScope(reply http.Header, failure *output.Failure) {
+	if o != nil && failure != nil && failure.Code == incur.CodeForbidden {
+		reply.Set("WWW-Authenticate", o.challenge("insufficient_scope", scopeOf(failure)))
+	}
+}
+
+// scopeOf returns the scopes that a failure names, or "" if a header cannot hold them.
+func scopeOf(failure *output.Failure) string {
+	scope, _ := failure.Details["scope"].(string)
+	if strings.ContainsFunc(scope, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return ""
+	}
+	return scope
+}
+
+// mcpResponse gives a tool's failure the status 403 if it names a missing scope,
+// because an MCP client asks for a wider token only then. Its body stays the tool's result.
+type mcpResponse struct {
+	*response
+	forbidden atomic.Pointer[output.Failure]
+	hasBegun  bool
+}
+
+func (w *mcpResponse) noteFailure(failure *output.Failure) {
+	if w.oauth != nil && failure.Code == incur.CodeForbidden && scopeOf(failure) != "" {
+		w.forbidden.Store(failure)
+	}
+}
+
+func (w *mcpResponse) WriteHeader(status int) {
+	if failure := w.forbidden.Load(); failure != nil {
+		w.oauth.askForScope(w.Header(), failure)
+		status = http.StatusForbidden
+	}
+	w.hasBegun = true
+	w.response.WriteHeader(status)
+}
+
+func (w *mcpResponse) Write(p []byte) (int, error) {
+	if !w.hasBegun {
+		w.WriteHeader(http.StatusOK)
+	}
+	return w.response.Write(p)
 }

@@ -22,7 +22,7 @@ func (w *response) begin(status int, contentType string) {
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Content-Type-Options", "nosniff")
 	if status == http.StatusUnauthorized && header.Get("WWW-Authenticate") == "" {
-		header.Set("WWW-Authenticate", w.oauth.challenge(false))
+		header.Set("WWW-Authenticate", w.oauth.challenge("", ""))
 	}
 	w.WriteHeader(status)
 }

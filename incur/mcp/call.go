@@ -30,6 +30,9 @@ func (v *service) call(ctx context.Context, req *sdk.CallToolRequest, t tool, r 
 	if question := questions.question(answer); question != nil {
 		return question, nil
 	}
+	if tell := webguard.CallerOf(ctx).OnFailure; tell != nil && answer.Error != nil {
+		tell(answer.Error)
+	}
 	return v.result(answer, described.form, req.ProtocolVersion())
 }
 

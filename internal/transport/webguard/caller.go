@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/output"
 )
 
 // Caller is what a server knows of a request, and hands to a handler that is mounted inside it.
@@ -16,6 +17,8 @@ type Caller struct {
 	Serving context.Context
 	// Header is the request's.
 	Header http.Header
+	// OnFailure, unless nil, is told of a call's failure before its answer is written.
+	OnFailure func(*output.Failure)
 }
 
 type callerKey struct{}
