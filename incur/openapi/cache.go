@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,7 +36,17 @@ type cacheHead struct {
 	Version int `json:"version"`
 	// Size is the index's, so that one that was cut short is not used.
 	Size int `json:"size"`
+	// Checksum is the index's CRC-32. The first files of this format have none.
+	Checksum uint32 `json:"checksum,omitempty"`
 	validators
+}
+
+// describes reports whether index is the one that was written. A crash can leave a file of the right size with zeros in it.
+func (h cacheHead) describes(index []byte) bool {
+	if h.Checksum == 0 {
+		return h.Size == len(index) && bytes.IndexByte(index, 0) < 0
+	}
+	return h.Size == len(index) && h.Checksum == crc32.ChecksumIEEE(index)
 }
 
 type cached struct {
@@ -67,7 +78,7 @@ func (c cache) get(key string) (entry cached, found bool) {
 	text, _ := os.ReadFile(c.path(key))
 	line, index, _ := bytes.Cut(text, []byte("\n"))
 	var head cacheHead
-	if json.Unmarshal(line, &head) != nil || head.Version != cacheVersion || head.Size != len(index) || !spec.IsIndex(index) {
+	if json.Unmarshal(line, &head) != nil || head.Version != cacheVersion || !head.describes(index) || !spec.IsIndex(index) {
 		return cached{}, false
 	}
 	api, err := spec.Read(index, nil)
@@ -86,6 +97,6 @@ func (c cache) put(key string, v validators, index []byte) {
 	if c.isOff() {
 		return
 	}
-	head, _ := json.Marshal(cacheHead{cacheVersion, len(index), v})
+	head, _ := json.Marshal(cacheHead{cacheVersion, len(index), crc32.ChecksumIEEE(index), v})
 	_ = textfile.WriteAtomic(c.path(key), slices.Concat(head, []byte("\n"), index), 0o600)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -17,13 +18,14 @@ import (
 
 const (
 	fetchTimeout = time.Minute
-	// A copy in the cache is used if the server has not begun to answer in this time.
+	// A copy in the cache is used if the server takes revalidateTimeout to send the next leastProgress bytes of a file.
 	revalidateTimeout = 3 * time.Second
+	leastProgress     = 256 << 10
 	// freshFor is how long a copy is used unasked if its server is slow or gives no validator.
 	freshFor = 10 * time.Minute
 )
 
-var errSlow = errors.New("the server is slow to answer")
+var errSlow = fmt.Errorf("the server is slow to answer: %w", context.DeadlineExceeded)
 
 // readURL asks the server whether a cached copy is current, and uses that copy if it cannot tell.
 func readURL(ctx context.Context, client *http.Client, address string, kept cache) (*spec.API, error) {
@@ -37,7 +39,7 @@ func readURL(ctx context.Context, client *http.Client, address string, kept cach
 		return old.api, nil
 	}
 
-	s := &site{ctx: ctx, client: client, document: u}
+	s := &site{ctx: ctx, client: client, document: u, hasCopy: isCached}
 	raw, header, err := s.fetch(client, u, old)
 	var api *spec.API
 	if err == nil && raw != nil {
@@ -98,6 +100,8 @@ type site struct {
 	ctx      context.Context
 	client   *http.Client
 	document *url.URL
+	// hasCopy is set if the cache can stand in for a slow server.
+	hasCopy bool
 
 	// movedTo is the document's last address, if it was redirected.
 	movedTo       string
@@ -146,7 +150,7 @@ func (s statusError) Error() string {
 
 // fetch returns no text if old is still current.
 func (s *site) fetch(client *http.Client, u *url.URL, old cached) ([]byte, http.Header, error) {
-	limited, stop := context.WithTimeout(s.ctx, fetchTimeout)
+	limited, stop := context.WithTimeoutCause(s.ctx, fetchTimeout, errSlow)
 	defer stop()
 	ctx, giveUp := context.WithCancelCause(limited)
 	defer giveUp(nil)
@@ -161,12 +165,12 @@ func (s *site) fetch(client *http.Client, u *url.URL, old cached) ([]byte, http.
 		r.Header.Set("If-Modified-Since", old.LastModified)
 	}
 	patience := time.AfterFunc(revalidateTimeout, func() {
-		if old.api != nil {
+		if s.hasCopy {
 			giveUp(errSlow)
 		}
 	})
+	defer patience.Stop()
 	response, err := client.Do(r)
-	patience.Stop()
 	if err != nil {
 		return nil, nil, cmp.Or(context.Cause(ctx), withoutURL(err))
 	}
@@ -180,6 +184,25 @@ func (s *site) fetch(client *http.Client, u *url.URL, old cached) ([]byte, http.
 	case response.StatusCode != http.StatusOK:
 		return nil, nil, statusError(response.StatusCode)
 	}
-	raw, err := readLimited(response.Body, response.ContentLength)
-	return raw, response.Header, err
+	raw, err := readLimited(&pacedReader{body: response.Body, patience: patience}, response.ContentLength)
+	if err != nil {
+		return nil, nil, cmp.Or(context.Cause(ctx), err)
+	}
+	return raw, response.Header, nil
+}
+
+// pacedReader renews patience while a body keeps coming, so that a large document can still replace its copy.
+type pacedReader struct {
+	body     io.Reader
+	patience *time.Timer
+	progress int
+}
+
+func (r *pacedReader) Read(p []byte) (int, error) {
+	n, err := r.body.Read(p)
+	if r.progress += n; r.progress >= leastProgress {
+		r.progress = 0
+		r.patience.Reset(revalidateTimeout)
+	}
+	return n, err
 }

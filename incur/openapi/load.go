@@ -45,7 +45,7 @@ func (o Options) documentName() string {
 	if u, err := url.Parse(o.URL); o.URL != "" && err == nil {
 		return shownURL(u)
 	}
-	return cmp.Or(o.File, o.URL, "the document")
+	return cmp.Or(o.File, "the document") // An address that cannot be parsed may hold a password anywhere.
 }
 
 func (o Options) read(ctx context.Context, kept cache) (api *spec.API, err error) {

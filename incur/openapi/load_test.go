@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
@@ -116,7 +117,7 @@ func TestABrokenDocumentIsReportedByItsPlace(t *testing.T) {
 		`{"openapi":"3.0.0"}`:                   "no operations",
 		"incur-openapi-index 99\n":              "from a newer incur-go",
 		"incur-openapi-index 1\n{}\na\tb\n\nx":  "the index is damaged",
-		bomb:                                    "limit of 128 MiB",
+		bomb:                                    "MiB, with its aliases written out",
 	} {
 		sh, _ := mounted(t, []byte(doc), nil)
 		e := call(sh, "op").Err
@@ -213,11 +214,67 @@ func cacheFiles(t *testing.T, home string) []string {
 	return found
 }
 
-// markCache changes the cached index, so that its use shows.
+// markCache changes the cached index, so that its use shows. It leaves no checksum, as in the first files of the format.
 func markCache(t *testing.T, home, old, marked string) {
 	path := cacheFiles(t, home)[0]
 	text, _ := os.ReadFile(path)
-	write(t, "", path, strings.ReplaceAll(string(text), old, marked))
+	write(t, "", path, strings.NewReplacer(old, marked, `"checksum"`, `"ignored"`).Replace(string(text)))
+}
+
+func TestADamagedCacheIsMadeAgain(t *testing.T) {
+	for _, c := range []struct{ filler, checksumKey string }{{"\x00", "checksum"}, {"?", "checksum"}, {"\x00", "ignored"}} {
+		home, opts := t.TempDir(), openapi.Options{Document: []byte(treeYAML)}
+		want := fresh(t, home, opts, "plant --help")
+		e2e.Contains(t, want, "--height")
+		path := cacheFiles(t, home)[0]
+		text, _ := os.ReadFile(path)
+		write(t, "", path, strings.Replace(string(text[:len(text)-300]), "checksum", c.checksumKey, 1)+strings.Repeat(c.filler, 300))
+		equal(t, fresh(t, home, opts, "plant --help"), want)
+		again, _ := os.ReadFile(path)
+		equal(t, string(again), string(text))
+	}
+}
+
+func TestACopyStandsInForAServerThatStalls(t *testing.T) {
+	files := map[string]string{"/api.json": `{"openapi":"3.0.0","paths":{"/v":{"$ref":"v.json"}}}`, "/v.json": `{"get":{"summary":"EDITION"}}`}
+	for _, c := range []struct {
+		name, slowFile string
+		bytesASecond   int
+		want           string
+	}{
+		{"stalled", "/api.json", 0, "First"}, {"dripping", "/api.json", 1, "First"}, {"neighbour", "/v.json", 0, "First"}, {"large", "/api.json", 300 << 10, "Second"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			var isSlow atomic.Bool
+			s := newService(t, func(w http.ResponseWriter, r *http.Request) {
+				edition := "First"
+				if isSlow.Load() {
+					edition = "Second"
+				}
+				for second := 0; second < 5 && isSlow.Load() && r.URL.Path == c.slowFile && r.Context().Err() == nil; second++ {
+					fmt.Fprint(w, strings.Repeat(" ", c.bytesASecond))
+					w.(http.Flusher).Flush()
+					time.Sleep(time.Second)
+				}
+				fmt.Fprint(w, strings.Replace(files[r.URL.Path], "EDITION", edition, 1))
+			})
+			home, opts := t.TempDir(), openapi.Options{URL: s.URL + "/api.json"}
+			fresh(t, home, opts, "v --help")
+			markCache(t, home, "freshUntil", "expired")
+			isSlow.Store(true)
+			e2e.Contains(t, fresh(t, home, opts, "v --help"), c.want)
+			s.take()
+			fresh(t, home, opts, "v --help")
+			equal(t, len(s.take()), 0)
+		})
+	}
+}
+
+func TestAnAddressThatCannotBeParsedIsNotShown(t *testing.T) {
+	got := fresh(t, t.TempDir(), openapi.Options{URL: "http://me:hunter2%zz@127.0.0.1/api.json"}, "v --help")
+	e2e.Contains(t, got, "no http or https address")
+	e2e.Lacks(t, got, "hunter2")
 }
 
 func TestYAMLIsCachedUntilAnyOfItsFilesChanges(t *testing.T) {

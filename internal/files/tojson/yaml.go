@@ -40,7 +40,8 @@ func parseYAML(text []byte, limits Limits) (root jsonx.Value, respelled *yaml.No
 	}
 	meter := &meteredReader{text: bytes.NewReader(withKnownVersion(text)), allowance: uint64(limits.Memory)}
 	dec := yaml.NewDecoder(meter)
-	root, c := "null", converter{budget: limits.Size}
+	size := min(limits.Size, freeExpansion+maxExpansion*len(text))
+	root, c := "null", converter{budget: size}
 	for {
 		var document yaml.Node
 		switch err := dec.Decode(&document); {
@@ -55,9 +56,11 @@ func parseYAML(text []byte, limits Limits) (root jsonx.Value, respelled *yaml.No
 			v, err := c.convert(node, 0)
 			switch {
 			case errors.Is(err, errExpandsTooFar):
-				return "", nil, fmt.Errorf("larger than the limit of %d MiB, with its aliases written out", limits.Size>>20)
+				return "", nil, fmt.Errorf("larger than the limit of %d MiB, with its aliases written out", size>>20)
 			case err != nil:
 				return "", nil, err
+			case node.Kind == yaml.ScalarNode && node.Style == 0 && hiddenCause(text, node.Line) != nil: // All of the text became one string.
+				return "", nil, hiddenCause(text, node.Line)
 			case v != "null" && root != "null":
 				return "", nil, fmt.Errorf("line %d: a second document; keep one, and remove the ---", node.Line)
 			case v != "null":
@@ -83,27 +86,47 @@ func withKnownVersion(text []byte) []byte {
 	return text
 }
 
-// explain points at the invisible characters that a parser's error does not name.
-func explain(text []byte, err error) error {
-	problem, number := strings.TrimPrefix(err.Error(), "yaml: "), 0
-	for line := range strings.Lines(string(text)) {
-		number++
-		switch content := strings.TrimLeft(line, " "); {
-		case strings.HasPrefix(content, "\t") && strings.TrimSpace(content) != "":
-			return fmt.Errorf("%s (line %d is indented with a tab; use spaces)", problem, number)
-		case strings.Contains(line, ":\u00a0") || strings.HasPrefix(content, "\u00a0"):
-			return fmt.Errorf("%s (line %d has a no-break space; use a plain one)", problem, number)
-		}
-	}
-	return errors.New(problem)
-}
-
 var errExpandsTooFar = errors.New("over the budget")
+
+// Aliases may make a text freeExpansion bytes long, and beyond that maxExpansion times its own length.
+const (
+	freeExpansion = 16 << 20
+	maxExpansion  = 100
+)
 
 type converter struct {
 	// budget is charged for each node, because aliases can multiply a small file.
 	budget                  int
 	keepsText, hasRespelled bool
+	expansions              map[aliasUse]expansion
+}
+
+// aliasUse holds the depth too, since an anchor that fits at one may be too deep at another.
+type aliasUse struct {
+	anchor *yaml.Node
+	depth  int
+}
+
+type expansion struct {
+	value jsonx.Value
+	cost  int
+}
+
+// expand converts an anchor once, and charges for each use.
+func (c *converter) expand(use aliasUse) (jsonx.Value, error) {
+	if known, isKnown := c.expansions[use]; isKnown {
+		if c.budget -= known.cost; c.budget < 0 {
+			return "", errExpandsTooFar
+		}
+		return known.value, nil
+	}
+	if c.expansions == nil {
+		c.expansions = map[aliasUse]expansion{}
+	}
+	before := c.budget
+	value, err := c.convert(use.anchor, use.depth)
+	c.expansions[use] = expansion{value, before - c.budget}
+	return value, err
 }
 
 func (c *converter) convert(node *yaml.Node, depth int) (jsonx.Value, error) {
@@ -116,7 +139,7 @@ func (c *converter) convert(node *yaml.Node, depth int) (jsonx.Value, error) {
 	}
 	switch node.Kind {
 	case yaml.AliasNode:
-		return c.convert(node.Alias, depth)
+		return c.expand(aliasUse{node.Alias, depth})
 	case yaml.MappingNode:
 		return c.mapping(node, depth)
 	case yaml.SequenceNode:
@@ -149,6 +172,10 @@ func (c *converter) mapping(node *yaml.Node, depth int) (jsonx.Value, error) {
 		c.budget -= len(jsonx.Quote(key.Value))
 		value, err := c.convert(node.Content[i+1], depth+1)
 		switch {
+		case key.Style == 0 && startsWithOddSpace(key.Value): // The parser takes it for a part of the key, which then moves to another level.
+			return "", oddSpaceAt(key.Line)
+		case isMistakenList(key, node.Content[i+1]):
+			return "", oddSpaceAt(node.Content[i+1].Line)
 		case err != nil:
 			return "", err
 		case key.Kind != yaml.ScalarNode:
