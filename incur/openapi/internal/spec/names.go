@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -51,7 +50,7 @@ func nameCommands(entries []Entry) {
 		}
 		sizes[e.Group]++
 	}
-	taken := map[[2]string]bool{}
+	takenIn := map[string]names.Taken{}
 	for i := range entries {
 		e := &entries[i]
 		var name string
@@ -64,14 +63,13 @@ func nameCommands(entries []Entry) {
 			uses := firstWords[[2]string{e.Group, id[0]}]
 			name = shorten(id, e.Group, uses > 1 && 3*uses > sizes[e.Group] && !isVerb(id[0]))
 		}
-		if taken[[2]string{e.Group, name}] {
+		if takenIn[e.Group] == nil {
+			takenIn[e.Group] = names.Taken{}
+		}
+		if takenIn[e.Group].Has(name) {
 			name = cmp.Or(names.Slug(e.ID), name)
 		}
-		e.Name = name
-		for n := 2; taken[[2]string{e.Group, e.Name}]; n++ {
-			e.Name = name + "-" + strconv.Itoa(n)
-		}
-		taken[[2]string{e.Group, e.Name}] = true
+		e.Name = takenIn[e.Group].Claim(name)
 	}
 }
 
@@ -179,9 +177,10 @@ func singular(noun string) string {
 // freeIDs keeps an operationId working where a group has the same name. The
 // operation takes the place of a group that holds nothing else; any other group gets a number.
 func freeIDs(entries []Entry) {
-	sizes := map[string]int{}
-	for _, e := range entries {
+	sizes, members := map[string]int{}, map[string][]*Entry{}
+	for i, e := range entries {
 		sizes[e.Group]++
+		members[e.Group] = append(members[e.Group], &entries[i])
 	}
 	for i := range entries {
 		switch e := &entries[i]; {
@@ -189,11 +188,13 @@ func freeIDs(entries []Entry) {
 		case sizes[e.ID] == 1 && e.Group == e.ID:
 			e.Group, e.Name = "", e.ID
 		default:
-			for j := range entries {
-				if entries[j].Group == e.ID {
-					entries[j].Group += "-2"
+			for _, member := range members[e.ID] {
+				if member.Group == e.ID {
+					member.Group += "-2"
+					members[member.Group] = append(members[member.Group], member)
 				}
 			}
+			delete(members, e.ID)
 		}
 	}
 }
