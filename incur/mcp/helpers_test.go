@@ -35,6 +35,9 @@ func TestMain(m *testing.M) {
 	case "foreign", "stubborn":
 		serveForeign()
 		return
+	case "faulty":
+		serveFaulty()
+		return
 	case "mounting":
 		mounting(mcp.MountOptions{Command: []string{os.Args[0]}, Env: []string{roleVariable + "=stubborn"}}).Main()
 	case "content":

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -38,6 +38,16 @@ type MountOptions struct {
 	Middleware []incur.Middleware
 }
 
+func (o *MountOptions) token(env incur.Env) string { return env.Get(o.TokenVariable) }
+
+// redact keeps the token, and any password or key in URL, out of the call's errors and logs.
+func (o *MountOptions) redact(env incur.Env) {
+	u, _ := url.Parse(o.URL) // It was checked when the group was loaded.
+	for _, secret := range append(secretsIn(u), o.token(env)) {
+		env.Redact(incur.NewSecret(secret))
+	}
+}
+
 // The codes of a mounted command's failures. A server that is built on this package keeps its own.
 const (
 	// CodeToolFailed is an error that the tool or its server has reported.
@@ -53,7 +63,7 @@ const (
 // The server is started when a call needs it, and stopped before [incur.App.Main] exits.
 func Mount(name string, opts MountOptions) incur.Definition {
 	m := &mount{MountOptions: opts}
-	m.server.opts, m.server.turn = &m.MountOptions, make(chan struct{}, 1)
+	m.server = connection{opts: &m.MountOptions, turn: make(chan struct{}, 1), byToken: map[string]*session{}}
 	return incur.Lazy{Name: name, Summary: opts.Summary, Middleware: opts.Middleware, Load: m.load}
 }
 
@@ -66,7 +76,10 @@ func (m *mount) load(ctx context.Context, env incur.Env) ([]incur.Definition, er
 	if (len(m.Command) == 0) == (m.URL == "") {
 		return nil, &incur.Error{Code: incur.CodeInternal, Message: "mcp.MountOptions needs either Command or URL"}
 	}
-	env.Redact(incur.NewSecret(env.Get(m.TokenVariable)))
+	if _, err := url.Parse(m.URL); err != nil { // The parser's own words could show a password.
+		return nil, &incur.Error{Code: CodeUnreachable, Message: "the MCP server's URL is not valid", Hint: "Percent-encode any /, ?, #, % or space in a password."}
+	}
+	m.redact(env)
 	list, isCached := cacheOf(env, &m.MountOptions).read()
 	if !isCached || list.isOld() {
 		switch fresh, err := m.list(ctx, env); {
@@ -131,9 +144,12 @@ func (m *mount) definitions(list toolList, known []remoteTool) ([]incur.Definiti
 	}
 	var defs []incur.Definition
 	names := commandNames(list.Tools)
+	isKnown := map[string]bool{}
+	for _, t := range known {
+		isKnown[t.Name] = true
+	}
 	for _, t := range list.Tools {
-		_, isKnown := findTool(known, t.Name)
-		if !isKnown && (len(m.Include) == 0 || slices.Contains(m.Include, t.Name)) && !slices.Contains(m.Exclude, t.Name) {
+		if !isKnown[t.Name] && (len(m.Include) == 0 || slices.Contains(m.Include, t.Name)) && !slices.Contains(m.Exclude, t.Name) {
 			defs = append(defs, m.command(names[t.Name], t, list.UsesEnvelope))
 		}
 	}
@@ -142,17 +158,16 @@ func (m *mount) definitions(list toolList, known []remoteTool) ([]incur.Definiti
 
 // commandNames gives each tool a name in kebab-case. Where that is another's, a number follows it.
 func commandNames(tools []remoteTool) map[string]string {
-	commands, taken := map[string]string{}, map[string]bool{}
+	commands, taken := map[string]string{}, names.Taken{}
 	for _, t := range tools {
-		taken[t.Name] = true
+		taken.Claim(t.Name)
 	}
 	for _, t := range tools {
-		base := cmp.Or(names.Slug(t.Name), "tool")
-		name := base
-		for n := 2; name != t.Name && taken[name]; n++ {
-			name = base + "-" + strconv.Itoa(n)
+		name := cmp.Or(names.Slug(t.Name), "tool")
+		if name != t.Name {
+			name = taken.Claim(name)
 		}
-		commands[t.Name], taken[name] = name, true
+		commands[t.Name] = name
 	}
 	return commands
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
@@ -92,21 +91,17 @@ func (t mountedTool) run(c *incur.Context[json.RawMessage]) (json.RawMessage, er
 	params := t.params(c)
 	defer s.showProgress(c.Call, params)()
 	result, err := s.CallTool(c.Context(), params)
-	refused, _ := errors.AsType[*jsonrpc.Error](err)
 	switch {
 	case err == nil:
 		return t.read(c.Call, result)
 	case c.Context().Err() != nil:
 		return nil, c.Context().Err()
-	case refused != nil && isFromServer(refused):
-		return nil, &incur.Error{Code: CodeToolFailed, Message: refused.Message, Details: map[string]any{"rpcCode": refused.Code}}
+	case refusalIn(err) != nil:
+		return nil, s.refused(refusalIn(err))
 	}
 	s.isOver.Store(s.process != nil || errors.Is(err, sdk.ErrSessionMissing) || s.isOver.Load())
-	return nil, s.unreachable(&t.MountOptions, "gave no answer", err)
+	return nil, s.unreachable("gave no answer", err, t.effect() == incur.ReadOnly || t.Annotations.IdempotentHint)
 }
-
-// isFromServer leaves out the codes that the SDK gives to a connection's own failures.
-func isFromServer(e *jsonrpc.Error) bool { return e.Code != -32004 && e.Code != -32005 }
 
 func (t mountedTool) params(c *incur.Context[json.RawMessage]) *sdk.CallToolParams {
 	arguments := jsonx.Value(c.Args)

@@ -1,20 +1,24 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/files/textfile"
+	"github.com/incurgo/incur-go/internal/jsonschema"
+	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
 const (
@@ -28,6 +32,8 @@ const (
 type toolList struct {
 	Version  int       `json:"version"`
 	ListedAt time.Time `json:"listedAt"`
+	// TokenDigest stands for the token under which it was listed, since another may be offered other tools.
+	TokenDigest string `json:"tokenDigest"`
 	// UsesEnvelope is set for a server that is built on this package.
 	UsesEnvelope bool         `json:"usesEnvelope"`
 	Tools        []remoteTool `json:"tools"`
@@ -52,18 +58,24 @@ func findTool(tools []remoteTool, name string) (remoteTool, bool) {
 }
 
 // fetchTools reads every page of the list. Of two tools with one name the first counts.
-func fetchTools(ctx context.Context, session *sdk.ClientSession) (toolList, error) {
-	list, seen, count := toolList{Version: toolListVersion, ListedAt: time.Now()}, map[string]bool{}, 0
-	if can := session.InitializeResult().Capabilities; can != nil {
+func (s *session) fetchTools(ctx context.Context) (toolList, error) {
+	s.transcript.start()
+	all, err := listAllTools(ctx, s.ClientSession)
+	asSent := s.transcript.stop()
+	if err != nil {
+		return toolList{}, err
+	}
+	list, seen := toolList{Version: toolListVersion, ListedAt: time.Now()}, map[string]bool{}
+	if can := s.InitializeResult().Capabilities; can != nil {
 		_, list.UsesEnvelope = can.Experimental[envelopeCapability]
 	}
-	for listed, err := range session.Tools(ctx, nil) {
-		if count++; err == nil && count > maxTools {
-			err = fmt.Errorf("it lists more than the limit of %d tools", maxTools)
-		}
+	for _, listed := range all {
+		exact := *listed
+		exact.InputSchema = withAllDigits(listed.InputSchema, asSent[listed.Name].Get("inputSchema"))
+		exact.OutputSchema = withAllDigits(listed.OutputSchema, asSent[listed.Name].Get("outputSchema"))
 		var t remoteTool
-		text, _ := json.Marshal(listed) // it came as JSON
-		if err = cmp.Or(err, json.Unmarshal(text, &t)); err != nil {
+		text, _ := json.Marshal(&exact) // it came as JSON
+		if err := json.Unmarshal(text, &t); err != nil {
 			return toolList{}, err
 		}
 		if !seen[t.Name] {
@@ -73,32 +85,84 @@ func fetchTools(ctx context.Context, session *sdk.ClientSession) (toolList, erro
 	return list, nil
 }
 
-// toolCache is the file that holds a server's list, or "" if there is no place for one.
-type toolCache string
+// withAllDigits returns a value that the SDK has decoded, with each number that it
+// has rounded as it was sent. Others keep its spelling, so that a count of 2.0 is 2.
+func withAllDigits(decoded any, asSent jsonx.Value) any {
+	switch v := decoded.(type) {
+	case map[string]any:
+		exact := maps.Clone(v)
+		for key, member := range asSent.Members() {
+			exact[key] = withAllDigits(v[key], member)
+		}
+		return exact
+	case []any:
+		exact := slices.Clone(v)
+		if items := slices.Collect(asSent.Items()); len(items) == len(v) {
+			for i, item := range items {
+				exact[i] = withAllDigits(v[i], item)
+			}
+		}
+		return exact
+	case float64:
+		respelled := jsonx.Value(strconv.FormatFloat(v, 'g', -1, 64))
+		if sent := jsonschema.Number(asSent); sent != nil && sent.Cmp(jsonschema.Number(respelled)) != 0 {
+			return json.Number(asSent)
+		}
+	}
+	return decoded
+}
+
+// listAllTools refuses a list that would never end, which the SDK's own loop does not.
+func listAllTools(ctx context.Context, session *sdk.ClientSession) ([]*sdk.Tool, error) {
+	var tools []*sdk.Tool
+	for cursor, seen := "", map[string]bool{}; ; {
+		page, err := session.ListTools(ctx, &sdk.ListToolsParams{Cursor: cursor})
+		if err != nil {
+			return nil, err
+		}
+		tools, cursor = append(tools, page.Tools...), page.NextCursor
+		switch {
+		case len(tools) > maxTools || len(seen) >= maxTools:
+			return nil, fmt.Errorf("it lists more than the limit of %d tools or pages", maxTools)
+		case cursor == "":
+			return tools, nil
+		case seen[cursor]:
+			return nil, errors.New("it repeats a cursor, so its list would never end")
+		}
+		seen[cursor] = true
+	}
+}
+
+// toolCache is the file that holds a server's last list. It has no path if there is no place for one.
+type toolCache struct{ path, tokenDigest string }
 
 // cacheOf names the file by a digest, because an address or argument may hold a key.
 func cacheOf(env incur.Env, opts *MountOptions) toolCache {
 	if env.CacheDir() == "" {
-		return ""
+		return toolCache{}
 	}
 	dir := ""
 	if slices.ContainsFunc(opts.Command, func(word string) bool { return !filepath.IsAbs(word) && exists(env.Path(word)) }) {
 		dir = env.Dir() // the same words may start another server elsewhere
 	}
 	digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", opts.Command, opts.Env, opts.URL, dir))
-	return toolCache(filepath.Join(env.CacheDir(), filepath.Base(env.App()), "mcp", fmt.Sprintf("%x.json", digest[:16])))
+	return toolCache{
+		path:        filepath.Join(env.CacheDir(), filepath.Base(env.App()), "mcp", fmt.Sprintf("%x.json", digest[:16])),
+		tokenDigest: fmt.Sprintf("%x", sha256.Sum256(append(digest[:], opts.token(env)...))),
+	}
 }
 
-// read takes a file that is damaged, or of another version, for none.
+// read takes a file that is damaged, of another version or for another token for none.
 func (c toolCache) read() (list toolList, found bool) {
-	text, err := os.ReadFile(string(c))
-	found = err == nil && json.Unmarshal(text, &list) == nil && list.Version == toolListVersion
+	text, err := os.ReadFile(c.path)
+	found = err == nil && json.Unmarshal(text, &list) == nil && list.Version == toolListVersion && list.TokenDigest == c.tokenDigest
 	return list, found
 }
 
 // write ignores a failure: without the file the server is only asked again.
 func (c toolCache) write(list toolList) {
-	if text, err := json.Marshal(list); err == nil && c != "" {
-		_ = textfile.WriteAtomic(string(c), text, 0o600)
+	list.TokenDigest = c.tokenDigest
+	if text, err := json.Marshal(list); err == nil && c.path != "" {
+		_ = textfile.WriteAtomic(c.path, text, 0o600)
 	}
 }

@@ -55,19 +55,15 @@ func listTools(ctx context.Context, cmd *exec.Cmd) (listedTools, error) {
 		return listedTools{}, err
 	}
 	defer server.Stop()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "mcp-doctor", Version: "1"}, nil).Connect(ctx, transportTo(server), nil)
+	// Unlike a mount, this fails at a stray line, as many clients do.
+	transport := &sdk.IOTransport{Reader: server.Stdout, Writer: server.Stdin, MaxLineLength: maxMountedMessage}
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "mcp-doctor", Version: "1"}, nil).Connect(ctx, transport, nil)
 	if err != nil {
 		return listedTools{}, err
 	}
 	defer session.Close()
-	listed := listedTools{protocol: session.InitializeResult().ProtocolVersion}
-	for t, err := range session.Tools(ctx, nil) {
-		if err != nil {
-			return listedTools{}, err
-		}
-		listed.tools = append(listed.tools, t)
-	}
-	return listed, nil
+	tools, err := listAllTools(ctx, session)
+	return listedTools{session.InitializeResult().ProtocolVersion, tools}, err
 }
 
 // refusedByClients warns of the names and keys that popular clients do not take from the entry server.

@@ -60,8 +60,9 @@ const cutShort = "The list is cut short: "
 
 // complete puts the items into the stream's envelope. A failure keeps those sent before it.
 func (c *collector) complete(e output.Envelope) output.Envelope {
-	if !e.OK && e.Error.Code == CodeStreamLimit && c.command.Effect == incur.ReadOnly {
-		e.Meta.More = true
+	isCut := !e.OK && e.Error.Code == CodeStreamLimit
+	e.Meta.More = e.Meta.More || isCut
+	if isCut && c.command.Effect == incur.ReadOnly {
 		e.Meta.Notice = cutShort + e.Error.Message + ". " + e.Error.Hint
 		e.OK, e.Error = true, nil
 	}
