@@ -55,11 +55,15 @@ type cached struct {
 	api   *spec.API
 }
 
-func cacheOf(env incur.Env) cache {
+func cacheOf(env incur.Env, naming Naming) cache {
 	if env.CacheDir() == "" {
 		return cache{}
 	}
-	return cache{filepath.Join(env.CacheDir(), filepath.Base(env.App()), "openapi")}
+	dir := filepath.Join(env.CacheDir(), filepath.Base(env.App()), "openapi")
+	if naming == ByResource {
+		dir = filepath.Join(dir, string(naming))
+	}
+	return cache{dir}
 }
 
 func (c cache) isOff() bool { return c.dir == "" }

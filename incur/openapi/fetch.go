@@ -28,7 +28,7 @@ const (
 var errSlow = fmt.Errorf("the server is slow to answer: %w", context.DeadlineExceeded)
 
 // readURL asks the server whether a cached copy is current, and uses that copy if it cannot tell.
-func readURL(ctx context.Context, client *http.Client, address string, kept cache) (*spec.API, error) {
+func readURL(ctx context.Context, client *http.Client, address string, reader spec.Reader, kept cache) (*spec.API, error) {
 	u, err := url.Parse(address)
 	if err != nil || !isWebURL(u) {
 		return nil, errors.New("it is no http or https address")
@@ -43,7 +43,8 @@ func readURL(ctx context.Context, client *http.Client, address string, kept cach
 	raw, header, err := s.fetch(client, u, old)
 	var api *spec.API
 	if err == nil && raw != nil {
-		api, err = spec.Read(raw, s)
+		reader.Previous = cmp.Or(reader.Previous, old.api)
+		api, err = reader.Read(raw, s)
 	}
 	if api != nil {
 		index := api.Index() // which fetches the neighbours while ctx lasts
@@ -51,10 +52,11 @@ func readURL(ctx context.Context, client *http.Client, address string, kept cach
 			v := validatorsOf(header, s.hasNeighbours)
 			v.MovedTo = s.movedTo
 			kept.put(key, v, index)
-			if api, err = spec.Read(index, nil); err == nil {
-				api.MovedTo = s.movedTo
+			indexed, err := spec.Read(index, nil) // It needs no further fetch.
+			if err == nil {
+				indexed.MovedTo, indexed.IsIndex, indexed.Changes = s.movedTo, api.IsIndex, api.Changes
 			}
-			return api, err
+			return indexed, err
 		}
 	}
 	if !isCached || ctx.Err() != nil {

@@ -20,10 +20,13 @@ type layout struct {
 	changes            map[int]Operation
 	// groups holds what each final group is made of.
 	groups map[string]*group
+	// summaries holds what the document says of each final group.
+	summaries map[string]string
 }
 
 type group struct {
-	summary string
+	// children are the full names of the groups inside.
+	children []string
 	// whole names the document's groups that come as they are, and are read when needed.
 	whole   []string
 	entries []spec.Entry
@@ -31,7 +34,7 @@ type group struct {
 
 // newLayout is strict about names, because a mistyped exclusion would expose an operation.
 func newLayout(api *spec.API, opts Options) (*layout, error) {
-	l := &layout{api: api, opts: opts, included: map[int]bool{}, excluded: map[int]bool{}, changes: map[int]Operation{}, groups: map[string]*group{}}
+	l := &layout{api: api, opts: opts, included: map[int]bool{}, excluded: map[int]bool{}, changes: map[int]Operation{}, groups: map[string]*group{"": {}}, summaries: map[string]string{}}
 	touched := map[string]bool{"": true}
 	for _, name := range slices.Concat(opts.Include, opts.Exclude) {
 		if l.isGroup(name) {
@@ -57,8 +60,10 @@ func newLayout(api *spec.API, opts Options) (*layout, error) {
 			return nil, l.unknown("Groups", name, "group")
 		}
 	}
-	for _, source := range api.Groups {
-		l.add(source, touched[source.Name])
+	for i, source := range api.Groups {
+		// A group that holds others may have no commands, and is shown only if something in it is offered.
+		isParent := i+1 < len(api.Groups) && isWithin(api.Groups[i+1].Name, source.Name)
+		l.add(source, touched[source.Name], isParent)
 	}
 	return l, nil
 }
@@ -72,35 +77,60 @@ func (l *layout) unknown(option, name, what string) error {
 	for _, g := range l.api.Groups {
 		names = append(names, g.Name)
 		for _, e := range l.api.Entries(g.Name) {
-			names = append(names, e.ID, e.Group+" "+e.Name)
+			names = append(names, e.ID, e.Words())
 		}
 	}
 	return optionsError("%s has %q, which is no %s of the document. %s", option, name, what, suggest.Hint(name, names))
 }
 
-func (l *layout) add(source spec.Group, isTouched bool) {
-	groupOf := func(name string) *group {
-		if l.groups[name] == nil {
-			l.groups[name] = &group{}
-		}
-		return l.groups[name]
-	}
-	name := cmp.Or(l.opts.Groups[source.Name], source.Name)
-	if isTouched {
+func (l *layout) add(source spec.Group, isTouched, isParent bool) {
+	name := l.finalName(source.Name)
+	if isTouched || isParent {
 		for _, e := range l.chosen(source.Name) {
-			groupOf(e.Group).entries = append(groupOf(e.Group).entries, e)
+			g := l.group(e.Group)
+			g.entries = append(g.entries, e)
 		}
 	} else if l.isOffered(spec.Entry{Group: source.Name, Number: -1}) {
-		groupOf(name).whole = append(groupOf(name).whole, source.Name)
+		g := l.group(name)
+		g.whole = append(g.whole, source.Name)
 	}
-	if g := l.groups[name]; g != nil && (source.IsDescribed || !isTouched) {
-		g.summary = cmp.Or(g.summary, source.Summary)
+	if source.IsDescribed || !isTouched {
+		l.summaries[name] = cmp.Or(l.summaries[name], source.Summary)
 	}
 }
 
+// group returns the final group of that name, which it makes if need be, with its parents.
+func (l *layout) group(name string) *group {
+	if l.groups[name] == nil {
+		l.groups[name] = &group{}
+		parentName, _ := spec.SplitLast(name)
+		parent := l.group(parentName)
+		parent.children = append(parent.children, name)
+	}
+	return l.groups[name]
+}
+
+func (l *layout) summaryOf(name string) string {
+	return cmp.Or(l.summaries[name], spec.FirstNames(l.groups[name].entries))
+}
+
+// finalName returns a group's name after the author's renaming of it, or of its nearest parent.
+func (l *layout) finalName(source string) string {
+	for outer := source; outer != ""; outer, _ = spec.SplitLast(outer) {
+		if name := l.opts.Groups[outer]; name != "" {
+			return name + source[len(outer):]
+		}
+	}
+	return source
+}
+
+// isWithin reports whether group is outer, or lies inside it.
+func isWithin(group, outer string) bool { return strings.HasPrefix(group+" ", outer+" ") }
+
 func (l *layout) isOffered(e spec.Entry) bool {
-	isIncluded := len(l.opts.Include) == 0 || l.included[e.Number] || slices.Contains(l.opts.Include, e.Group)
-	return isIncluded && !l.excluded[e.Number] && !slices.Contains(l.opts.Exclude, e.Group)
+	holdsIt := func(name string) bool { return isWithin(e.Group, name) && l.isGroup(name) }
+	isIncluded := len(l.opts.Include) == 0 || l.included[e.Number] || slices.ContainsFunc(l.opts.Include, holdsIt)
+	return isIncluded && !l.excluded[e.Number] && !slices.ContainsFunc(l.opts.Exclude, holdsIt)
 }
 
 // chosen returns what is offered of one of the document's groups, under the final names.
@@ -116,12 +146,12 @@ func (l *layout) chosen(source string) []spec.Entry {
 
 func (l *layout) rename(e *spec.Entry) {
 	change := l.changes[e.Number]
-	e.Group, e.Summary = cmp.Or(l.opts.Groups[e.Group], e.Group), cmp.Or(change.Summary, e.Summary)
+	e.Group, e.Summary = l.finalName(e.Group), cmp.Or(change.Summary, e.Summary)
 	if change.Name == "" {
 		return
 	}
 	e.Name = change.Name
-	if group, name, hasGroup := strings.Cut(change.Name, " "); hasGroup {
+	if group, name := spec.SplitLast(change.Name); group != "" {
 		e.Group, e.Name = group, name
 	}
 	if e.Streaming {
@@ -150,10 +180,10 @@ func (l *layout) streamOf(e spec.Entry) (string, bool) {
 
 // pathOf returns the words of the command whose operationId is id.
 func (l *layout) pathOf(id string) []string {
-	e, found := l.api.Find(id)
-	if !found || e.ID != id || !l.isOffered(e) {
+	e, found := l.api.FindID(id)
+	if !found || !l.isOffered(e) {
 		return nil
 	}
 	l.rename(&e)
-	return strings.Fields(e.Group + " " + e.Name)
+	return strings.Fields(e.Words())
 }

@@ -9,36 +9,21 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net/http"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 )
 
-// Compile returns an index of the document in opts, of which it reads only
-// Document, File, URL and Client. [Mount] takes the index in the document's
-// place, and starts faster with it. A broken operation stays one there.
-func Compile(ctx context.Context, opts Options) ([]byte, error) {
-	opts.Client = cmp.Or(opts.Client, http.DefaultClient)
-	api, err := opts.read(ctx, cache{})
-	if err != nil {
-		return nil, err
-	}
-	if index := api.Index(); ctx.Err() == nil { // or a neighbour may be missing
-		return index, nil
-	}
-	return nil, ctx.Err()
-}
-
 func load(ctx context.Context, env incur.Env, opts Options) (*spec.API, error) {
 	if opts.File != "" {
 		opts.File = env.Path(opts.File)
 	}
-	return opts.read(ctx, cacheOf(env))
+	return opts.read(ctx, spec.Reader{}, cacheOf(env, opts.Naming))
 }
 
 func (o Options) documentName() string {
@@ -48,19 +33,26 @@ func (o Options) documentName() string {
 	return cmp.Or(o.File, "the document") // An address that cannot be parsed may hold a password anywhere.
 }
 
-func (o Options) read(ctx context.Context, kept cache) (api *spec.API, err error) {
+func (o Options) read(ctx context.Context, reader spec.Reader, kept cache) (api *spec.API, err error) {
+	if !slices.Contains([]Naming{"", ByTag, ByResource}, o.Naming) {
+		return nil, optionsError("Naming is %q; use ByTag or ByResource", o.Naming)
+	}
+	reader.Naming = spec.Naming(o.Naming)
 	switch hasBytes := o.Document != nil; {
 	case hasBytes && o.File+o.URL == "":
-		api, err = readBytes(o.Document, kept)
+		api, err = readBytes(o.Document, reader, kept)
 	case !hasBytes && o.File != "" && o.URL == "":
-		api, err = readFile(o.File, kept)
+		api, err = readFile(o.File, reader, kept)
 	case !hasBytes && o.File == "" && o.URL != "":
-		api, err = readURL(ctx, o.Client, o.URL, kept)
+		api, err = readURL(ctx, o.Client, o.URL, reader, kept)
 	default:
 		return nil, optionsError("set one of Document, File and URL")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", o.documentName(), err)
+	}
+	if o.Naming != "" && api.Names().Naming != reader.Naming {
+		return nil, optionsError("Naming is %q, but the index has its names by %q; leave Naming out, or compile a new index", o.Naming, api.Names().Naming)
 	}
 	return api, nil
 }
@@ -68,15 +60,15 @@ func (o Options) read(ctx context.Context, kept cache) (api *spec.API, err error
 // isQuick reports whether reading raw takes too little time for a cache to help.
 func isQuick(raw []byte) bool { return spec.IsJSON(raw) || spec.IsIndex(raw) }
 
-func readBytes(raw []byte, kept cache) (*spec.API, error) {
+func readBytes(raw []byte, reader spec.Reader, kept cache) (*spec.API, error) {
 	if isQuick(raw) || kept.isOff() {
-		return spec.Read(raw, noNeighbours{})
+		return reader.Read(raw, noNeighbours{})
 	}
 	key := fmt.Sprintf("bytes:%x", sha256.Sum256(raw))
 	if entry, found := kept.get(key); found && !spec.IsOldIndex(entry.index) {
 		return entry.api, nil
 	}
-	api, err := spec.Read(raw, noNeighbours{})
+	api, err := reader.Read(raw, noNeighbours{})
 	if err == nil {
 		kept.put(key, validators{}, api.Index())
 	}
@@ -91,7 +83,7 @@ func (noNeighbours) Locate(string, string) (string, error) {
 
 func (noNeighbours) Read(string) ([]byte, error) { return nil, fs.ErrNotExist }
 
-func readFile(name string, kept cache) (*spec.API, error) {
+func readFile(name string, reader spec.Reader, kept cache) (*spec.API, error) {
 	name, err := filepath.Abs(name)
 	if err != nil {
 		return nil, err
@@ -106,7 +98,7 @@ func readFile(name string, kept cache) (*spec.API, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	api, err := spec.Read(raw, f)
+	api, err := reader.Read(raw, f)
 	if err == nil && !isQuick(raw) && !kept.isOff() {
 		index := api.Index() // which reads the neighbours, and so comes first
 		kept.put("file:"+name, validators{Files: f.stamps}, index)

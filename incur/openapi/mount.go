@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -37,7 +36,7 @@ func Mount(name string, opts Options) incur.Definition {
 			if m.layout, err = newLayout(api, opts); err != nil {
 				return nil, err
 			}
-			return m.definitions(), nil
+			return append(m.members(""), incur.Shortcuts(m.layout.pathOf)), nil
 		},
 	}
 }
@@ -50,17 +49,16 @@ type mount struct {
 	layout *layout
 }
 
-func (m *mount) definitions() []incur.Definition {
-	defs := []incur.Definition{incur.Shortcuts(m.layout.pathOf)}
-	for _, name := range slices.Sorted(maps.Keys(m.layout.groups)) {
-		g := m.layout.groups[name]
-		if name == "" {
-			defs = append(defs, m.commands(g)...)
-			continue
-		}
+// members returns the commands and groups in the group of that name.
+func (m *mount) members(name string) []incur.Definition {
+	g := m.layout.groups[name]
+	defs := m.commands(g)
+	slices.Sort(g.children)
+	for _, child := range g.children {
+		_, word := spec.SplitLast(child)
 		defs = append(defs, incur.Lazy{
-			Name: name, Summary: cmp.Or(g.summary, spec.FirstNames(g.entries)),
-			Load: func(context.Context, incur.Env) ([]incur.Definition, error) { return m.commands(g), nil },
+			Name: word, Summary: m.layout.summaryOf(child),
+			Load: func(context.Context, incur.Env) ([]incur.Definition, error) { return m.members(child), nil },
 		})
 	}
 	return defs

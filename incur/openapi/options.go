@@ -20,6 +20,9 @@ type Options struct {
 	Document  []byte
 	File, URL string
 
+	// Naming is how the commands get their names. An index has its own, and a document has ByTag unless this is set.
+	Naming Naming
+
 	// Summary and Description are the mount's help.
 	Summary, Description string
 	// Middleware wraps every mounted command.
@@ -61,6 +64,16 @@ type Options struct {
 	// NextPage, if set, finds the next page of every GET that returns a list.
 	NextPage NextPage
 }
+
+// Naming is a way to name an API's commands.
+type Naming string
+
+const (
+	// ByTag makes a group of each tag, and a command of each operationId.
+	ByTag Naming = "tag"
+	// ByResource gives names such as "pet list" and "pet photo delete". Prefer it for a new tool.
+	ByResource Naming = "resource"
+)
 
 // Operation changes how one operation is mounted. What is left out stays as it is.
 type Operation struct {

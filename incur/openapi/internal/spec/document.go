@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -28,6 +29,7 @@ type document struct {
 	unnamed func() []Scheme
 	places  []place
 	byGroup map[string][]Entry
+	named   Names
 
 	mu      sync.Mutex
 	files   files
@@ -42,8 +44,21 @@ type place struct {
 	fault     error
 }
 
+// Reader says how a document is read. None of it applies to an index.
+type Reader struct {
+	// Naming defaults to that of Previous, and else to ByTag.
+	Naming Naming
+	// Previous is an earlier version of the API, whose names are kept.
+	Previous *API
+	// Edit changes the document's own file.
+	Edit func(json.RawMessage) (json.RawMessage, error)
+}
+
+// Read is [Reader.Read] with the defaults.
+func Read(raw []byte, neighbours Neighbours) (*API, error) { return Reader{}.Read(raw, neighbours) }
+
 // Read returns the outline of a document or an index. It keeps raw, which must not change.
-func Read(raw []byte, neighbours Neighbours) (*API, error) {
+func (r Reader) Read(raw []byte, neighbours Neighbours) (*API, error) {
 	if IsIndex(raw) {
 		return readIndex(raw)
 	}
@@ -52,6 +67,11 @@ func Read(raw []byte, neighbours Neighbours) (*API, error) {
 		cleaned: map[string]jsonx.Value{},
 	}
 	root, err := d.files.parse(raw)
+	if err == nil && r.Edit != nil {
+		if raw, err = r.Edit(json.RawMessage(root)); err == nil {
+			root, err = jsonx.Compact(raw)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -65,13 +85,21 @@ func Read(raw []byte, neighbours Neighbours) (*API, error) {
 	}
 	api := &API{parts: d, Schemes: d.schemes()}
 	d.unnamed = sync.OnceValue(func() []Scheme { return d.withoutNamed(api.Schemes) })
+	if r.Previous != nil {
+		r.Naming = cmp.Or(r.Naming, r.Previous.Names().Naming)
+	}
+	d.named.Naming = cmp.Or(r.Naming, ByTag)
 	all, err := d.outline()
 	if err != nil {
 		return nil, err
 	}
+	d.named.Retired, api.Changes = keepNames(all, r.Previous, d.named.Naming)
 	d.byGroup = map[string][]Entry{}
 	for _, e := range all {
 		d.byGroup[e.Group] = append(d.byGroup[e.Group], e)
+		for parent, _ := SplitLast(e.Group); parent != "" && d.byGroup[parent] == nil; parent, _ = SplitLast(parent) {
+			d.byGroup[parent] = []Entry{}
+		}
 	}
 	summaries := d.groupSummaries()
 	for _, name := range slices.Sorted(maps.Keys(d.byGroup)) {
@@ -79,6 +107,8 @@ func Read(raw []byte, neighbours Neighbours) (*API, error) {
 	}
 	return api, nil
 }
+
+func (d *document) names() Names { return d.named }
 
 func (d *document) entries(group string) []Entry { return slices.Clone(d.byGroup[group]) }
 
@@ -124,6 +154,9 @@ func (d *document) outline() ([]Entry, error) {
 		return nil, errors.New(`it has no operations under "paths"`)
 	}
 
+	if d.named.Naming == ByResource { // It has no released names to spare.
+		usual, unusual = len(d.places), nil
+	}
 	entries := d.namedEntries(usual)
 	if unusual != nil {
 		entries = joinNamed(entries, d.namedEntries(len(d.places))[len(entries):])
@@ -161,8 +194,12 @@ func (d *document) namedEntries(count int) []Entry {
 			entries = append(entries, e)
 		}
 	}
-	nameCommands(entries)
-	freeIDs(entries)
+	if d.named.Naming == ByResource {
+		nameByResource(entries)
+	} else {
+		nameCommands(entries)
+		freeIDs(entries)
+	}
 	return entries
 }
 

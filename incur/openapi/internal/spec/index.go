@@ -23,9 +23,11 @@ import (
 // NUMBER ends in "s" for a streaming entry. A part's key is an operation's number,
 // or a schema's reference, as a JSON string. A part that could not be read is a
 // JSON string that says why. Version 2 has more keys and places in its parts, which a reader of 1 would drop.
+// It also has the part "names", with the naming and the rows of the retired entries.
 const (
 	indexMark    = "incur-openapi-index "
 	indexVersion = 2
+	namesKey     = "names"
 )
 
 var errDamagedIndex = errors.New("the index is damaged; compile it again")
@@ -50,19 +52,29 @@ func (a *API) Index() []byte {
 	w := indexWriter{from: a.parts, parts: map[jsonx.Value]jsonx.Value{}}
 	for _, g := range a.Groups {
 		for _, e := range a.Entries(g.Name) {
-			number := strconv.Itoa(e.Number)
-			if e.Streaming {
-				number += "s"
-			}
-			out = append(out, strings.Join([]string{e.Group, e.Name, e.ID, e.Method, e.Path, e.Summary, number}, "\t")+"\n"...)
+			out = append(out, e.row()+"\n"...)
 			w.addOperation(e.Number)
 		}
 	}
 	out = append(out, '\n')
+	var retired jsonx.Builder
+	for _, e := range a.Names().Retired {
+		e.Summary, e.Number = "", 0
+		retired.Add(jsonx.Quote(e.row()))
+	}
+	w.parts[jsonx.Quote(namesKey)] = `{"naming":` + jsonx.Quote(string(a.Names().Naming)) + `,"retired":` + retired.Array() + "}"
 	for _, key := range slices.Sorted(maps.Keys(w.parts)) {
 		out = append(out, key+"\t"+w.parts[key]+"\n"...)
 	}
 	return out
+}
+
+func (e Entry) row() string {
+	number := strconv.Itoa(e.Number)
+	if e.Streaming {
+		number += "s"
+	}
+	return strings.Join([]string{e.Group, e.Name, e.ID, e.Method, e.Path, e.Summary, number}, "\t")
 }
 
 type indexWriter struct {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -14,18 +15,22 @@ import (
 )
 
 // index holds the two sorted sections of an index.
-type index struct{ rows, parts lines }
+type index struct {
+	rows, parts lines
+	version     int
+}
 
 func readIndex(raw []byte) (*API, error) {
-	version, rest := lines(raw[len(indexMark):]).cut()
-	if n, err := strconv.Atoi(string(version)); err != nil || n < 1 {
+	line, rest := lines(raw[len(indexMark):]).cut()
+	version, err := strconv.Atoi(string(line))
+	if err != nil || version < 1 {
 		return nil, errDamagedIndex
-	} else if n > indexVersion {
-		return nil, fmt.Errorf("the index has the format %d, from a newer incur-go; upgrade, or compile it again", n)
+	} else if version > indexVersion {
+		return nil, fmt.Errorf("the index has the format %d, from a newer incur-go; upgrade, or compile it again", version)
 	}
-	line, rest := rest.cut()
+	line, rest = rest.cut()
 	schemes, err := jsonx.Compact(line)
-	api := &API{}
+	api := &API{IsIndex: true}
 	for s := range schemes.Items() {
 		api.Schemes = append(api.Schemes, Scheme{
 			Name: s.Get("name").Text(), Kind: SchemeKind(s.Get("kind").Text()), In: s.Get("in").Text(), Key: s.Get("key").Text(), Word: s.Get("word").Text(),
@@ -41,7 +46,23 @@ func readIndex(raw []byte) (*API, error) {
 	if err != nil || end == 0 || end == len(rest) {
 		return nil, errDamagedIndex
 	}
-	api.parts = index{rows: bytes.TrimRight(rest[:end], "\r\n"), parts: rest[end:]}
+	api.parts = index{rows: bytes.TrimRight(rest[:end], "\r\n"), parts: rest[end:], version: version}
+	return api, nil
+}
+
+// ReadWholeIndex refuses an index that may have lost any of its names.
+func ReadWholeIndex(raw []byte) (*API, error) {
+	if !IsIndex(raw) {
+		return nil, errors.New("it is no index")
+	}
+	api, err := readIndex(raw)
+	if err != nil {
+		return nil, err
+	}
+	all, rows := api.All(), bytes.Count(api.parts.(index).rows, []byte("\n"))+1
+	if len(all) != rows || api.Names().err != nil || slices.ContainsFunc(all, func(e Entry) bool { return e.Number < 0 }) {
+		return nil, errors.New("it is damaged")
+	}
 	return api, nil
 }
 
@@ -59,6 +80,18 @@ func (l lines) at(offset int) lines { return l[bytes.LastIndexByte(l[:offset], '
 // from returns the sorted lines from the first that is not before prefix.
 func (l lines) from(prefix []byte) lines {
 	return l[sort.Search(len(l), func(offset int) bool { return bytes.Compare(l.at(offset), prefix) >= 0 }):]
+}
+
+func (x index) names() Names {
+	if x.version == 1 {
+		return Names{Naming: ByTag}
+	}
+	part, err := x.part(namesKey)
+	n := Names{Naming: Naming(part.Get("naming").Text()), err: err}
+	for row := range part.Get("retired").Items() {
+		n.Retired = append(n.Retired, readEntry(row.Text()))
+	}
+	return n
 }
 
 func (x index) entries(group string) []Entry {

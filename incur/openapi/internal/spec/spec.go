@@ -4,6 +4,7 @@
 package spec
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonschema"
@@ -17,11 +18,35 @@ type API struct {
 	Groups []Group
 	// MovedTo is where a redirect has led the request for the document. An index does not hold it.
 	MovedTo string
+	// IsIndex is set if it was read from an index. Otherwise Changes compares it with [Reader.Previous].
+	IsIndex bool
+	Changes Changes
 
 	parts parts
 }
 
-// Group is a set of commands.
+// Naming is a way to name commands.
+type Naming string
+
+// The namings.
+const (
+	ByTag      Naming = "tag"
+	ByResource Naming = "resource"
+)
+
+// Names is what an API knows of its names, besides those of its entries.
+type Names struct {
+	Naming Naming
+	// Retired holds the commands that are gone. One with no Name holds a former id of an operation.
+	Retired []Entry
+	// err is set if an index has lost them.
+	err error
+}
+
+// Names returns how the commands were named, and the names that are no longer given.
+func (a *API) Names() Names { return a.parts.names() }
+
+// Group is a set of commands. The name of a nested one has several words, and its parents are groups too.
 type Group struct {
 	Name, Summary string
 	// IsDescribed is false if Summary only names the first commands.
@@ -30,6 +55,7 @@ type Group struct {
 
 // parts is where the rest of an API comes from: the document, or an index.
 type parts interface {
+	names() Names
 	entries(group string) []Entry
 	// entriesWith returns at least the entries with this operationId, path or name.
 	entriesWith(field string) []Entry
@@ -41,17 +67,43 @@ type parts interface {
 // Entries returns a group's commands, in the document's order.
 func (a *API) Entries(group string) []Entry { return a.parts.entries(group) }
 
+// All returns the commands of every group.
+func (a *API) All() (all []Entry) {
+	for _, g := range a.Groups {
+		all = append(all, a.Entries(g.Name)...)
+	}
+	return all
+}
+
 // Find returns the operation that name stands for: an operationId, a method and
 // path, or a group and command.
 func (a *API) Find(name string) (Entry, bool) {
-	first, second, _ := strings.Cut(name, " ")
-	candidates := a.parts.entriesWith(name)
-	if second != "" {
-		candidates = append(candidates, a.parts.entriesWith(second)...)
+	if e, found := a.FindID(name); found {
+		return e, true
 	}
-	for _, e := range candidates {
-		if name != "" && name == e.ID || first == e.Method && second == e.Path || first == e.Group && second == e.Name {
+	_, path, _ := strings.Cut(name, " ")
+	_, last := SplitLast(name)
+	for _, e := range slices.Concat(a.parts.entriesWith(path), a.parts.entriesWith(last)) {
+		if name == e.Route() || name == e.Words() {
 			return e, true
+		}
+	}
+	return Entry{}, false
+}
+
+// FindID returns the operation that has this operationId, or has had it.
+func (a *API) FindID(id string) (Entry, bool) {
+	if id == "" {
+		return Entry{}, false
+	}
+	for _, e := range a.parts.entriesWith(id) {
+		if e.ID == id {
+			return e, true
+		}
+	}
+	for _, e := range a.Names().Retired {
+		if e.ID == id && e.Name == "" {
+			return a.Find(e.Route())
 		}
 	}
 	return Entry{}, false
