@@ -85,6 +85,29 @@ func ExampleSetExtent() {
 	// {"ok":true,"data":["second"],"meta":{"total":1,"more":true,"notice":"This covers only one page of a longer list."}}
 }
 
+func ExampleWarn() {
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Command[incur.None, int]{Run: func(c *incur.Context[incur.None]) (int, error) {
+		incur.Warn(c.Call, "The certificate expires in 3 days.")
+		return 200, nil
+	}})
+
+	call(app, "")
+	// Output: {"ok":true,"data":200,"meta":{"warnings":["The certificate expires in 3 days."]}}
+}
+
+func ExampleSetUpstream() {
+	app := incur.New("tool", incur.Options{})
+	app.Add(incur.Command[incur.None, incur.None]{Run: func(c *incur.Context[incur.None]) (incur.None, error) {
+		accepted := output.Upstream{Status: 202, Headers: map[string]string{"location": "/jobs/7"}}
+		incur.SetUpstream(c.Call, accepted, accepted)
+		return incur.None{}, nil
+	}})
+
+	call(app, "")
+	// Output: {"ok":true,"data":{},"meta":{"upstream":{"status":202,"headers":{"location":"/jobs/7"}}}}
+}
+
 func ExampleFile() {
 	type args struct {
 		Notes incur.File `arg:""`

@@ -90,6 +90,7 @@ func openEnvelope(c *incur.Call, answer output.Envelope, blocks []sdk.Content) (
 	}
 	isCut := strings.HasPrefix(answer.Meta.Notice, cutShort) // An older server says only that.
 	incur.SetExtent(c, incur.Extent{More: answer.Meta.More || isCut, Total: answer.Meta.Total, Reason: answer.Meta.Notice})
+	incur.SetUpstream(c, answer.Meta.Upstream, answer.Meta.Upstream)
 	for _, text := range answer.Meta.Warnings {
 		incur.Warn(c, text)
 	}

@@ -1,11 +1,12 @@
 package openapi_test
 
 import (
-	"bytes"
+	"context"
 	"net/http"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
@@ -54,7 +55,7 @@ func TestAnEndlessAnswerComesItemByItem(t *testing.T) {
 func TestOneResultDoesNotWaitForAnEndlessAnswer(t *testing.T) {
 	index, err := openapi.Compile(t.Context(), openapi.Options{Document: cluster})
 	equal(t, err, nil)
-	withoutStreams := regexp.MustCompile(`(?m)^.*\t\d+s\n`).ReplaceAll(bytes.Clone(index), nil) // as earlier releases compiled it
+	withoutStreams := regexp.MustCompile(`(?m)^.*\t\d+s\n`).ReplaceAll(index, nil) // as earlier releases compiled it
 	for line, tc := range map[string]struct {
 		doc  []byte
 		want string
@@ -74,6 +75,20 @@ func TestOneResultDoesNotWaitForAnEndlessAnswer(t *testing.T) {
 func TestAWatchThatEndsIsOneResult(t *testing.T) {
 	sh, _ := mounted(t, cluster, closesAfter(jsonType, "{}\n{}\n"))
 	equal(t, outcome(call(sh, "pod list a --watch")), "[{},{}]")
+}
+
+func TestASlowAnswerThatMustEndIsWaitedFor(t *testing.T) {
+	for _, line := range []string{"pod list a --watch --timeout-seconds 3", "pod list a", "pod stats --stream=false"} {
+		t.Run(line, func(t *testing.T) {
+			t.Parallel()
+			sh, _ := mounted(t, cluster, func(w http.ResponseWriter, r *http.Request) {
+				ctx, cancel := context.WithTimeout(r.Context(), 2200*time.Millisecond)
+				defer cancel()
+				neverEnds(jsonType, "{}\n{}\n")(w, r.WithContext(ctx))
+			})
+			equal(t, outcome(call(sh, line)), "[{},{}]")
+		})
+	}
 }
 
 func TestAnAuthorMakesAnOperationAStream(t *testing.T) {

@@ -106,6 +106,9 @@ func (r *request) announcesStructure() bool {
 
 // checkValue refuses a value that only reports an error, unless the document describes such a result.
 func (r *request) checkValue(response *http.Response, v jsonx.Value) error {
+	if isWatchError(v) {
+		return r.reportedError(response, errorIn(v))
+	}
 	key := errorKeyOf(v)
 	if key == "" || isFileType(r.header.Get("Accept")) {
 		return nil
@@ -137,12 +140,17 @@ func errorIn(item jsonx.Value) jsonx.Value {
 	switch {
 	case item.Get("event") == `"error"` && item.Get("data") != "" && item.Len() == 2:
 		return item.Get("data")
-	case item.Get("type") == `"ERROR"` && item.Get("object").Get("kind") == `"Status"`: // of a watch of Kubernetes
+	case isWatchError(item):
 		return item.Get("object")
 	case errorKeyOf(item) != "":
 		return item
 	}
 	return ""
+}
+
+// isWatchError reports the event by which Kubernetes ends a watch that has failed. Its type comes first.
+func isWatchError(v jsonx.Value) bool {
+	return strings.HasPrefix(string(v), `{"type":"ERROR",`) && v.Get("object").Get("kind") == `"Status"`
 }
 
 // errorKeyOf returns the key under which v reports an error, or "" if it reports none or holds anything else.

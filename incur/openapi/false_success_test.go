@@ -129,6 +129,7 @@ func TestAnAnswerThatEndsInAnErrorIsAFailure(t *testing.T) {
 		{jsonType, `{"ok":false,"error":"no space"}`},
 		{jsonType, `{"data":null,"errors":[{"message":"no space"}]}`},
 		{linesType, progress + failed},
+		{jsonType, `{"type":"ERROR","object":{"kind":"Status","message":"no space","code":504}}`},
 		{linesType, `{"type":"ERROR","object":{"kind":"Status","message":"no space","code":410}}`},
 		{eventsType, "data: 1\n\nevent: error\ndata: no space\n\n"},
 		{eventsType, `data: {"error":{"message":"no space"}}` + "\n\ndata: [DONE]\n\n"},

@@ -84,8 +84,7 @@ func describeHead(response *http.Response) jsonx.Value {
 func (r *request) asJSON(response *http.Response, content []byte) (jsonx.Value, error) {
 	sentType, askedType := response.Header.Get("Content-Type"), r.header.Get("Accept")
 	text := bytes.TrimPrefix(content, []byte(byteOrderMark))
-	isAsAsked := spec.Essence(sentType) == spec.Essence(askedType) && !spec.IsStreamType(sentType)
-	isMeantAsText := (strings.HasPrefix(sentType, "text/") || isAsAsked) && askedType != "" && !spec.IsJSONType(askedType) && askedType != "*/*"
+	isMeantAsText := strings.HasPrefix(sentType, "text/") && askedType != "" && !spec.IsJSONType(askedType) && askedType != "*/*"
 	isMeantAsText = isMeantAsText || r.asksForText && !spec.IsJSONType(sentType)
 	if len(bytes.TrimSpace(text)) == 0 && !isMeantAsText {
 		if response.StatusCode == http.StatusOK && r.effect() == incur.ReadOnly && r.announcesStructure() {

@@ -58,3 +58,21 @@ func TestWrap(t *testing.T) {
 		}
 	}
 }
+
+func TestPlainTextIsJudgedHoweverItIsDivided(t *testing.T) {
+	for text, want := range map[string]bool{
+		"a\tb\r\n": true, "é ś 日本 😀": true, "caf\xe9 \xe9t\xe9": true,
+		"\x1b[2J": false, "a\u009b2J": false, "a\u202eb": false, "\x9b2J": false, "\xe6\x1b[": false, "\x00": false,
+	} {
+		for size := 1; size <= len(text); size++ {
+			var plain PlainText
+			got := true
+			for piece := range slices.Chunk([]byte(text), size) {
+				got = got && plain.Admits(piece)
+			}
+			if got != want {
+				t.Errorf("%q in pieces of %d: got %t", text, size, got)
+			}
+		}
+	}
+}
