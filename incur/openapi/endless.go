@@ -20,7 +20,7 @@ const patience = 2 * time.Second
 // endlessSwitch returns the parameter that asks for an answer without an end, if the operation has one.
 func (c *command) endlessSwitch() (spec.Param, bool) {
 	for _, p := range c.op.Params {
-		if spec.MayBeEndlessSwitch(c.entry.Method, p.In, p.Name) {
+		if c.entry.Method == http.MethodGet && spec.MayBeEndlessSwitch(p.In, p.Name) {
 			if p.Schema = c.api.Schemas().Outline(p.Schema, 0); spec.IsEndlessSwitch(p.Name, p.Schema) {
 				return p, true
 			}
