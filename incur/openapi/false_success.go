@@ -15,6 +15,8 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
+const doctype = "<!doctype html"
+
 // content returns the body of a success, unless that is a web page in place of the service's answer.
 func (r *request) content(response *http.Response) (io.Reader, error) {
 	body := bufio.NewReader(response.Body)
@@ -22,11 +24,10 @@ func (r *request) content(response *http.Response) (io.Reader, error) {
 	if err != nil {
 		return nil, r.brokenOff(err)
 	}
-	asked := r.header.Get("Accept")
-	switch {
-	case !r.isWebPage(response.Header, start) || isHTMLType(asked):
+	if !r.isWebPage(response.Header, start) || isHTMLType(r.header.Get("Accept")) {
 		return body, nil
-	case r.effect() == incur.ReadOnly && allowsAnything(asked), r.op.Result.Kind == spec.Bytes && allowsAnything(asked), strings.Contains(asked, "*/*"):
+	}
+	if r.allowsAnything() {
 		incur.Warn(r.call, "The answer is a web page. If you expected none, check the service's address and the login.")
 		return body, nil
 	}
@@ -38,7 +39,8 @@ func (r *request) content(response *http.Response) (io.Reader, error) {
 	return nil, e
 }
 
-// peekText returns the start of a body, after any white space. It waits for no more than one character.
+// peekText returns the start of a body, after any white space. It waits for
+// no more than one character, or for enough of a tag to tell a web page.
 func peekText(body *bufio.Reader) ([]byte, error) {
 	for {
 		start, err := body.Peek(body.Buffered() + 1)
@@ -47,7 +49,7 @@ func peekText(body *bufio.Reader) ([]byte, error) {
 		}
 		start = bytes.TrimLeft(start, byteOrderMark+" \t\r\n")
 		switch {
-		case len(start) > 0, errors.Is(err, io.EOF), errors.Is(err, bufio.ErrBufferFull):
+		case len(start) > 0 && start[0] != '<', len(start) >= len(doctype), errors.Is(err, io.EOF), errors.Is(err, bufio.ErrBufferFull):
 			return start, nil
 		case err != nil:
 			return nil, err
@@ -63,10 +65,11 @@ func (r *request) isWebPage(header http.Header, start []byte) bool {
 		return false
 	}
 	looksLikeHTML := isHTMLType(http.DetectContentType(start))
-	isWhole := hasPrefixFold(start, "<!doctype html") || hasPrefixFold(start, "<html")
+	isWhole := hasPrefixFold(start, doctype) || hasPrefixFold(start, "<html")
 	switch asked := r.header.Get("Accept"); {
 	case r.op.Result.Kind == spec.Bytes:
 		return isHTMLType(sent)
+	case r.announcesStructure():
 	case r.announcesText(), isFileType(asked), !spec.IsJSONType(asked) && !spec.IsStreamType(asked): // The text may be markup of its own.
 		return isHTMLType(sent) && isWhole
 	}
@@ -82,8 +85,13 @@ func isHTMLType(mediaTypes string) bool {
 	return strings.Contains(mediaTypes, "text/html") || strings.Contains(mediaTypes, "application/xhtml")
 }
 
-func allowsAnything(mediaTypes string) bool {
-	return mediaTypes == "" || strings.Contains(mediaTypes, "/*") || strings.Contains(mediaTypes, "octet-stream")
+// allowsAnything reports whether the document leaves the answer's type open. A write that names none is taken to have no answer.
+func (r *request) allowsAnything() bool {
+	asked := r.header.Get("Accept")
+	if asked == "" && r.effect() != incur.ReadOnly && r.op.Result.Kind != spec.Bytes || r.announcesStructure() {
+		return false
+	}
+	return asked == "" || strings.Contains(asked, "*/*") || strings.Contains(asked, "octet-stream")
 }
 
 // isFileType reports a type by which GitHub gives a file as it is, or rendered, though the type ends in +json.
@@ -101,7 +109,8 @@ func (r *request) announcesStructure() bool {
 	shape := r.resultShape()
 	kind := jsonschema.Type(shape)
 	asked := r.header.Get("Accept")
-	return spec.IsJSONType(asked) && !isFileType(asked) && (kind == "object" || kind == "array" || shape.Get("properties") != "")
+	isJSON := spec.IsJSONType(asked) && !isFileType(asked) || asked == "" || asked == "*/*"
+	return isJSON && (kind == "object" || kind == "array" || shape.Get("properties") != "")
 }
 
 // checkValue refuses a value that only reports an error, unless the document describes such a result.

@@ -27,6 +27,7 @@ func TestALoginPageIsNoSuccess(t *testing.T) {
 		{"get", returns(jsonType), htmlType},
 		{"get", returns(jsonType), jsonType},
 		{"get", describes(`{"type":"string"}`), htmlType},
+		{"get", `"responses":{"200":{"content":{"*/*":{"schema":{"type":"object"}}}}}`, "text/plain"},
 		{"get", returns("text/csv"), htmlType},
 		{"get", returns(eventsType), htmlType},
 		{"get", returns(linesType), "text/plain"},
@@ -39,7 +40,11 @@ func TestALoginPageIsNoSuccess(t *testing.T) {
 				http.Redirect(w, r, "/login?state=private", http.StatusSeeOther)
 				return
 			}
-			answer(http.StatusOK, tc.sent, loginPage)(w, r)
+			w.Header().Set("Content-Type", tc.sent)
+			for _, character := range loginPage {
+				fmt.Fprint(w, string(character))
+				_ = http.NewResponseController(w).Flush()
+			}
 		})
 		r := call(sh, "op")
 		if outcome(r) != openapi.CodeAPI {
