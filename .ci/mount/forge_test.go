@@ -62,6 +62,7 @@ func checkRepository(t *testing.T, forge tool, name string, call caller) {
 	for n := 1; n <= 120; n++ {
 		data[issue](t, inRepo("issue create", object{"title": fmt.Sprint("Issue ", n), "body": "As it was"}))
 	}
+	refused(t, inRepo("issue create-comment", object{"index": 1}), "VALIDATION_ERROR")
 
 	// The first page comes by the transport, and each further one by the command that the last suggests.
 	seen := map[int]bool{}

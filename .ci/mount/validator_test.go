@@ -44,7 +44,13 @@ var placeholder = regexp.MustCompile(`\\\{(.*?)\\\}`)
 func (v *validator) check(r *http.Request) error {
 	template, _, _ := strings.Cut(v.route.Path, "?")
 	quoted := regexp.QuoteMeta(strings.NewReplacer("<", "%3C", ">", "%3E").Replace(template))
-	found := regexp.MustCompile("^" + placeholder.ReplaceAllString(quoted, "([^/]+)") + "$").FindStringSubmatch(r.URL.EscapedPath())
+	pattern := quoted
+	for _, p := range v.expected {
+		if p.Extensions["x-multi-segment"] == true && strings.Contains(fmt.Sprint(p.value), "/") { // Its slashes must not be escaped.
+			pattern = strings.ReplaceAll(pattern, regexp.QuoteMeta("{"+p.Name+"}"), "([^/]+/[^/]+)")
+		}
+	}
+	found := regexp.MustCompile("^" + placeholder.ReplaceAllString(pattern, "([^/]+)") + "$").FindStringSubmatch(r.URL.EscapedPath())
 	if found == nil || r.Method != v.route.Method {
 		return fmt.Errorf("the request is %s %s", r.Method, r.URL)
 	}

@@ -52,8 +52,8 @@ func jsonType(name string) string {
 // flagValues returns what to set flag to, once for each, so that pflag reads value back. It refuses a value that pflag would alter.
 func flagValues(flag *pflag.Flag, value jsonx.Value) ([]string, error) {
 	kind := flag.Value.Type()
-	refuse := func(why string) ([]string, error) {
-		return nil, invalid(fmt.Sprintf("%s %s, because the flag --%[1]s has no way to take that", flag.Name, why))
+	refuse := func(why string) error {
+		return invalid(fmt.Sprintf("%s %s, because the flag --%[1]s has no way to take that", flag.Name, why))
 	}
 	switch {
 	case value == "null":
@@ -63,7 +63,7 @@ func flagValues(flag *pflag.Flag, value jsonx.Value) ([]string, error) {
 	case value.IsEmpty() && slices.Contains([]string{"stringSlice", "boolSlice", "ipSlice", "ipNetSlice"}, kind):
 		return []string{""}, nil
 	case value.IsEmpty():
-		return refuse("must be left out rather than empty")
+		return nil, refuse("must be left out rather than empty")
 	}
 	var texts []string
 	for item := range value.Items() {
@@ -71,7 +71,7 @@ func flagValues(flag *pflag.Flag, value jsonx.Value) ([]string, error) {
 	}
 	for key, member := range value.Members() {
 		if strings.Contains(key, "=") {
-			return refuse(`cannot have a key with "="`)
+			return nil, refuse(`cannot have a key with "="`)
 		}
 		texts = append(texts, key+"="+member.Text())
 	}
@@ -88,11 +88,11 @@ func flagValues(flag *pflag.Flag, value jsonx.Value) ([]string, error) {
 			}
 		case "stringToInt", "stringToInt64", "durationSlice", "ipSlice", "ipNetSlice":
 			if text == "" || strings.Contains(text, ",") {
-				return refuse("cannot have an entry that is empty or holds a comma")
+				return nil, refuse("cannot have an entry that is empty or holds a comma")
 			}
 		}
 		if texts[i] != text && strings.Contains(text, "\r\n") { // CSV drops the return
-			return refuse("cannot hold a carriage return before a line feed")
+			return nil, refuse("cannot hold a carriage return before a line feed")
 		}
 	}
 	return texts, nil

@@ -97,7 +97,7 @@ func TestTheOperationsOfVersion32(t *testing.T) {
 		equal(t, sent(t, s, call(sh, line)), want)
 	}
 	equal(t, s.only(t, call(sh, "pets all --c a%2F/")).Header.Get("Cookie"), "c=a%2F/")
-	info, _ := appOf(openapi.Options{Document: doc}).Find("api", "listPets")
+	info, _ := appOf(openapi.Options{Document: doc}).List(t.Context(), incur.Process{}).Find("api", "listPets")
 	equal(t, info.Name+" "+info.Effect.String(), "api pets list-pets "+incur.ReadOnly.String())
 }
 
