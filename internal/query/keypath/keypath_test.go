@@ -136,11 +136,11 @@ func TestAPathIntoARowHasNoSliceOrOperator(t *testing.T) {
 const openSchema = `{"type":"object","properties":{"name":{"type":"string"},"owner":{"type":"object","properties":{"login":{"description":"Who."}}}}}`
 
 func TestOnlyAFilterMayNameWhatAnOpenSchemaOmits(t *testing.T) {
-	paths := mustParse(t, "nmae")
+	paths := mustParse(t, "naem")
 	if err := CheckFilter(paths, openSchema); err != nil {
 		t.Errorf("the filter was refused: %v", err)
 	}
-	const want = `a row has no field "nmae" (did you mean name?); its fields are name, owner`
+	const want = `a row has no field "naem" (did you mean name?); its fields are name, owner`
 	if _, err := paths[0].Check(openSchema); err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
@@ -152,12 +152,12 @@ func TestANoticeNamesThePathsThatMatchNothing(t *testing.T) {
 		data, schema jsonx.Value
 		want         string
 	}{
-		{"nmae,nmae", `[{"name":1}]`, "", "No row has the field nmae (did you mean name?)."},
+		{"naem,naem", `[{"name":1}]`, "", "No row has the field naem (did you mean name?)."},
 		{"x,id,y", `{"id":1}`, "", "No row has the field x. No row has the field y."},
-		{"l[0].nmae", `{"l":[null,{"name":1}]}`, "", "No row has the field l[0].nmae (did you mean l[0].name?)."},
+		{"l[0].naem", `{"l":[null,{"name":1}]}`, "", "No row has the field l[0].naem (did you mean l[0].name?)."},
 		{"onwer.id", `{"owner":{"id":1}}`, "", "No row has the field onwer.id (did you mean owner?)."},
 		{"id[0]", `{"id":1}`, "", "No row has the field id[0]."},
-		{"nmae", `[]`, openSchema, "No row has the field nmae (did you mean name?)."},
+		{"naem", `[]`, openSchema, "No row has the field naem (did you mean name?)."},
 		{"owner.logn", `{}`, openSchema, "No row has the field owner.logn (did you mean owner.login?)."},
 		{"name,owner.login", `{}`, openSchema, ""},
 		{"extra", `[{},{"extra":null}]`, openSchema, ""},

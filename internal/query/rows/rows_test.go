@@ -109,6 +109,7 @@ func TestTheRowsShowAConditionToBeWrong(t *testing.T) {
 		{"v=http", "", `[80,"dns"]`, "[] "},
 		{"v=http", union, `[80]`, "[] "},
 		{"v>5", "", `["N/A",6,"7",null,""]`, `[1 2] Where v is not a number, such as "N/A", it does not match.`},
+		{"v>5", "", `["",null]`, "[] "},
 		{"v=9.5", "", `["9.50"]`, "[] "},
 		{"v=9.5", `{"properties":{"v":{"type":"string","format":"decimal"}}}`, `["9.50"]`, "[0] "},
 		{"v=7", `{"properties":{"v":{"type":"string","format":"uint64"}}}`, `["007"]`, "[0] "},

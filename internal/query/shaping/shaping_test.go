@@ -19,8 +19,8 @@ func TestAFilterThatSelectsNothingSaysWhy(t *testing.T) {
 		schema, data, want jsonx.Value
 		notice             string
 	}{
-		{"nmae", "", `[{"name":"a"}]`, `[{}]`, "The result has no field nmae (did you mean name?)."},
-		{"nmae", open, `[]`, `[]`, "The result has no field nmae (did you mean name?)."},
+		{"naem", "", `[{"name":"a"}]`, `[{}]`, "The result has no field naem (did you mean name?)."},
+		{"naem", open, `[]`, `[]`, "The result has no field naem (did you mean name?)."},
 		{"name,a.idd", "", `{"name":"a","a":{"id":1}}`, `{"name":"a","a":{}}`, "The result has no field a.idd (did you mean a.id?)."},
 		{"note", open, `[{"name":"a"}]`, `[{}]`, ""},
 		{"extra", open, `[{"extra":1}]`, `[{"extra":1}]`, ""},
@@ -35,7 +35,7 @@ func TestAFilterThatSelectsNothingSaysWhy(t *testing.T) {
 
 func TestAStreamNamesAFieldThatNoItemHad(t *testing.T) {
 	var got []jsonx.Value
-	stream := filtering("late,nmae", "").Stream(func(p shaping.Piece) error {
+	stream := filtering("late,naem", "").Stream(func(p shaping.Piece) error {
 		got = append(got, p.Data)
 		return nil
 	})
@@ -44,7 +44,7 @@ func TestAStreamNamesAFieldThatNoItemHad(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if want := "No item has the field nmae (did you mean name?)."; stream.Summary().Notice != want || len(got) != 2 || got[1] != `{"late":1}` {
+	if want := "No item has the field naem (did you mean name?)."; stream.Summary().Notice != want || len(got) != 2 || got[1] != `{"late":1}` {
 		t.Errorf("got %s with %q, want %q", got, stream.Summary().Notice, want)
 	}
 }

@@ -22,11 +22,10 @@ func (s *Shaper) target(data jsonx.Value) (_ keypath.Target, notice string, foun
 	if !v.Query.IsSet() {
 		return list, "", true
 	}
-	if !fits(data, list, wanted) && len(v.Paths()) > 0 { // A field that no row has must not decide which rows are chosen.
+	if len(v.Paths()) > 0 && len(list.Path) > 0 && !fits(data, list, wanted) { // A field that no row has must not decide which rows are chosen.
 		list = keypath.Locate(data, s.Schema, s.Main, v.Paths(), true)
 	}
-	isList := list.IsList && len(list.Path) == 0
-	if isList || !v.canTest(data, s.Schema) {
+	if isWhole := list.IsList && len(list.Path) == 0; isWhole || !v.canTest(data, s.Schema) {
 		return list, "", list.IsList
 	}
 

@@ -79,6 +79,7 @@ func TestAConditionOnAnObjectsOwnFieldTestsTheObject(t *testing.T) {
 		{"where:id=5", issue, "null", 0, "Nothing matches. " + tested + " With a sort or a limit, the conditions choose among files."},
 		{"where:id=5 limit:9", issue, `{"id":1,"state":"open","files":[{"id":5,"size":1}]}`, 1, "The rows are those of files; the result itself was not tested."},
 		{"where:size>5", issue, `{"id":1,"state":"open","files":[{"id":6,"size":9}]}`, 1, ""},
+		{"where:id=5 fields:size", issue, `{"id":1,"state":"open","files":[{"size":1}]}`, 1, "The rows are those of files; the result itself was not tested."},
 		{"where:n>5", `{"n":3}`, "null", 0, "Nothing matches. " + tested},
 		{"where:.>2", `3`, "3", 1, tested},
 		{"where:count=1", wrapper, `{"count":1,"id_list":[],"items":[]}`, 0, ""},
@@ -88,6 +89,13 @@ func TestAConditionOnAnObjectsOwnFieldTestsTheObject(t *testing.T) {
 		if err != nil || got.Data != c.want || *got.Matched != c.total || got.Notice != c.notice {
 			t.Errorf("%s of %s: got %s, %d, %q, %v", c.view, c.data, got.Data, *got.Matched, got.Notice, err)
 		}
+	}
+}
+
+func TestANullResultIsNoRow(t *testing.T) {
+	s := Shaper{View: viewOf(t, "where:name!=a"), Schema: fileSchema}
+	if got, err := s.Result("null", "null"); err != nil || got.Matched != nil {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
@@ -121,8 +129,8 @@ func TestCheckRefusesWhatACommandCannotGive(t *testing.T) {
 		want    string
 	}{
 		{"fields:name sort:size", list, "[]"},
-		{"fields:nmae", Command{}, "[]"},
-		{"fields:nmae", list, "did you mean name?"},
+		{"fields:naem", Command{}, "[]"},
+		{"fields:naem", list, "did you mean name?"},
 		{"where:size>1", Command{Schema: fileSchema, ReadOnly: true}, "[]"},
 		{"where:items.size>1", wrapper, `a row has no field "items"`},
 		{"fields:data.keys", wrapper, "ask for all of data, or on a command line read it with --filter-output data.keys."},
