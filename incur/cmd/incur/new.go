@@ -17,16 +17,25 @@ import (
 )
 
 type newArgs struct {
-	Name    string `arg:"" help:"The tool's name, which is also its directory. A path ends in the name."`
-	OpenAPI string `name:"openapi" json:"openapi" placeholder:"file" help:"Make its commands from this OpenAPI document, a file or a URL."`
-	Replace string `type:"path" help:"Use the checkout of incur-go in this directory."`
-	Module  string `placeholder:"path" help:"Its module path, by default example.com/NAME."`
+	Name    string   `arg:"" help:"The tool's name, which is also its directory. A path ends in the name."`
+	OpenAPI string   `name:"openapi" json:"openapi" placeholder:"file" help:"Make its commands from this OpenAPI document, a file or a URL."`
+	Overlay []string `type:"path" sep:"none" placeholder:"file" help:"An OpenAPI Overlay that corrects the document. Several apply in order."`
+	Replace string   `type:"path" help:"Use the checkout of incur-go in this directory."`
+	Module  string   `placeholder:"path" help:"Its module path, by default example.com/NAME."`
+}
+
+func (a newArgs) Validate() error {
+	if len(a.Overlay) > 0 && a.OpenAPI == "" {
+		return errors.New("--overlay needs the document that it corrects, in --openapi")
+	}
+	return nil
 }
 
 type project struct {
 	Dir      string   `json:"dir"`
 	Files    []string `json:"files"`
 	Excluded []string `json:"excluded,omitempty" help:"The commands that faults in the document rule out."`
+	Warnings []string `json:"warnings,omitempty"`
 	DryRun   bool     `json:"dryRun,omitempty"`
 }
 
@@ -49,7 +58,7 @@ func create(c *incur.Context[newArgs]) (project, error) {
 	}
 	if c.Args.OpenAPI != "" {
 		var err error
-		if s.API, err = readAPI(c.Call, c.Args.OpenAPI, dir); err != nil {
+		if s.API, err = readAPI(c.Call, c.Args.OpenAPI, c.Args.Overlay, dir); err != nil {
 			return project{}, err
 		}
 	}
@@ -60,7 +69,7 @@ func create(c *incur.Context[newArgs]) (project, error) {
 	result := project{Dir: dir, Files: slices.Concat(slices.Collect(maps.Keys(files)), madeByGo), DryRun: c.DryRun}
 	slices.Sort(result.Files)
 	if s.API != nil {
-		result.Excluded = s.API.Broken
+		result.Excluded, result.Warnings = s.API.Broken, s.API.warnings
 	}
 	module := goModule{path: cmp.Or(c.Args.Module, "example.com/"+s.Name), checkout: c.Args.Replace}
 	if err := cmp.Or(checkFree(dir, result.Files), module.check()); err != nil || c.DryRun {
@@ -95,8 +104,10 @@ func checkFree(dir string, names []string) error {
 
 // writeNew creates all of files or, after a failure, removes those that it has created.
 func writeNew(dir string, files map[string][]byte) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
+	for name := range files {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755); err != nil {
+			return err
+		}
 	}
 	var created []string
 	for name, content := range files {
@@ -125,6 +136,7 @@ func showProject(v *output.View, p project) {
 	if len(p.Excluded) > 0 {
 		v.Line("\n%s %s", output.Warn.Paint("Left out, for faults in the document:"), strings.Join(p.Excluded, ", "))
 	}
+	showWarnings(v, p.Warnings)
 	if !p.DryRun {
 		v.Line("\nTry it:\n  %s\n  go run . --help", shellword.Join([]string{"cd", p.Dir}))
 	}

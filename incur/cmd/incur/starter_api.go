@@ -23,33 +23,44 @@ import (
 
 // starterAPI is what a new tool needs to know of its OpenAPI document.
 type starterAPI struct {
-	// files are the index and, where it can be copied, the document.
+	// files are the index, the overlays and, where it can be copied, the document.
 	files map[string][]byte
-	// Source is the document's place, as a word of a go:generate line in the tool's directory.
-	Source  string
-	Secrets []starterSecret
+	// Source and Overlays are places, as words of a go:generate line in the tool's directory.
+	Source   string
+	Overlays []string
+	Secrets  []starterSecret
 	// Broken names the commands that cannot be made.
 	Broken []string
 	// IsLarge is set if a list of all its tools would crowd a model's context.
-	IsLarge bool
+	IsLarge  bool
+	warnings []string
 }
 
 // starterSecret is a credential, with Name as openapi.Options.Credentials has it.
 type starterSecret struct{ Name, Field, Help string }
 
-func readAPI(c *incur.Call, document, dir string) (*starterAPI, error) {
-	source := documentAt(c.Env, document)
-	index, err := openapi.Compile(c.Context(), source)
+func readAPI(c *incur.Call, document string, overlayPaths []string, dir string) (*starterAPI, error) {
+	overlays, err := readOverlays(c.Context(), overlayPaths)
 	if err != nil {
-		return nil, &incur.Error{Code: codeBadDocument, Cause: err}
+		return nil, err
 	}
-	api := &starterAPI{files: map[string][]byte{indexFile: index}, Source: generateWord(source, dir)}
-	if text, ok := standsAlone(c.Context(), source.File, index); ok && strings.HasPrefix(strings.TrimPrefix(api.Source, `"`), "../") {
+	source := documentAt(c.Env, document)
+	source.Naming = openapi.ByResource
+	first, warnings, err := overlays.compile(c.Context(), source, nil)
+	if err != nil {
+		return nil, err
+	}
+	api := &starterAPI{files: map[string][]byte{indexFile: first.Index}, Source: generateWord(source, dir), warnings: warnings}
+	if text, ok := standsAlone(c.Context(), source, overlays, first.Index); ok && !isInside(dir, source.File) {
 		api.Source = "openapi.yaml"
 		if json.Valid(text) {
 			api.Source = "openapi.json"
 		}
 		api.files[api.Source] = text
+	}
+	api.addOverlays(overlays, dir)
+	if sum := overlays.sum(source); sum != nil {
+		api.files[indexFile+sumSuffix] = sum
 	}
 	m, err := api.mountOnTrial(c.Context())
 	if api.Broken = commandsNamedIn(err); len(api.Broken) > 0 {
@@ -66,17 +77,40 @@ func readAPI(c *incur.Call, document, dir string) (*starterAPI, error) {
 }
 
 // standsAlone returns the content of a document that needs no neighbouring file to give index.
-func standsAlone(ctx context.Context, file string, index []byte) (text []byte, ok bool) {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-		return nil, false
+func standsAlone(ctx context.Context, source openapi.Options, overlays overlays, index []byte) (text []byte, ok bool) {
+	text, _ = readIfThere(source.File) // no text gives no index
+	alone, _, err := overlays.compile(ctx, openapi.Options{Document: text, Naming: source.Naming}, nil)
+	return text, err == nil && bytes.Equal(alone.Index, index)
+}
+
+// addOverlays copies in each overlay that is not in the tool's directory already.
+func (a *starterAPI) addOverlays(overlays overlays, dir string) {
+	for _, o := range overlays {
+		file := o.File
+		if !isInside(dir, file) {
+			name := filepath.Base(file)
+			for n := 2; a.hasFile(overlayDir + name); n++ {
+				name = strconv.Itoa(n) + "-" + filepath.Base(file)
+			}
+			a.files[overlayDir+name], file = o.Raw, filepath.Join(dir, overlayDir, name)
+		}
+		a.Overlays = append(a.Overlays, generateWord(openapi.Options{File: file}, dir))
 	}
-	text, _ = os.ReadFile(file) // no text gives no index
-	alone, err := openapi.Compile(ctx, openapi.Options{Document: text})
-	return text, err == nil && bytes.Equal(alone, index)
+}
+
+// hasFile ignores case, as some file systems do.
+func (a *starterAPI) hasFile(name string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(a.files)), func(other string) bool { return strings.EqualFold(name, other) })
+}
+
+func isInside(dir, file string) bool {
+	relative, err := filepath.Rel(dir, file)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 const (
 	indexFile    = "api.index"
+	overlayDir   = "overlays/"
 	trialPrefix  = "TRIAL"
 	manyCommands = 40
 )

@@ -22,7 +22,10 @@ import (
 
 // Overlay is one file's actions.
 type Overlay struct {
-	file    string
+	// File is its name, Raw its content as it was saved, and JSON what that says.
+	File    string
+	Raw     []byte
+	JSON    jsonx.Value
 	actions []action
 }
 
@@ -61,7 +64,7 @@ func Parse(file string, raw []byte) (Overlay, error) {
 	if err := checkHead(given.JSON); err != nil {
 		return Overlay{}, err.in(file, 0)
 	}
-	o := Overlay{file: file}
+	o := Overlay{File: file, Raw: raw, JSON: given.JSON}
 	for item := range given.JSON.Get("actions").Items() {
 		a, err := parseAction(item)
 		if err != nil {
@@ -145,11 +148,11 @@ func Apply(document jsonx.Value, overlays []Overlay) (result jsonx.Value, warnin
 		for i, a := range o.actions {
 			changed, err := a.apply(root)
 			if err != nil {
-				return "", nil, err.in(o.file, i+1)
+				return "", nil, err.in(o.File, i+1)
 			}
 			if ref := a.target.fileOnTheWay(root); ref != "" {
 				missed := fault("", "%s does not reach what is behind the $ref to %s, or in any other file", a.target.name, ref)
-				warnings = append(warnings, missed.in(o.file, i+1).Error())
+				warnings = append(warnings, missed.in(o.File, i+1).Error())
 			}
 			root = changed
 		}
