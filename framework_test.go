@@ -257,3 +257,16 @@ func TestTheCoreLinksNoServer(t *testing.T) {
 		t.Errorf("output imports incur (%v)", err)
 	}
 }
+
+func TestOnlyTheDevelopersToolLinksJSONPath(t *testing.T) {
+	out, err := exec.Command("go", "list", "-f", `{{range .Deps}}{{if eq . "github.com/theory/jsonpath"}}{{$.ImportPath}}{{end}}{{end}}`, "./...").Output()
+	packages := strings.Fields(string(out))
+	if err != nil || len(packages) == 0 {
+		t.Fatalf("no package links it (%v)", err)
+	}
+	for _, name := range packages {
+		if !strings.Contains(name, "/incur/cmd/incur") {
+			t.Errorf("%s links it", name)
+		}
+	}
+}

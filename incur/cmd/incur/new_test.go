@@ -78,23 +78,32 @@ func TestANewClientLogsInAndCallsItsAPI(t *testing.T) {
 	server := echoServer(t)
 	sh, checkout := withGo(t)
 	sh.WriteFile("pets.yaml", petsDocument)
-	made := incurtest.Value[project](t, sh.Agent("new", "pets", "--openapi", "pets.yaml", "--replace", checkout))
-	if !slices.Equal(made.Excluded, []string{"broken get"}) {
+	sh.WriteFile("my fix.yaml", overlayOf("{target: \"$.paths['/completions']\", remove: true}"))
+	made := incurtest.Value[project](t, sh.Agent("new", "pets", "--openapi", "pets.yaml", "--overlay", "my fix.yaml", "--replace", checkout))
+	if len(made.Excluded) != 1 || !strings.HasPrefix(made.Excluded[0], "broken ") {
 		t.Errorf("it left out %q", made.Excluded)
 	}
 	sh.WriteFile("pets.yaml", "the tool has a copy")
-	runIn(t, made.Dir, "go", "generate")
+	sh.WriteFile("my fix.yaml", "the tool has a copy")
 	runIn(t, made.Dir, "go", "vet")
+	runIn(t, made.Dir, "go", "test", "./...")
+
+	sh.WriteFile("pets/overlays/my fix.yaml", overlayOf("{target: $.paths, update: {/toys: {get: {}}}}"))
+	test := exec.CommandContext(t.Context(), "go", "test", "./...")
+	test.Dir = made.Dir
+	said, _ := test.CombinedOutput()
+	e2e.Contains(t, string(said), "FAIL", "run 'go generate'", "GET /toys")
+	e2e.Contains(t, runIn(t, made.Dir, "go", "generate"), `"path":"/toys"`)
 	runIn(t, made.Dir, "go", "test", "./...")
 	runIn(t, made.Dir, "go", "build")
 
 	pets := e2e.At(t, filepath.Join(made.Dir, "pets")).With("INCUR_ENV=server")
-	e2e.Contains(t, pets.Pipe("api", "pets", "list").Stdout, "pets config set base-url")
-	e2e.Contains(t, pets.Pipe("api", "pets", "list", "--base-url", server.URL).Stdout, "No credentials were sent. Run 'pets auth login'")
+	e2e.Contains(t, pets.Pipe("api", "pet", "list").Stdout, "pets config set base-url")
+	e2e.Contains(t, pets.Pipe("api", "pet", "list", "--base-url", server.URL).Stdout, "No credentials were sent. Run 'pets auth login'")
 	e2e.Contains(t, pets.Pipe("config", "set", "base-url", "localhost").Stdout, "VALIDATION_ERROR")
 	pets.Stdin = "open-sesame\n"
 	pets.Pipe("auth", "login", "--base-url", server.URL)
-	e2e.Contains(t, pets.Pipe("api", "pets", "list").Stdout, `"data":{"request":"GET /pets"}`)
+	e2e.Contains(t, pets.Pipe("api", "pet", "list").Stdout, `"data":{"request":"GET /pets"}`)
 }
 
 func TestADocumentOfSeveralFilesStaysWhereItIs(t *testing.T) {
@@ -114,6 +123,21 @@ func TestADocumentOfSeveralFilesStaysWhereItIs(t *testing.T) {
 	}
 }
 
+func TestOverlaysAreCopiedInUnderNamesOfTheirOwn(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	sh.WriteFile("api.yaml", documentOf("/pets"))
+	args := []string{"new", "pets", "--openapi", "api.yaml", "--dry-run"}
+	for _, name := range []string{"a/fix.yaml", "b/Fix.yaml", "pets/here.yaml"} {
+		sh.WriteFile(name, overlayOf("{target: $}"))
+		args = append(args, "--overlay", name)
+	}
+	files := incurtest.Value[project](t, sh.Agent(args...)).Files
+	files = slices.DeleteFunc(files, func(name string) bool { return !strings.HasPrefix(name, "o") })
+	if want := []string{"openapi.yaml", "overlays/2-Fix.yaml", "overlays/fix.yaml"}; !slices.Equal(files, want) {
+		t.Errorf("got %q, want %q", files, want)
+	}
+}
+
 func TestNewWritesNothingAfterARefusal(t *testing.T) {
 	for _, tc := range []struct{ name, args, want string }{
 		{"a file that is there", "tool", "already has README.md"},
@@ -122,6 +146,8 @@ func TestNewWritesNothingAfterARefusal(t *testing.T) {
 		{"no checkout", "fresh --replace tool", "not a checkout"},
 		{"no document", "fresh --openapi tool/README.md", codeBadDocument},
 		{"no operation", "fresh --openapi tool/empty.yaml", codeBadDocument},
+		{"an overlay alone", "fresh --overlay tool/README.md", "needs the document"},
+		{"no overlay", "fresh --openapi tool/empty.yaml --overlay tool/README.md", codeBadOverlay},
 		{"a module that cannot be fetched", "fresh", "give --replace"},
 		{"a bad module path", "fresh --module a:b", "Give --module"},
 		{"a dry run", "fresh --dry-run", `"dryRun":true`},
