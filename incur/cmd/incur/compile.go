@@ -184,9 +184,9 @@ func showCompiled(v *output.View, r compiled) {
 	showWarnings(v, r.Warnings)
 	switch {
 	case r.Written:
-		v.Line("Wrote %s (%s).", r.Index, r.Size)
+		v.Line("Wrote %s (%s).", r.Index, r.Size.Humanize())
 	case r.Changed:
-		v.Line("Would write %s (%s).", r.Index, r.Size)
+		v.Line("Would write %s (%s).", r.Index, r.Size.Humanize())
 	default:
 		v.Line("%s is up to date.", r.Index)
 	}

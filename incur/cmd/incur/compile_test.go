@@ -64,7 +64,7 @@ func TestCompileReportsWhatIsAddedAndGone(t *testing.T) {
 	sh.WriteFile("api.yaml", documentOf("/pets", "/toys"))
 	sh.Agent(compileLine()...)
 	sh.WriteFile("api.yaml", documentOf("/pets", "/vets"))
-	e2e.Contains(t, sh.Agent(compileLine("--dry-run", "--format", "text")...).Stdout, "added  vets list  GET /vets\n", "gone   toys list  GET /toys\n", "Would write")
+	e2e.Contains(t, sh.Agent(compileLine("--dry-run", "--format", "text")...).Stdout, "added  vets list  GET /vets\n", "gone   toys list  GET /toys\n", "Would write", " B).")
 
 	got := incurtest.Value[compiled](t, sh.Agent(compileLine()...))
 	added, gone := openapi.CommandName{Name: "vets list", Method: "GET", Path: "/vets"}, openapi.CommandName{Name: "toys list", Method: "GET", Path: "/toys"}

@@ -18,7 +18,7 @@ openapi: 3.0.0
 security: [{bearer: []}]
 components: {securitySchemes: {bearer: {type: http, scheme: bearer}}}
 paths:
-  /pets: {get: {}}
+  /pets: {get: {operationId: listPets}}
   /pets/{id}: {delete: {parameters: [{name: id, in: path, required: true}]}}
   /completions: {get: {}}
   /broken: {get: {parameters: [$ref: '#/nowhere']}}
@@ -98,12 +98,12 @@ func TestANewClientLogsInAndCallsItsAPI(t *testing.T) {
 	runIn(t, made.Dir, "go", "build")
 
 	pets := e2e.At(t, filepath.Join(made.Dir, "pets")).With("INCUR_ENV=server")
-	e2e.Contains(t, pets.Pipe("api", "pet", "list").Stdout, "pets config set base-url")
-	e2e.Contains(t, pets.Pipe("api", "pet", "list", "--base-url", server.URL).Stdout, "No credentials were sent. Run 'pets auth login'")
+	e2e.Contains(t, pets.Pipe("api", "listPets").Stdout, "pets config set base-url")
+	e2e.Contains(t, pets.Pipe("api", "listPets", "--base-url", server.URL).Stdout, "No credentials were sent. Run 'pets auth login'")
 	e2e.Contains(t, pets.Pipe("config", "set", "base-url", "localhost").Stdout, "VALIDATION_ERROR")
 	pets.Stdin = "open-sesame\n"
 	pets.Pipe("auth", "login", "--base-url", server.URL)
-	e2e.Contains(t, pets.Pipe("api", "pet", "list").Stdout, `"data":{"request":"GET /pets"}`)
+	e2e.Contains(t, pets.Pipe("api", "listPets").Stdout, `"data":{"request":"GET /pets"}`)
 }
 
 func TestADocumentOfSeveralFilesStaysWhereItIs(t *testing.T) {
