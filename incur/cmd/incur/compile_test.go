@@ -76,16 +76,17 @@ func TestCompileReportsWhatIsAddedAndGone(t *testing.T) {
 
 func TestAnotherNamingRenamesOnlyWithoutTheIndex(t *testing.T) {
 	sh := incurtest.New(t, newApp())
-	sh.WriteFile("api.yaml", documentOf("/pets"))
+	sh.WriteFile("api.yaml", "openapi: 3.0.0\npaths: {/pets: {get: {operationId: browse}}}")
 	sh.Agent(compileLine()...)
+	sh.WriteFile("api.yaml", documentOf("/pets"))
 	e2e.Contains(t, sh.Agent(compileLine("--naming", "resource")...).Stdout, `"warnings":`, "to rename all")
-	expectCommand(t, contentOf(sh, "api.index"), "pets", "list")
+	expectCommand(t, contentOf(sh, "api.index"), "pets", "browse")
 
 	sh.WriteFile("api.index", "")
-	if got := incurtest.Value[compiled](t, sh.Agent(compileLine("--naming", "resource")...)); got.Warnings != nil {
-		t.Errorf("got %+v", got)
+	got := incurtest.Value[compiled](t, sh.Agent(compileLine("--naming", "resource")...))
+	if index := contentOf(sh, "api.index"); got.Warnings != nil || strings.Contains(index, "browse") {
+		t.Errorf("got %+v, and the index %q", got, index)
 	}
-	expectCommand(t, contentOf(sh, "api.index"), "pet", "list")
 }
 
 func TestCompileLeavesAloneWhatIsNoIndex(t *testing.T) {
