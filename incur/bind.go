@@ -22,7 +22,9 @@ type binding struct {
 	args    reflect.Value
 	globals []reflect.Value
 	// env knows the kind of machine, if the input names one.
-	env         Env
+	env Env
+	// profile is the one that was read, and nil for a built-in command.
+	profile     *Profile
 	yes, dryRun bool
 	warnings    []string
 }
@@ -47,11 +49,17 @@ func bindAll(c *callState, r *request) (binding, error) {
 		b.warnings = nil
 		return b, s.refusal(c.app, r, problems)
 	}
+	if !r.target.isBuiltin() {
+		b.profile = &s.profile
+	}
 	for i, warning := range b.warnings {
 		b.warnings[i] = c.redactor.Text(warning)
 		if r.warnsOnStderr(c.process) {
 			c.warn(warning)
 		}
+	}
+	if r.outer != nil { // What an author's code uses is nothing that the caller could change.
+		return b, nil
 	}
 	if r.spec.Deprecated != "" {
 		b.deprecate(c, r.info(c.app).Name, r.spec.Deprecated)

@@ -32,6 +32,8 @@ type Call struct {
 	Remote bool
 	// RemoteAddr is such a caller's "IP:port", or that of the proxy in between.
 	RemoteAddr string
+	// Outer is the call that has made this one with [CallCommand], and otherwise nil.
+	Outer *Call
 
 	ctx    context.Context
 	values *keyValue
@@ -55,7 +57,7 @@ func (c *Call) Info() CommandInfo { return c.inv.request.info(c.inv.app) }
 // idempotent, or has said [NothingChanged], and has neither sent an item nor taken from stdin.
 func (c *Call) Repeatable() bool {
 	isHarmless := c.Info().Idempotent || c.inv.runs.changedNothing()
-	return isHarmless && c.inv.delivery.sent.Load() == 0 && !c.inv.stdinUsed.Load()
+	return isHarmless && c.inv.delivery.sent.Load() == 0 && !c.inv.outermost().stdinUsed.Load()
 }
 
 // NothingChanged says that this run of the command has had no effect at all, as when a
@@ -112,7 +114,7 @@ func (r stdinReader) IsTerminal() bool { return term.IsTerminal(r.c.inv.process.
 func (r stdinReader) Read(p []byte) (int, error) {
 	n, err := term.Interruptible(r.c.ctx, r.c.inv.process.Stdin).Read(p)
 	if n > 0 {
-		r.c.inv.stdinUsed.Store(true)
+		r.c.inv.outermost().stdinUsed.Store(true)
 	}
 	return n, err
 }
@@ -125,11 +127,13 @@ func (c *Call) Stderr() io.Writer { return c.inv.stderr }
 // Process returns the process for the calls that this one invokes, as a server
 // does. It carries on the choice of config file and the app's global flags. Its
 // Args spell those out, with paths resolved, for starting another copy of the tool.
+// If this call is a dry run, so is each write that is invoked.
 func (c *Call) Process() Process {
 	app, values := c.inv.app, c.inv.input.values
 	flags := app.passedOn(values, app.sharedFlags(app.root))
 	p := c.inv.process.forServedCall()
 	p.Args, p.Stderr, p.launch = flags.words(values, c.Env.Path), c.inv.stderr, input.Values{}
+	p.isDryRun = c.DryRun
 	for _, f := range flags {
 		raw := values[f]
 		raw.Source = input.FromLaunch

@@ -26,7 +26,7 @@ type callState struct {
 	process  Process
 	env      Env
 	screen   *screen.Screen
-	redactor redactor
+	redactor *redactor
 	// stderr writes to the screen, with secrets redacted.
 	stderr *redact.Writer
 }
@@ -41,7 +41,7 @@ func (a *App) startCall(ctx context.Context, p Process) *callState {
 
 // newCallState returns a state that cannot cancel itself and needs no closing, as a listing wants.
 func (a *App) newCallState(ctx context.Context, p Process) *callState {
-	c := &callState{app: a, ctx: ctx, cancel: func(error) {}, started: time.Now(), process: p.withDefaults()}
+	c := &callState{app: a, ctx: ctx, cancel: func(error) {}, started: time.Now(), process: p.withDefaults(), redactor: new(redactor)}
 	c.env = Env{app: a.name, vars: &c.process.Env, dir: p.Dir, machine: a.machine, redact: c.redactor.Add, exits: &a.exits}
 	c.screen = screen.New(c.process.Stderr, c.env.Get)
 	c.stderr = redact.NewWriter(&c.redactor.Secrets, c.screen)

@@ -161,7 +161,7 @@ func (c completer) runCompleter(own func(*Call, any, string) []string, prefix st
 		return nil
 	}
 	r := c.line.request()
-	r.agent = true
+	r.agent, r.isCompletion = true, true
 	if !r.target.isCommand() { // only global flags can have been typed
 		r.spec.globals, _ = r.target.globalModels()
 	}

@@ -238,6 +238,9 @@ func (c *callState) profileName(target *node, values input.Values) string {
 }
 
 func (c *callState) openProfile(target *node, values input.Values) (Profile, error) {
+	if c.process.profile != nil {
+		return *c.process.profile, nil
+	}
 	if c.app.profiles.open == nil {
 		return Profile{}, nil
 	}

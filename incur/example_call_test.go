@@ -189,3 +189,26 @@ func ExampleCompleters() {
 	fmt.Print(candidates)
 	// Output: eu-west
 }
+
+func ExampleCallCommand() {
+	type createArgs struct {
+		Title string `arg:""`
+	}
+	type issue struct {
+		Number int `json:"number"`
+	}
+	app := incur.New("tool", incur.Options{})
+	app.Group("issue", incur.GroupOptions{}).Add(incur.Command[createArgs, issue]{
+		Name: "create", Run: func(*incur.Context[createArgs]) (issue, error) { return issue{7}, nil },
+	})
+	app.Add(incur.Command[incur.None, string]{Name: "report", Run: func(c *incur.Context[incur.None]) (string, error) {
+		made, err := incur.CallCommand[issue](c.Call, "issue create", createArgs{Title: "It broke"})
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprint("Reported as #", made.Number), nil
+	}})
+
+	call(app, "report")
+	// Output: {"ok":true,"data":"Reported as #7"}
+}

@@ -66,7 +66,7 @@ func fillInput(cmd *exec.Cmd, inv *invocation) {
 	if cmd.Stdin == nil {
 		cmd.Stdin = p.Stdin
 		if mayHoldData(p.Stdin) {
-			inv.stdinUsed.Store(true)
+			inv.outermost().stdinUsed.Store(true)
 		}
 	}
 }

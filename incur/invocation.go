@@ -24,29 +24,44 @@ type invocation struct {
 	input binding
 
 	delivery    delivery
-	asker       asker
+	asker       *asker // which inner calls share
 	progress    progressList
 	suggestions suggestionList
 	runs        runCount
 	stdinUsed   atomic.Bool
-	keys        keyLog
-	made        sync.Map // the values of Once
+	// isConfirmed is set once a destructive command may run, and hasWritten once an inner call has changed something.
+	isConfirmed, hasWritten atomic.Bool
+	keys                    keyLog
+	made                    sync.Map // the values of Once
 }
 
 func newInvocation(c *callState, r *request) *invocation {
 	inv := &invocation{
 		callState: c, request: r, input: binding{values: r.values, env: c.env},
 		delivery: delivery{callState: c, request: r},
-		asker:    asker{callState: c, agent: r.agent, relay: r.ask},
+		asker:    &asker{callState: c, agent: r.agent, relay: r.ask},
 	}
 	if r.spec.streams {
 		inv.delivery.stream = r.output.shaper(r.spec).Stream(r.receiver.onItem)
 	}
 	inv.call = &Call{
 		Agent: r.agent, Env: c.env, Command: r.info(c.app).Name, Transport: r.transport, Remote: r.remote, RemoteAddr: r.remoteAddr,
-		ctx: c.ctx, inv: inv,
+		Outer: r.outer, ctx: c.ctx, inv: inv,
+	}
+	inv.progress.count = new(atomic.Int64)
+	if outer := r.outer; outer != nil {
+		inv.call.Agent, inv.call.values = outer.Agent, outer.values
+		inv.asker, inv.progress.count = outer.inv.asker, outer.inv.progress.count
 	}
 	return inv
+}
+
+// outermost returns the invocation that the caller has started.
+func (inv *invocation) outermost() *invocation {
+	if inv.request.outer == nil {
+		return inv
+	}
+	return inv.request.outer.inv.outermost()
 }
 
 // run executes the request and passes the response to respond. A callback is used
@@ -66,8 +81,10 @@ func (inv *invocation) run(respond func(response)) {
 func (inv *invocation) conclude(result any, err error) response {
 	inv.progress.endAfter(0, err)
 	inv.delivery.close()
-	inv.stderr.Flush()
-	inv.screen.Close()
+	if inv.request.outer == nil {
+		inv.stderr.Flush()
+		inv.screen.Close()
+	}
 	meta, extent := inv.suggestions.meta()
 	meta.Warnings = slices.Concat(inv.input.warnings, meta.Warnings)
 	builder := responseBuilder{callState: inv.callState, request: inv.request, bound: inv.input.values, extent: extent}
@@ -144,6 +161,7 @@ func (inv *invocation) runCommand(c *Call) (any, error) {
 		if err := confirm(c); err != nil {
 			return nil, err
 		}
+		inv.isConfirmed.Store(true)
 	}
 	args := input.Clone(inv.input.args).Interface() // each attempt gets the input as it was bound
 	inv.runs.begun.Add(1)

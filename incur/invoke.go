@@ -123,8 +123,14 @@ func (r Request) request(c *callState, testTap tap.Tap) *request {
 		req.target = command
 		req.spec, err = c.specToCall(command)
 	}
+	if err == nil && req.spec.streams && r.OnItem == nil {
+		err = &Error{Code: CodeInternal, Message: req.info(c.app).Name + " is a stream, and the request has no OnItem for its items"}
+	}
 	if err == nil {
-		err = r.readInput(c.app, req)
+		err = r.readInput(c.app, req, servedFields(c.app, req.spec, r.Process))
+	}
+	if r.Process.isDryRun {
+		req.makeWriteDry(c.app)
 	}
 	req.refusal = err
 	return req
@@ -141,15 +147,11 @@ func (r Request) outputOptions() outputOptions {
 	return o
 }
 
-// readInput adds r's input to req. Its error refuses a request that cannot be read or answered.
-func (r Request) readInput(a *App, req *request) (err error) {
-	if req.spec.streams && r.OnItem == nil {
-		return &Error{Code: CodeInternal, Message: req.info(a).Name + " is a stream, and the request has no OnItem for its items"}
-	}
+// readInput adds r's input to req. Its error refuses a request that cannot be read.
+func (r Request) readInput(a *App, req *request, fields callerFields) (err error) {
 	if r.TokenLimit < 0 || r.TokenOffset < 0 {
 		req.problems = append(req.problems, input.Problem{Path: "tokenLimit", Message: "the token limit and offset cannot be negative", Expected: "at least 0"})
 	}
-	fields := servedFields(a, req.spec, r.Process)
 	var object jsonx.Value
 	if len(bytes.TrimSpace(r.Input)) > 0 {
 		if object, err = jsonx.Parse(r.Input); err != nil {

@@ -100,5 +100,8 @@ func Warn(c *Call, text string) {
 }
 
 func (r *request) warnsOnStderr(p Process) bool {
+	if r.outer != nil { // The outer call passes them on.
+		return false
+	}
 	return !r.output.carriesMeta(r.spec) || term.IsTerminal(p.Stderr)
 }

@@ -39,6 +39,10 @@ type Process struct {
 	host *host.Host
 	// launch holds the flags that the command line of a server passes on to its calls.
 	launch input.Values
+	// profile, if set, is used in place of the stored one.
+	profile *Profile
+	// isDryRun is set for the Process of a call that must change nothing.
+	isDryRun bool
 }
 
 // CurrentProcess returns the real process's arguments, variables, directory and streams.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/incurgo/incur-go/internal/term/screen"
 )
@@ -87,7 +88,8 @@ func (p *Progress) update(change func()) {
 type progressList struct {
 	mu      sync.Mutex
 	running []runningProgress
-	count   int
+	// count is shared with inner calls, so that no two progresses have one ID.
+	count *atomic.Int64
 }
 
 type runningProgress struct {
@@ -99,9 +101,9 @@ type runningProgress struct {
 func (l *progressList) add(p *Progress) int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.count++
-	l.running = append(l.running, runningProgress{p, l.count})
-	return l.count
+	id := int(l.count.Add(1))
+	l.running = append(l.running, runningProgress{p, id})
+	return id
 }
 
 func (l *progressList) remove(p *Progress) {
@@ -111,11 +113,7 @@ func (l *progressList) remove(p *Progress) {
 }
 
 // started returns how many have been started.
-func (l *progressList) started() int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.count
-}
+func (l *progressList) started() int { return int(l.count.Load()) }
 
 // endAfter ends all but the first skip that were started.
 func (l *progressList) endAfter(skip int, err error) {

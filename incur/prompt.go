@@ -66,11 +66,13 @@ type asker struct {
 	// ended is the time spent at prompts that have ended, and openSince the start of one that has not.
 	ended     time.Duration
 	openSince time.Time
-	// confirmation is the answer to the question that precedes a destructive command, or "" before it is asked.
-	confirmation string
+	// confirmations holds the answer to each question that has preceded a destructive command.
+	confirmations sync.Map
 }
 
-func (a *asker) ask(c *Call, q prompt.Question) (string, error) { return a.put(c, q, c.Repeatable()) }
+func (a *asker) ask(c *Call, q prompt.Question) (string, error) {
+	return a.put(c, q, c.Outer == nil && c.Repeatable())
+}
 
 func (a *asker) put(c *Call, q prompt.Question, repeatable bool) (string, error) {
 	q.Text = a.redactor.Text(q.Text)
@@ -117,17 +119,13 @@ func yesOrNo(question string) prompt.Question {
 
 // confirmOnce asks question, unless an earlier attempt of the call has had its answer.
 func (a *asker) confirmOnce(c *Call, question string) (yes bool, err error) {
-	a.mu.Lock()
-	answer := a.confirmation
-	a.mu.Unlock()
-	if answer == "" {
-		const repeatable = true // nothing has run yet
-		if answer, err = a.put(c, yesOrNo(question), repeatable); err != nil {
+	answer, wasAsked := a.confirmations.Load(question)
+	if !wasAsked {
+		nothingHasRun := c.Outer == nil
+		if answer, err = a.put(c, yesOrNo(question), nothingHasRun); err != nil {
 			return false, err
 		}
-		a.mu.Lock()
-		a.confirmation = answer
-		a.mu.Unlock()
+		a.confirmations.Store(question, answer)
 	}
 	return answer == prompt.Yes, nil
 }
@@ -188,7 +186,11 @@ func confirm(c *Call) error {
 		}
 	}
 
+	inv = inv.outermost() // That is the call which the caller can make again.
 	suggestWith := func(description string, flag *input.Field) {
+		if inv.request.repeat == nil {
+			return
+		}
 		inv.suggestions.add(inv.callState, description, inv.repeat(argv.Replacement{Flag: flag, Words: []string{flag.Label()}}))
 	}
 	suggestWith("Confirm and run", inv.app.flags().yes)

@@ -17,6 +17,10 @@ type request struct {
 	served     bool
 	header     map[string][]string
 	remoteAddr string
+	// outer is the call that makes this one, or nil.
+	outer *Call
+	// isCompletion is set at Tab, when the command does not run.
+	isCompletion bool
 	// ask and mustAsk are those of a Request.
 	ask     func(Question) (string, bool)
 	mustAsk bool
@@ -55,6 +59,25 @@ func (r *request) info(a *App) CommandInfo {
 	}
 	return a.info(r.target)
 }
+
+// outermost returns the request that came from the caller.
+func (r *request) outermost() *request {
+	if r.outer == nil {
+		return r
+	}
+	return r.outer.inv.request.outermost()
+}
+
+// depth counts the calls around r.
+func (r *request) depth() int {
+	if r.outer == nil {
+		return 0
+	}
+	return r.outer.inv.request.depth() + 1
+}
+
+// onlyReads reports whether r's caller expects that nothing changes.
+func (r *request) onlyReads() bool { return r.spec.effect == ReadOnly || r.isCompletion }
 
 // ownsStdout reports whether only the result may be written there.
 func (r *request) ownsStdout() bool { return r.agent || r.spec.raw }

@@ -132,14 +132,19 @@ func (c *callState) servable(n *node) bool {
 
 // servableCommand follows path through the commands that a transport may reach.
 func (t *treeReader) servableCommand(path []string) (*node, error) {
-	n, err := t.resolve(path, t.servable)
+	return t.commandAt(path, t.servable)
+}
+
+// commandAt follows path to a command, through the nodes that want accepts.
+func (t *treeReader) commandAt(path []string, want nodeFilter) (*node, error) {
+	n, err := t.resolve(path, want)
 	if err != nil {
 		return nil, err
 	}
-	if command, found := n.command(); found && (command == n || t.servable(command)) {
+	if command, found := n.command(); found && (command == n || want(command)) {
 		return command, nil
 	}
-	return nil, t.needsCommand(n, t.servable)
+	return nil, t.needsCommand(n, want)
 }
 
 // route is where a command line's words lead.

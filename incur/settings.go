@@ -205,7 +205,7 @@ func (s *Setting) fill(c *callState, r request, base stored) error {
 func (s Settings) Bind(profile Profile) (*Call, error) {
 	outer := s.call.inv
 	p := outer.process
-	p.Env = slices.Clone(p.Env)
+	p.Env, p.profile = slices.Clone(p.Env), &profile
 	for _, setting := range s.Globals() {
 		for _, variable := range setting.Names {
 			if setting.Secret && profile.Secrets[setting.Key] != nil {

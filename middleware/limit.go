@@ -23,13 +23,17 @@ const (
 // a user or [CallerIP], has an allowance of its own; with nil, all share one.
 //
 // It counts in memory, so it limits a server's calls, not separate runs of a tool.
-// It panics unless calls and period are positive.
+// An inner call is part of its outer one. It panics unless calls and period are positive.
 func RateLimit(calls int, period time.Duration, caller func(c *incur.Call) string) incur.Middleware {
 	if calls <= 0 || period <= 0 {
 		panic("middleware: RateLimit needs a positive number of calls and a positive period")
 	}
 	all := allowances{burst: calls, refill: rate.Limit(float64(calls) / period.Seconds()), byCaller: map[string]*rate.Limiter{}}
+	var passed incur.Key[bool]
 	return func(c *incur.Call, next incur.Next) (any, error) {
+		if passed.Get(c) {
+			return next(c)
+		}
 		who := ""
 		if caller != nil {
 			who = caller(c)
@@ -40,7 +44,7 @@ func RateLimit(calls int, period time.Duration, caller func(c *incur.Call) strin
 				RetryAfter: wait, HTTPStatus: 429,
 			}
 		}
-		return next(c)
+		return next(passed.With(c, true))
 	}
 }
 
@@ -83,13 +87,18 @@ func (a *allowances) take(who string) time.Duration {
 }
 
 // MaxConcurrent lets at most limit calls run at once. A further one waits for up to patience,
-// and is then refused with BUSY and status 503. It panics unless limit is positive.
+// and is then refused with BUSY and status 503. An inner call is part of its outer one.
+// It panics unless limit is positive.
 func MaxConcurrent(limit int, patience time.Duration) incur.Middleware {
 	if limit <= 0 {
 		panic("middleware: MaxConcurrent needs a positive limit")
 	}
 	running := make(chan struct{}, limit)
+	var passed incur.Key[bool]
 	return func(c *incur.Call, next incur.Next) (any, error) {
+		if passed.Get(c) {
+			return next(c)
+		}
 		select {
 		case running <- struct{}{}: // tried alone first, since a patience of 0 is over at once
 		default:
@@ -105,6 +114,6 @@ func MaxConcurrent(limit int, patience time.Duration) incur.Middleware {
 			}
 		}
 		defer func() { <-running }()
-		return next(c)
+		return next(passed.With(c, true))
 	}
 }

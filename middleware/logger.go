@@ -43,7 +43,7 @@ type SlogOptions struct {
 
 // Slog writes one record for each call, whoever made it, with the attributes
 // command, transport, agent, duration and code. The code of a success is "OK";
-// a failure is logged at the error level, with its message as error.
+// a failure is logged at the error level, with its message as error. An inner call also has outer.
 func Slog(opts SlogOptions) incur.Middleware {
 	return func(c *incur.Call, next incur.Next) (any, error) {
 		start := time.Now()
@@ -56,6 +56,9 @@ func Slog(opts SlogOptions) incur.Middleware {
 			level, attrs = slog.LevelError, append(attrs, slog.String("code", e.Code), slog.String("error", e.Message))
 		} else {
 			attrs = append(attrs, slog.String("code", "OK"))
+		}
+		if c.Outer != nil {
+			attrs = append(attrs, slog.String("outer", c.Outer.Command))
 		}
 		if opts.Args {
 			attrs = append(attrs, argsAttr(c.Args))
