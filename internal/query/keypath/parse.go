@@ -125,6 +125,8 @@ func (p *parser) path() (Path, error) {
 		var step Step
 		var err error
 		switch {
+		case !p.inFilter && len(path) > 0 && p.accept("[]"): // A path goes into every item anyway.
+			continue
 		case p.isAt("["):
 			step.slice, err = p.slice()
 		case len(path) == 0 || p.accept("."):

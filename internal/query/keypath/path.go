@@ -9,7 +9,7 @@
 // A key applies to each item of a list. A slice is half-open, and a negative
 // bound counts from the end. The path "." is the value itself.
 //
-// A filter may use all of this. A path into a row has no slices, and must quote
+// A filter may use all of this. A path into a row has no slice but "[]", and must quote
 // a key that contains one of = ! < > ~, because a condition's operator may follow it.
 package keypath
 
@@ -53,6 +53,11 @@ func (p Path) Child(keys ...string) Path {
 		p = append(p, Step{Key: key})
 	}
 	return p
+}
+
+// HasPrefix reports whether p is start, or leads on from it.
+func (p Path) HasPrefix(start Path) bool {
+	return len(p) >= len(start) && slices.Equal(p[:len(start)], start)
 }
 
 // Last returns the key that p ends in. p must not be empty.

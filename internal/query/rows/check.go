@@ -41,7 +41,7 @@ func (c *Condition) newTest(row jsonx.Value) test {
 		return slices.Contains(jsonschema.Types(form), "string")
 	})
 	return test{
-		Condition: c, holdsNumbers: isNumberFormat(schema.Get("format").Text()),
+		Condition: c, parts: partsOf(c.value), holdsNumbers: isNumberFormat(schema.Get("format").Text()),
 		isSound: c.wantsNothing() || c.isEquality() && (c.literal.Kind() == jsonx.Array || mayBeText && !c.mayBeMistyped()),
 	}
 }

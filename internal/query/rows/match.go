@@ -3,7 +3,9 @@ package rows
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
@@ -20,6 +22,13 @@ type test struct {
 	misfit jsonx.Value
 	// leftOut is the first value that had no place in the order.
 	leftOut jsonx.Value
+	// parts holds the words of the condition's value, for = and !=.
+	parts []string
+	// nearMiss is the first string that a caller may have meant by the value. It counts unless hasEqual is set.
+	nearMiss jsonx.Value
+	hasEqual bool
+	// isInDay is set once a time has come that is later on the day that the value names.
+	isInDay bool
 }
 
 // holds is true of a list if it is true of any item, except that != needs it of all.
@@ -32,7 +41,7 @@ func (t *test) matches(v jsonx.Value) bool {
 	case v.Kind() == jsonx.Null:
 		return t.wantsNothing()
 	case t.isEquality() && v == t.literal:
-		t.isSound = true
+		t.isSound, t.hasEqual = true, true
 		return true
 	case v.Kind() == jsonx.Array:
 		for item := range v.Items() {
@@ -48,6 +57,7 @@ func (t *test) matches(v jsonx.Value) bool {
 		isMatch, isSound = strings.Contains(strings.ToLower(v.Text()), t.value), true
 	case t.isEquality():
 		isMatch, isSound = t.equals(v)
+		t.hasEqual = t.hasEqual || isMatch
 	case v == `""` && t.want.class != text && !t.isQuoted: // Some services write it for null.
 		return false
 	default:
@@ -67,15 +77,58 @@ func (t *test) equals(v jsonx.Value) (isMatch, isSound bool) {
 		isSound = got.class == t.want.class && !t.isQuoted
 		return isSound && got.compare(&t.want) == 0, isSound
 	}
+	t.noteDay(&got)
+	if !t.hasEqual && t.nearMiss == "" && t.isNear(&got) {
+		t.nearMiss = v
+	}
 	if got.class == t.want.class && (got.class != number || t.holdsNumbers) {
 		return got.compare(&t.want) == 0, true
 	}
 	return got.text == t.value, true
 }
 
+// isNear reports a string that is the value in another case or spelling, or one part of a value such as a|b.
+func (t *test) isNear(got *operand) bool {
+	isSameNumber := got.class == number && t.want.class == number && got.compare(&t.want) == 0
+	return isSameNumber || slices.ContainsFunc(t.parts, func(part string) bool { return strings.EqualFold(part, got.text) })
+}
+
+// partsOf returns value, and what stands between the marks by which other languages quote or combine values.
+func partsOf(value string) []string {
+	parts := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("'|,&*", r) })
+	for i := range parts {
+		parts[i] = strings.TrimSpace(parts[i])
+	}
+	return append(parts, value)
+}
+
+// noteDay notes a time for which the result depends on whether a date means its midnight or its whole day.
+func (t *test) noteDay(got *operand) {
+	const day = 24 * 60 * 60
+	isDate := t.want.class == instant && len(t.value) == len(time.DateOnly)
+	if isDate && got.class == instant && t.operator != "<" && t.operator != ">=" {
+		t.isInDay = t.isInDay || got.compare(&t.want) > 0 && got.rough < t.want.rough+day
+	}
+}
+
+// notices tells of rows that the caller may have expected the test to treat otherwise.
+func (t *test) notices() (sentences []string) {
+	if t.leftOut != "" {
+		sentences = append(sentences, fmt.Sprintf("Where %s is not %s, such as %s, it does not match.", t.Path, t.want.class, excerpt.Of(string(t.leftOut))))
+	}
+	if t.nearMiss != "" && !t.hasEqual {
+		sentences = append(sentences, fmt.Sprintf("%s takes one exact value, so %s is not %q.", t.operator, excerpt.Of(string(t.nearMiss)), excerpt.Of(t.value)))
+	}
+	if t.isInDay {
+		sentences = append(sentences, fmt.Sprintf("%s means that day's first moment in UTC, and some rows are later that day; for whole days use >= and <.", t.value))
+	}
+	return sentences
+}
+
 // isInOrder compares values of one class. A string of another class is compared as text only if the value is text.
 func (t *test) isInOrder(v jsonx.Value) (isMatch, isSound bool) {
 	got, order := operandOf(v), 0
+	t.noteDay(&got)
 	isText := t.want.class == text || t.want.class == boolean
 	switch {
 	case got.class == t.want.class:

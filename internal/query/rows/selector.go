@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // Selector applies a query to the rows of one result or stream. Where there is
@@ -55,9 +54,7 @@ func (s *Selector) Faults() (where, order error) {
 func (s *Selector) Notice() string {
 	var sentences []string
 	for _, t := range s.tests {
-		if t.leftOut != "" {
-			sentences = append(sentences, fmt.Sprintf("Where %s is not %s, such as %s, it does not match.", t.Path, t.want.class, excerpt.Of(string(t.leftOut))))
-		}
+		sentences = append(sentences, t.notices()...)
 	}
 	return strings.TrimSpace(strings.Join(append(sentences, s.sortNotice), " "))
 }

@@ -42,6 +42,11 @@ type Shaped struct {
 func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
 	v := &s.View
 	target, notice, found := s.target(plain)
+	if named, isNamed := s.namedList(plain, target); isNamed {
+		inner := *s
+		inner.View = v.within(named.Path)
+		s, v, target, notice, found = &inner, &inner.View, named, "", true
+	}
 	if !found {
 		return Shaped{Data: shown, Schema: s.Schema, Notice: "The result has no list to choose rows from, so it is whole."}, nil
 	}

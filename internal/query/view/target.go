@@ -82,3 +82,48 @@ func (v *View) reachesIntoRows(data, schema jsonx.Value) bool {
 	}
 	return false
 }
+
+// namedList finds the list that a path such as items.name leads into, if the view fits that list and not located.
+func (s *Shaper) namedList(data jsonx.Value, located keypath.Target) (_ keypath.Target, found bool) {
+	paths := s.View.allPaths()
+	hasSteps := slices.ContainsFunc(paths, func(p keypath.Path) bool { return len(p) > 1 })
+	if !hasSteps || data.Kind() != jsonx.Object || !s.View.Query.IsSet() || fits(data, located, paths) {
+		return located, false
+	}
+	for _, path := range paths {
+		end := 1
+		for end < len(path) && path[:end].In(data).Kind() != jsonx.Array {
+			end++
+		}
+		if end >= len(path) {
+			continue
+		}
+		schema, _ := path[:end].Check(s.Schema) // A path that is refused leads to no schema.
+		list := keypath.Target{Path: path[:end], IsList: true, Row: jsonschema.NotNull(schema).Get("items")}
+		if inner := s.View.within(list.Path); fits(data, list, inner.allPaths()) {
+			return list, true
+		}
+	}
+	return located, false
+}
+
+// within returns v with each path that leads into list made a path into its rows.
+func (v *View) within(list keypath.Path) View {
+	inner := *v
+	inner.Fields, inner.Where, inner.Sort = slices.Clone(v.Fields), slices.Clone(v.Where), slices.Clone(v.Sort)
+	shorten := func(path *keypath.Path) {
+		if path.HasPrefix(list) && len(*path) > len(list) {
+			*path = (*path)[len(list):]
+		}
+	}
+	for i := range inner.Fields {
+		shorten(&inner.Fields[i])
+	}
+	for i := range inner.Where {
+		shorten(&inner.Where[i].Path)
+	}
+	for i := range inner.Sort {
+		shorten(&inner.Sort[i].Path)
+	}
+	return inner
+}

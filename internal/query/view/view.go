@@ -124,6 +124,11 @@ func (v *View) Check(c Command) []Fault {
 	if len(targets) == 0 {
 		return []Fault{{Part: v.narrowingPart(), Message: "the result has no list"}}
 	}
+	for _, t := range targets {
+		if inner := v.within(t.Path); v.Query.IsSet() && len(inner.checkRows(t)) == 0 {
+			return nil
+		}
+	}
 	meant := slices.MinFunc(targets, func(a, b keypath.Target) int {
 		return cmp.Or(len(v.checkRows(a))-len(v.checkRows(b)), v.listedKeys(b.Row)-v.listedKeys(a.Row))
 	})

@@ -48,6 +48,9 @@ func TestAViewShapesTheRowsThatItNames(t *testing.T) {
 		{"where:b=1", `{"x":[{"a":1},{"a":2}],"y":[{"b":2}]}`, `{"x":[{"a":1},{"a":2}],"y":[]}`},
 		{"limit:0", `{"n":3}`, `{"n":3}`},
 		{"where:b=1 fields:c", `{"x":[{"a":1},{"a":2}],"y":[{"b":2}]}`, `{"x":[{"a":1},{"a":2}],"y":[]}`},
+		{"sort:o.all[].size fields:o.all.name", `{"o":{"all":` + files + `}}`, `{"o":{"all":[{"name":"b"},{"name":"c"},{"name":"a"}]}}`},
+		{"where:data.a=1", `{"data":[{"a":1,"data":{"a":2}},{"data":{"a":1}}]}`, `{"data":[{"data":{"a":1}}]}`},
+		{"where:a=1 fields:y.b", `{"x":[{"a":1},{"a":2}],"y":[{"b":2}]}`, `{"x":[{}],"y":[{"b":2}]}`},
 		{"sort:.", `[[10],[9,1],[],[9]]`, `[[],[9],[9,1],[10]]`},
 	} {
 		s := Shaper{View: viewOf(t, c.view)}
@@ -83,7 +86,8 @@ func TestAConditionOnAnObjectsOwnFieldTestsTheObject(t *testing.T) {
 		{"where:n>5", `{"n":3}`, "null", 0, "Nothing matches. " + tested},
 		{"where:.>2", `3`, "3", 1, tested},
 		{"where:count=1", wrapper, `{"count":1,"id_list":[],"items":[]}`, 0, ""},
-		{"where:items.a=1", `{"items":[{"a":1},{"a":2}]}`, `{"items":[]}`, 0, "No row has the field items.a."},
+		{"where:items.a=1", `{"items":[{"a":1},{"a":2}]}`, `{"items":[{"a":1}]}`, 1, ""},
+		{"where:items.b=1", `{"items":[{"a":1},{"a":2}]}`, `{"items":[]}`, 0, "No row has the field items.b."},
 	} {
 		got, err := (&Shaper{View: viewOf(t, c.view)}).Result(c.data, c.data)
 		if err != nil || got.Data != c.want || *got.Matched != c.total || got.Notice != c.notice {
@@ -132,7 +136,7 @@ func TestCheckRefusesWhatACommandCannotGive(t *testing.T) {
 		{"fields:naem", Command{}, "[]"},
 		{"fields:naem", list, "did you mean name?"},
 		{"where:size>1", Command{Schema: fileSchema, ReadOnly: true}, "[]"},
-		{"where:items.size>1", wrapper, `a row has no field "items"`},
+		{"where:items.size>1 sort:name", wrapper, "[]"},
 		{"fields:data.keys", wrapper, "ask for all of data, or on a command line read it with --filter-output data.keys."},
 		{"sort:owner", wrapper, "leave out --sort, or on a command line read it with --filter-output items.owner."},
 		{"fields:owner", closed, "its fields are name, size }"},
@@ -157,5 +161,31 @@ func TestASortedStreamHoldsFewItems(t *testing.T) {
 	}
 	if rest, err := s.Rest(); err != nil || len(rest) != 2 || rest[0].Shown != "9999" || rest[1].Shown != "9998" {
 		t.Errorf("got %v", rest)
+	}
+}
+
+func TestANearMissIsNamed(t *testing.T) {
+	const states, times = `[{"v":"open"},{"v":"closed"},{"v":"9.50"}]`, `[{"v":"2026-01-31T09:30:00Z"}]`
+	const laterThatDay = "2026-01-31 means that day's first moment in UTC, and some rows are later that day; for whole days use >= and <."
+	for _, c := range []struct {
+		where  string
+		data   jsonx.Value
+		notice string
+	}{
+		{"v=Open", states, `= takes one exact value, so "open" is not "Open".`},
+		{"v!='open'", states, `!= takes one exact value, so "open" is not "'open'".`},
+		{"v=new|closed", states, `= takes one exact value, so "closed" is not "new|closed".`},
+		{"v=9.5", states, `= takes one exact value, so "9.50" is not "9.5".`},
+		{"v=reopened", states, ""},
+		{"v=a", `[{"v":"A"},{"v":"a"}]`, ""},
+		{"v=2026-01-31", times, laterThatDay},
+		{"v<=2026-01-31", times, laterThatDay},
+		{"v>=2026-01-31", times, ""},
+		{"v<=2026-01-30", times, ""},
+	} {
+		got, err := (&Shaper{View: viewOf(t, "where:"+c.where)}).Result(c.data, c.data)
+		if err != nil || got.Notice != c.notice {
+			t.Errorf("%s: got %q, %v", c.where, got.Notice, err)
+		}
 	}
 }
