@@ -110,7 +110,7 @@ func (r *request) list() (jsonx.Value, error) {
 			return "", withRows(err, list.Data())
 		}
 	}
-	if r.offersAll || list.HasRows() && (r.effect() == incur.ReadOnly || r.plan.HasParams()) {
+	if r.offersAll || list.HasRows() && (r.effect() == incur.ReadOnly || r.plan.HasParams() || list.SaysMore()) {
 		r.sayExtent(first, list, false)
 	}
 	return cmp.Or(list.Data(), "{}"), nil

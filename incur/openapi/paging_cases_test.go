@@ -126,6 +126,30 @@ func TestAllGivesEveryRow(t *testing.T) {
 				"cursor=a": `{"orders":` + rows(3, 4, 5) + `,"included":` + rows(14, 15, 16, 17) + `}`,
 			},
 		},
+		"a map beside the rows": {
+			params: "cursor", want: `{"items":` + allRows + `,"users":{"a":{"n":1},"b":{"n":2}},"meta":{}}`,
+			answers: script{
+				"":         `{"items":` + rows(1, 2) + `,"users":{"a":{"n":1}},"meta":{"next_cursor":"a"}}`,
+				"cursor=a": `{"items":` + rows(3, 4) + `,"users":{"b":{"n":2}},"meta":{"next_cursor":"b"}}`,
+				"cursor=b": `{"items":` + rows(5) + `,"users":[],"meta":{}}`,
+			},
+		},
+		"a total that counts the page": {
+			params: "offset#", want: `{"items":` + allRows + `,"total":1}`,
+			answers: script{
+				"":         `{"items":` + rows(1, 2) + `,"total":2}`,
+				"offset=2": `{"items":` + rows(3, 4) + `,"total":2}`,
+				"offset=4": `{"items":` + rows(5) + `,"total":1}`,
+				"offset=5": `{"items":[],"total":0}`,
+			},
+		},
+		"a cursor five objects deep": {
+			params: "after", want: `{"data":{"repo":{"issues":{"nodes":` + allRows + `,"pageInfo":{"hasNextPage":false}}}}}`,
+			answers: script{
+				"":        `{"data":{"repo":{"issues":{"nodes":` + rows(1, 2) + `,"pageInfo":{"endCursor":"a","hasNextPage":true}}}}}`,
+				"after=a": `{"data":{"repo":{"issues":{"nodes":` + rows(3, 4, 5) + `,"pageInfo":{"hasNextPage":false}}}}}`,
+			},
+		},
 		"a list on the first page alone": {
 			params: "page#", want: `{"commits":` + allRows + `,"files":` + rows(11, 12, 13) + `}`,
 			answers: script{
@@ -358,5 +382,30 @@ func TestAPlanThatDoesNotFitIsAFaultOfTheTool(t *testing.T) {
 		if err := appOf(opts).Check(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestAListThatMayBeCutSaysSo(t *testing.T) {
+	for _, tc := range []struct{ params, flags, answer, notice string }{
+		{"limit#", "", rows(1, 2), "The operation takes limit, so this may be only a part of the list."},
+		{"pageIndex#", "", rows(1, 2), "The operation takes pageIndex, so this may be only a part of the list."},
+		{"since_id#", "", rows(1, 2), "The operation takes since_id, so this may be only a part of the list."},
+		{"", "", `{"sha":"a","tree":` + rows(1, 2) + `,"truncated":true}`, "The service says in truncated that its answer is not complete."},
+		{"q", "", `{"total_count":2,"incomplete_results":true,"items":` + rows(1, 2) + `}`, "The service says in incomplete_results that its answer is not complete."},
+		{"limit#", "--limit 3", rows(1, 2), ""},
+		{"limit#", "", "X-Total-Count: 2\n" + rows(1, 2), ""},
+		{"limit#", "", `{"name":"a","parts":` + rows(1, 2) + `}`, ""},
+		{"homepage", "", `{"items":` + rows(1, 2) + `,"truncated":false}`, ""},
+	} {
+		sh, _ := mounted(t, anyListing(tc.params), script{"": tc.answer, "limit=3": tc.answer}.ServeHTTP)
+		got := extentOf(t, call(sh, "op --where id=5 "+tc.flags))
+		equal(t, fmt.Sprint(tc.answer, got.more, got.notice), fmt.Sprint(tc.answer, tc.notice != "", tc.notice))
+	}
+}
+
+func TestAPostThatSaysThereIsMoreIsBelieved(t *testing.T) {
+	for answer, want := range map[string]bool{`{"results":[1],"has_more":true}`: true, `{"lines":[1],"next":"/pay"}`: false} {
+		sh, _ := mounted(t, operation("post", "/search"), script{"": answer}.ServeHTTP)
+		equal(t, extentOf(t, call(sh, "op")).more, want)
 	}
 }

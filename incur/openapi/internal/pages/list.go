@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -40,12 +41,15 @@ type List struct {
 	// declared is what the schema says of an answer. first and last are pages that were added.
 	declared, first, last *page
 	piles                 piles
+	frame                 frame
 	asked                 map[string]bool
 	// found holds where each role was first seen in an answer.
 	found map[role]place
 	// way is how Next was found.
 	way      way
 	isPaused bool
+	// admission is the member by which a page has said that rows are left out.
+	admission string
 
 	pages, idle, bytes int
 	// length counts the rows of the last page, and longest those of the longest.
@@ -164,7 +168,9 @@ func (l *List) keep(pg *page) {
 	}
 	if l.pages == 1 || pg.Body.Kind() != jsonx.Null && (l.length > 0 || l.way == byService) {
 		l.last = pg
+		l.frame.add(pg)
 	}
+	l.admission = cmp.Or(l.admission, pg.admission())
 	// The largest count stands. One that falls means that rows have moved to pages which were already read.
 	l.total = max(l.total, l.countIn(pg))
 }
@@ -260,20 +266,22 @@ func (l *List) Total() *int {
 	return new(l.total)
 }
 
-// Data returns the pages as one answer. It has each list whole, and its other
-// members are those of the last page, or else of the first.
+// SaysMore reports whether the last page has a flag that says that the list goes on.
+func (l *List) SaysMore() bool {
+	more, _ := l.last.says()
+	return more
+}
+
+// Data returns the pages as one answer. It has each list whole, inside the frame of all pages.
 func (l *List) Data() jsonx.Value {
-	data := l.last.Body
 	if l.pages == 1 {
-		return data
+		return l.last.Body
 	}
-	for key, member := range l.first.Body.Members() {
-		if data.Get(key) == "" && !l.first.isSign(key) {
-			data = data.With(key, member)
-		}
-	}
+	data := l.frame.joined(l.piles)
 	for _, p := range l.piles {
-		data = p.path.Replace(data, p.joined(l.isBackwards))
+		if p.count > 0 || p.path.In(data).Kind() != jsonx.Object { // PHP writes an empty map as a list.
+			data = p.path.Replace(data, p.joined(l.isBackwards))
+		}
 	}
 	return data
 }

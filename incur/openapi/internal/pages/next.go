@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 )
 
 // way is how the request for a page was found.
@@ -174,11 +175,13 @@ func (l *List) guess(pg *page, saysMore bool) {
 		l.stop("The service says that there is more, but not how to get it.")
 	case next == nil && !isNamedEnd && l.length > 0 && (l.isFull() || l.cursor().exists() && !l.isShort()):
 		l.end("The answer names no next page, but does not say that it is the last.")
+	case next == nil && !isNamedEnd && l.mayBeCut(pg):
+		l.end("The operation takes " + l.plan.hint.Name + ", so this may be only a part of the list.")
 	case next == nil, isNamedEnd && !isExpected:
 		l.end("")
 	case saysMore, isExpected && !isNamedEnd:
 		l.goOn(next, byCount, More)
-	case l.hasAllCounted() && (l.pages > 1 || !l.isFull()):
+	case l.hasAllCounted() && (l.pages > 1 || !l.mayCountPage(pg)):
 		l.end("")
 	case l.hasAllCounted():
 		l.goOn(next, byGuess, Whole) // The total may be that of the page.
@@ -187,6 +190,17 @@ func (l *List) guess(pg *page, saysMore bool) {
 	default:
 		l.goOn(next, byGuess, Unsure) // A short page is no proof of the end: a service may give less than was asked for.
 	}
+}
+
+// mayBeCut reports rows that may be one page, of an operation whose paging is not understood.
+func (l *List) mayBeCut(pg *page) bool {
+	return l.plan.hint.exists() && !l.plan.HasParams() && l.length > 0 && !l.isShort() && !keypath.HasIdentity(pg.Body)
+}
+
+// mayCountPage reports whether a count that equals the rows of pg may be that of pg alone.
+func (l *List) mayCountPage(pg *page) bool {
+	_, isPlainlyTotal := pg.number(totalRole)
+	return l.isFull() || !isPlainlyTotal && !l.isShort()
 }
 
 // countsRows reports whether the list can go on by a page number or an offset.
@@ -324,6 +338,8 @@ func (l *List) end(doubt string) {
 	switch {
 	case l.lacksCounted():
 		l.stop(fmt.Sprintf("The service counts %d rows, but its pages ended after %d.", l.total, l.skipped+l.gathered()[0]))
+	case l.admission != "":
+		l.Outlook, l.Reason = Unsure, "The service says in "+l.admission+" that its answer is not complete."
 	case doubt != "" && !l.hasAllCounted():
 		l.Outlook, l.Reason = Unsure, doubt
 	}

@@ -40,7 +40,7 @@ const (
 const (
 	headerPrefix = "header:"
 	// maxDepth is how many objects a list or a sign may lie inside.
-	maxDepth = 4
+	maxDepth = 8
 	// An object with more than maxMembers is a map of rows, whose keys mean nothing.
 	maxMembers = 100
 )
@@ -256,6 +256,16 @@ func (pg *page) says() (more, end bool) {
 		return flags[0].value == "false", flags[0].value == "true"
 	}
 	return false, false
+}
+
+// admission returns the member by which a page says that the service has left rows out, or "".
+func (pg *page) admission() string {
+	for key, member := range pg.Body.Members() {
+		if member == "true" && isOneOf(" truncated incomplete incompleteresults ", key) {
+			return key
+		}
+	}
+	return ""
 }
 
 // complaint returns the member by which a success reports an error, if it has one.

@@ -58,6 +58,8 @@ type Plan struct {
 	op                               Operation
 	cursor, back, page, offset, size Param
 	stated                           map[role]place
+	// hint is a parameter whose name suggests that an answer may be only a part of the list.
+	hint Param
 	// hasUsualParams is set if a page, an offset or a cursor goes by a usual name.
 	hasUsualParams bool
 	// sample is an answer as the schema describes it, with empty lists and no values.
@@ -69,6 +71,9 @@ func NewPlan(op Operation, s Stated) (*Plan, error) {
 	p := &Plan{op: op, stated: map[role]place{}, sample: sampleOf(op.Result, 0)}
 	for _, param := range op.Params {
 		p.recognise(param)
+		if !p.hint.exists() && hintsAtPages(param) {
+			p.hint = param
+		}
 	}
 	if s.Cursor+s.Page+s.Offset != "" {
 		p.cursor, p.page, p.offset = Param{}, Param{}, Param{}
@@ -108,6 +113,16 @@ func (p *Plan) recognise(param Param) {
 	if !isTime && (isOneOf(cursorParams, name) || isText && isOneOf(pageParams+offsetParams, name)) {
 		take(&p.cursor)
 	}
+}
+
+// hintsAtPages reports a parameter that bounds a list or says where it begins, whether or not a plan can use it.
+func hintsAtPages(param Param) bool {
+	if kind := jsonschema.Type(param.Schema); kind == "boolean" || param.Schema.Get("enum") != "" && kind == "string" {
+		return false
+	}
+	isPagingWord := func(word string) bool { return isOneOf(" page cursor continuation bookmark ", word) }
+	return isOneOf(sizeParams+"take maxitems startindex sinceid afterid maxid ", param.Name) ||
+		slices.ContainsFunc(strings.Split(names.Kebab(param.Name), "-"), isPagingWord)
 }
 
 // paramNamed finds a parameter by the letters of its name.
