@@ -45,7 +45,7 @@ func (r *request) failure(response *http.Response, headline string, body []byte)
 	if headers := r.chosenHeaders(response.Header, explainsFailure); len(headers) > 0 {
 		e.Details["headers"] = headers
 	}
-	body = body[:min(len(body), maxFailureBody)]
+	body = []byte(excerpt.UpTo(maxFailureBody, string(body)))
 	var said string
 	if value, err := jsonx.Compact(body); err == nil && !value.IsDeeperThan(jsonx.MaxDepth) {
 		e.Details["body"], said = json.RawMessage(value), messageIn(value)
@@ -95,9 +95,10 @@ func statusLine(status int) string {
 	return strings.TrimSpace(fmt.Sprintf("%d %s", status, http.StatusText(status)))
 }
 
-// startOf returns as much of a body as a failure keeps. The failure stands even if it cannot be read.
+// startOf returns as much of a body as a failure keeps, and a byte more to show that it
+// must be cut. The failure stands even if the body cannot be read.
 func startOf(body io.Reader) []byte {
-	text, _ := io.ReadAll(io.LimitReader(body, maxFailureBody))
+	text, _ := io.ReadAll(io.LimitReader(body, maxFailureBody+1))
 	return text
 }
 

@@ -179,3 +179,11 @@ func TestAWriteIsRetryableOnlyIfItWasNeverSent(t *testing.T) {
 	refused := call(sh, "op").Err
 	equal(t, fmt.Sprintln(dropped.Code, dropped.Retryable, refused.Code, refused.Retryable), "API_UNREACHABLE false API_UNREACHABLE true\n")
 }
+
+func TestATokenAcrossTheCutOfABodyIsRedacted(t *testing.T) {
+	const token = "sekret-0123456789abcdef"
+	body := strings.Repeat("x", 64<<10-len(token)+1) + token
+	sh, _ := mounted(t, operation("get", "/v"), answer(http.StatusInternalServerError, "text/plain", body))
+	sh.Env["TOOL_API_TOKEN"] = token
+	e2e.Contains(t, call(sh, "op").Stdout, "x[redacted]")
+}
