@@ -173,6 +173,9 @@ func (r itemReader) readEvents() error {
 	var splitter eventLines
 	r.lines.Split(splitter.split)
 	var e event
+	// stray holds the lines since the last event that are no field of one.
+	var stray []byte
+	hasEvents := false
 	for r.nextLine() {
 		line := strings.TrimPrefix(r.lines.Text(), byteOrderMark)
 		field, text, _ := strings.Cut(line, ":")
@@ -184,11 +187,17 @@ func (r itemReader) readEvents() error {
 			return bufio.ErrTooLong
 		case field == "data":
 			e.data = append(append(e.data, text...), '\n')
+		case line != "" && (field == "" || field == "id" || field == "retry"):
+		case len(stray)+len(line) > r.limit:
+			return bufio.ErrTooLong
 		case line != "":
-		case e.isEnd(), e.data != nil && !r.yield(e.item(), nil):
+			stray = append(append(stray, line...), '\n')
+		case e.data == nil:
+			e = event{}
+		case e.isEnd(), !r.yield(e.item(), nil):
 			return nil
 		default:
-			e = event{}
+			e, stray, hasEvents = event{}, nil, true
 		}
 	}
 	// Some services leave out the last empty line. Only an object or a list shows that it is whole.
@@ -199,7 +208,14 @@ func (r itemReader) readEvents() error {
 	case e.isEnd():
 	case !last.IsScalar():
 		r.yield(e.item(), nil)
-	case e.data != nil || e.name != "" || splitter.endsInLine:
+	case e.data != nil || e.name != "":
+		return errCutEvent
+	case bytes.IndexAny(stray, "{[") == 0, !hasEvents && !splitter.endsInLine:
+		// Some services write an error, or their whole answer, without the form of an event.
+		r.lines = bufio.NewScanner(bytes.NewReader(stray))
+		r.lines.Buffer(nil, r.limit)
+		return r.readValues()
+	case splitter.endsInLine:
 		return errCutEvent
 	}
 	return nil

@@ -3,6 +3,7 @@ package openapi
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -13,9 +14,15 @@ import (
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
-const doctype = "<!doctype html"
+const (
+	doctype = "<!doctype html"
+	// problemType is the type of an error's description, by RFC 9457.
+	problemType = "application/problem+json"
+)
 
 // content returns the body of a success, unless that is a web page in place of the service's answer.
 func (r *request) content(response *http.Response) (io.Reader, error) {
@@ -118,22 +125,62 @@ func (r *request) checkValue(response *http.Response, v jsonx.Value) error {
 	if isWatchError(v) {
 		return r.reportedError(response, errorIn(v))
 	}
+	asked := r.header.Get("Accept")
+	if spec.Essence(response.Header.Get("Content-Type")) == problemType && !strings.Contains(asked, problemType) {
+		return r.reportedError(response, v)
+	}
 	key := errorKeyOf(v)
-	if key == "" || isFileType(r.header.Get("Accept")) {
+	if key == "" || isFileType(asked) {
+		r.checkShape(v)
 		return nil
 	}
+	looksLikeError := "The service answered " + statusLine(response.StatusCode) + ", but the data looks like an error."
 	isDescribed := false
 	for _, form := range jsonschema.Library(nil).Forms(r.resultShape()) {
 		if form.Get("properties").Get(key) != "" {
+			if r.effect() != incur.ReadOnly && failureFlagOf(v) != "" {
+				incur.Warn(r.call, looksLikeError)
+			}
 			return nil
 		}
 		isDescribed = isDescribed || form.Get("properties") != "" || jsonschema.Type(form) == "array"
 	}
 	if !isDescribed && r.effect() == incur.ReadOnly { // It may be what is stored there.
-		incur.Warn(r.call, "The service answered "+statusLine(response.StatusCode)+", but the data looks like an error.")
+		incur.Warn(r.call, looksLikeError)
 		return nil
 	}
 	return r.reportedError(response, v)
+}
+
+// checkShape warns of a value that holds no list, where the document describes one.
+func (r *request) checkShape(v jsonx.Value) {
+	if v == "null" || v.Kind() == jsonx.Array || jsonschema.Type(r.resultShape()) != "array" || !r.announcesStructure() {
+		return
+	}
+	if _, end := keypath.LargestList(v); end == 0 {
+		incur.Warn(r.call, "The answer holds no list, though the document describes one.")
+	}
+}
+
+// streamCheck looks for reports of errors among the items of a stream.
+type streamCheck struct {
+	// last is the report that the latest item was, and earlier the first that another item followed.
+	last, earlier jsonx.Value
+}
+
+func (c *streamCheck) add(item jsonx.Value) {
+	c.earlier, c.last = cmp.Or(c.earlier, c.last), errorIn(item)
+}
+
+// checkEnd refuses a stream that has ended in an error, and warns of one that went on after an error.
+func (r *request) checkEnd(response *http.Response, c streamCheck) error {
+	if c.last != "" {
+		return r.reportedError(response, c.last)
+	}
+	if c.earlier != "" {
+		incur.Warn(r.call, "An item before the last reports an error: "+excerpt.Of(cmp.Or(messageIn(c.earlier), string(c.earlier))))
+	}
+	return nil
 }
 
 func (r *request) reportedError(response *http.Response, report jsonx.Value) error {
@@ -171,7 +218,7 @@ func errorKeyOf(v jsonx.Value) (found string) {
 			if !isNone {
 				found = key
 			}
-		case "message", "code", "type", "error_description", "request_id", "requestId":
+		case "message", "msg", "code", "type", "error_description", "request_id", "requestId":
 		case "ok", "success", "data":
 			if member != "false" && member != "null" {
 				return ""
@@ -184,5 +231,18 @@ func errorKeyOf(v jsonx.Value) (found string) {
 			return ""
 		}
 	}
-	return found
+	return cmp.Or(found, failureFlagOf(v))
+}
+
+// failureFlagOf returns the key by which an object says that the call has failed, or "".
+func failureFlagOf(v jsonx.Value) string {
+	switch {
+	case v.Get("ok") == "false":
+		return "ok"
+	case v.Get("success") == "false":
+		return "success"
+	case v.Get("status") == `"error"`:
+		return "status"
+	}
+	return ""
 }

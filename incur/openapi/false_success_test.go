@@ -133,6 +133,10 @@ func TestAnAnswerThatEndsInAnErrorIsAFailure(t *testing.T) {
 		{jsonType, failed},
 		{jsonType, `{"ok":false,"error":"no space"}`},
 		{jsonType, `{"data":null,"errors":[{"message":"no space"}]}`},
+		{jsonType, `{"success":false,"msg":"no space"}`},
+		{jsonType, `{"status":"error","message":"no space"}`},
+		{eventsType, `{"error":"no space"}`},
+		{eventsType, "data: 1\n\n{\n  \"error\": {\"message\": \"no space\"}\n}\n\n"},
 		{linesType, progress + failed},
 		{jsonType, `{"type":"ERROR","object":{"kind":"Status","message":"no space","code":504}}`},
 		{linesType, `{"type":"ERROR","object":{"kind":"Status","message":"no space","code":410}}`},
@@ -174,5 +178,28 @@ func TestEachPageOfAListIsChecked(t *testing.T) {
 			answer(http.StatusOK, jsonType, `[{"id":1}]`)(w, r)
 		})
 		e2e.Contains(t, call(sh, "op --all").Stdout, `{"ok":false,"data":[{"id":1}],`)
+	}
+}
+
+func TestAProblemIsAFailureWhateverItsStatus(t *testing.T) {
+	const problemType, problem = "application/problem+json", `{"title":"No space","status":507}`
+	sh, _ := mounted(t, operation("get", "/v", returns(jsonType)), answer(http.StatusOK, problemType, problem))
+	equal(t, outcome(call(sh, "op")), openapi.CodeAPI)
+	sh, _ = mounted(t, operation("get", "/v", returns(problemType)), answer(http.StatusOK, problemType, problem))
+	equal(t, outcome(call(sh, "op")), problem)
+}
+
+func TestADoubtfulSuccessSaysSo(t *testing.T) {
+	for _, tc := range []struct{ responses, sent, body, want string }{
+		{describes(`{"properties":{"success":{}}}`), jsonType, `{"success":false}`, "looks like an error"},
+		{describes(`{"type":"array"}`), jsonType, `{"message":"Please log in"}`, "holds no list"},
+		{returns(jsonType), jsonType, "{\"name\":\"caf\xe9\"}", "not valid UTF-8"},
+		{returns(eventsType), eventsType, "event: error\ndata: no space\n\nevent: done\ndata: {}\n\n", "reports an error: no space"},
+		{returns(jsonType), jsonType, `{"error":"no space"}` + "\n{}", "reports an error: no space"},
+		{returns(eventsType), eventsType, `{"id":1}` + "\n\n", `"data":{"id":1}`},
+		{returns(eventsType), eventsType, ": hello\nPlease log in\n", `{"type":"chunk","data":"Please log in"}`},
+	} {
+		sh, _ := mounted(t, operation("post", "/v", tc.responses), answer(http.StatusOK, tc.sent, tc.body))
+		e2e.Contains(t, call(sh, "op").Stdout, `"ok":true`, tc.want)
 	}
 }

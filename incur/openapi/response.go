@@ -93,6 +93,9 @@ func (r *request) asJSON(response *http.Response, content []byte) (jsonx.Value, 
 		return "", nil
 	}
 	if v, err := jsonx.Compact(text); err == nil && !isMeantAsText && !spec.IsStreamType(sentType) {
+		if !utf8.Valid(text) {
+			incur.Warn(r.call, "The answer is not valid UTF-8, so some of its characters were replaced.")
+		}
 		return v, r.checkValue(response, v)
 	}
 	isText := !slices.Contains(text, 0)
@@ -119,22 +122,23 @@ func (r *request) gather(response *http.Response, text []byte) (jsonx.Value, err
 		return "", nil
 	}
 	var list jsonx.Builder
-	var last jsonx.Value
-	hasText := false
+	var check streamCheck
+	isFirst, hasText := true, false
 	for item, err := range itemsOf(bytes.NewReader(text), sentType, false, maxResult+1) {
 		switch {
 		case errors.Is(err, errBadJSON) && !isStream && !isJSON:
 			return "", nil
 		case err != nil:
 			return "", r.unreadable(response, err, text)
-		case item.Kind() == jsonx.String && !isStream && last == "":
+		case item.Kind() == jsonx.String && !isStream && isFirst:
 			return "", nil
 		}
 		list.Add(item)
-		last, hasText = item, hasText || item.Kind() == jsonx.String
+		check.add(item)
+		isFirst, hasText = false, hasText || item.Kind() == jsonx.String
 	}
-	if report := errorIn(last); report != "" {
-		return "", r.reportedError(response, report)
+	if err := r.checkEnd(response, check); err != nil {
+		return "", err
 	}
 	if isStream || isJSON && !hasText {
 		return list.Array(), nil
@@ -166,7 +170,7 @@ func (r *request) streamTo(send func(json.RawMessage) error) error {
 	if err != nil {
 		return err
 	}
-	var last jsonx.Value
+	var check streamCheck
 	sentType := cmp.Or(response.Header.Get("Content-Type"), r.op.Result.Accept)
 	for item, err := range itemsOf(body, sentType, r.streamsText && !spec.IsJSONType(sentType), maxItem) {
 		if err != nil {
@@ -175,12 +179,9 @@ func (r *request) streamTo(send func(json.RawMessage) error) error {
 		if err := send(json.RawMessage(item)); err != nil {
 			return err
 		}
-		last = item
+		check.add(item)
 	}
-	if report := errorIn(last); report != "" {
-		return r.reportedError(response, report)
-	}
-	return nil
+	return r.checkEnd(response, check)
 }
 
 // copyTo sends the request, and passes its answer on as it comes.
