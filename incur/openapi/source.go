@@ -34,10 +34,13 @@ func (c *command) source(l *jsonschema.Linker) surface.Source {
 	var fields map[string]jsonx.Value
 	if c.op.Body != nil {
 		s.Request.BodyType, body = c.op.Body.Types[0], link(c.op.Body.Schema)
-		fields, s.OtherKeys = l.Library.Members(body)
+		fields = s.ReadObject(l, body)
 	}
 	for _, a := range c.inputs.list {
-		s.Places[a.key] = &surface.Place{In: a.place, Name: a.name, Style: a.Style, Explode: a.Explode, ContentType: a.ContentType, Needed: a.bodyNeeds}
+		s.Places[a.key] = &surface.Place{
+			In: a.place, Name: a.name, Needed: a.bodyNeeds,
+			Style: a.Style, Explode: a.Explode, ContentType: a.ContentType, KeepsSlashes: a.KeepsSlashes,
+		}
 		switch {
 		case a.isFile:
 		case a.place == inBodyField:

@@ -22,9 +22,9 @@ func (f *Field) FullSchema() *invopop.Schema {
 func (f *Field) addFormats(schema *invopop.Schema, t *Type, isMember bool) {
 	switch {
 	case t.Kind == List:
-		f.addFormats(schema.Items, t.Elem, isMember)
+		f.addToItems(schema.Items, t, isMember)
 	case t.Kind == Map:
-		f.addFormats(schema.AdditionalProperties, t.Elem, isMember)
+		f.addToItems(schema.AdditionalProperties, t, isMember)
 	case t.Kind == Object && schema.Properties != nil: // a struct inside itself has none
 		for _, member := range t.Fields {
 			if property, isListed := schema.Properties.Get(member.Key); isListed {
@@ -37,6 +37,14 @@ func (f *Field) addFormats(schema *invopop.Schema, t *Type, isMember bool) {
 		schema.Format = "layout=" + f.Layout
 	case schema.Format == "":
 		schema.Format = t.format()
+	}
+}
+
+// addToItems also says that an item which is a pointer may be null.
+func (f *Field) addToItems(items *invopop.Schema, collection *Type, isMember bool) {
+	f.addFormats(items, collection.Elem, isMember)
+	if collection.Go.Elem().Kind() == reflect.Pointer && items.Extras == nil {
+		items.Extras = map[string]any{"nullable": true}
 	}
 }
 
@@ -62,6 +70,8 @@ func (f *Field) WordsAs() string {
 	switch leaf := f.Type.Leaf(); {
 	case f.IsSwitch():
 		return "switch"
+	case f.IsRepeated() && (leaf.IsNumber() || leaf.Kind == Bool):
+		return "plain items"
 	case leaf.IsNumber() || leaf.Kind == Bool || !leaf.IsScalar() && !leaf.IsUnion():
 		return "JSON"
 	case leaf.IsUnion() && leaf.admits("[]") && leaf.admits("{}"):

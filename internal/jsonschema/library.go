@@ -96,6 +96,15 @@ func isAnnotation(keyword string) bool {
 // HasRefs reports whether schema may refer to another.
 func HasRefs(schema jsonx.Value) bool { return strings.Contains(string(schema), `"$ref":`) }
 
+// Refs returns the references in schema, without following them.
+func Refs(schema jsonx.Value) (refs []string) {
+	bare(schema, func(ref string) string {
+		refs = append(refs, ref)
+		return ref
+	})
+	return refs
+}
+
 // MaxForms bounds the work on unions of unions, whose forms multiply.
 const MaxForms = 1000
 
@@ -122,7 +131,7 @@ func (l Library) appendForms(forms []jsonx.Value, schema jsonx.Value, entered []
 	return append(forms, schema)
 }
 
-// top merges schema with its allOf and with what they refer to, and adds those references to entered.
+// top is [Library.Top], and adds the references that it follows to entered.
 // One that is there already holds already, as when each branch of a union extends that union.
 func (l Library) top(schema jsonx.Value, entered []string) (jsonx.Value, []string) {
 	parts := []jsonx.Value{schema}
@@ -165,8 +174,8 @@ func (l Library) Members(schema jsonx.Value) (properties map[string]jsonx.Value,
 	return properties, others
 }
 
-// Choices is the function [Choices], through the references at schema's top.
-func (l Library) Choices(schema jsonx.Value) []jsonx.Value {
+// Top returns schema merged with its allOf and with what they refer to.
+func (l Library) Top(schema jsonx.Value) jsonx.Value {
 	top, _ := l.top(schema, nil)
-	return Choices(top)
+	return top
 }

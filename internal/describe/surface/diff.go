@@ -173,7 +173,7 @@ func (d *differ) compareResults(before, after Command) (found findings) {
 		} else {
 			found.add(false, "--brief now has fixed columns")
 		}
-		found = append(found, d.schemas.output(schemaOf(before.Output, before.FullOutput), schemaOf(after.Output, after.FullOutput))...)
+		found = append(found, d.schemas.compare("the output", pair{schemaOf(before.Output, before.FullOutput), schemaOf(after.Output, after.FullOutput), outputRole})...)
 	}
 	return found
 }

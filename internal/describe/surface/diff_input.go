@@ -12,10 +12,13 @@ import (
 // compareInputs matches flags and secrets by any of their names, and arguments by their names or else their places.
 func (d *differ) compareInputs(oldCommand, newCommand Command) (found findings) {
 	before, after := d.before.inputOf(oldCommand), d.after.inputOf(newCommand)
-	isMounted := oldCommand.Request != nil && newCommand.Request != nil
+	as := inputRole
+	if oldCommand.Request != nil && newCommand.Request != nil {
+		as = requestRole
+	}
 	// nameNow holds the new name of each Param that is still there.
 	nameNow := map[string]string{}
-	pair := func(kind string, olds, news []Param, match func(i int) int) {
+	pairUp := func(kind string, olds, news []Param, match func(i int) int) {
 		kept := map[int]bool{}
 		for i, old := range olds {
 			j := match(i)
@@ -24,8 +27,8 @@ func (d *differ) compareInputs(oldCommand, newCommand Command) (found findings) 
 				continue
 			}
 			kept[j], nameNow[old.Name] = true, news[j].Name
-			found = append(found, d.compareParams(old, news[j])...)
-			if isMounted {
+			found = append(found, d.compareParams(old, news[j], as)...)
+			if as == requestRole {
 				found = append(found, comparePlaces(old, news[j])...)
 			}
 		}
@@ -36,11 +39,11 @@ func (d *differ) compareInputs(oldCommand, newCommand Command) (found findings) 
 				found.add(true, "the %s %s is new, and required", kind, now.Name)
 			default:
 				found.add(false, "the %s %s is new", kind, now.Name)
-				found = append(found, d.compareWithOtherKeys(before, now, isMounted)...)
+				found = append(found, d.compareWithOtherKeys(before, now, as)...)
 			}
 		}
 	}
-	pair("argument", before.Arguments, after.Arguments, func(i int) int {
+	pairUp("argument", before.Arguments, after.Arguments, func(i int) int {
 		j := slices.Index(names(after.Arguments), before.Arguments[i].Name)
 		if j >= 0 && j != i {
 			found.add(true, "the argument %s moved from place %d to %d", before.Arguments[i].Name, i+1, j+1)
@@ -50,32 +53,62 @@ func (d *differ) compareInputs(oldCommand, newCommand Command) (found findings) 
 		}
 		return j
 	})
-	pair("flag", before.Flags, after.Flags, func(i int) int {
+	pairUp("flag", before.Flags, after.Flags, func(i int) int {
 		return slices.IndexFunc(after.Flags, func(p Param) bool { return slices.Contains(p.spellings(), before.Flags[i].Name) })
 	})
-	pair("secret", before.Secrets, after.Secrets, func(i int) int {
+	pairUp("secret", before.Secrets, after.Secrets, func(i int) int {
 		return slices.IndexFunc(after.Secrets, func(p Param) bool {
 			return slices.Contains(p.Variables, strings.TrimPrefix(before.Secrets[i].Name, "$"))
 		})
 	})
 	found.ability(before.OtherKeys != nil, after.OtherKeys != nil, "further JSON keys are no longer taken", "further JSON keys are now taken")
 	if before.OtherKeys != nil && after.OtherKeys != nil {
-		found = append(found, d.schemas.input("further JSON keys", schemaOf(before.OtherKeys, before.FullOtherKeys), schemaOf(after.OtherKeys, after.FullOtherKeys))...)
+		found = append(found, d.schemas.compare("further JSON keys", pair{before.otherKeys(), after.otherKeys(), as})...)
 	}
-	if isMounted {
+	if as == requestRole {
 		found = append(found, compareBodyNeeds(before, after)...)
+	}
+	if newCommand.WholeInput != nil && found.breakCount() == 0 { // or it would repeat them
+		whole := d.schemas.compare("the input", pair{oldCommand.wholeInput(), jsonx.Value(newCommand.WholeInput), as})
+		found = append(found, slices.DeleteFunc(whole, func(f finding) bool { return !f.breaks })...)
 	}
 	return append(found, compareRules(before, after, nameNow)...)
 }
 
+// wholeInput returns c's WholeInput, or else puts one together from its Params.
+func (c Command) wholeInput() jsonx.Value {
+	if c.WholeInput != nil {
+		return jsonx.Value(c.WholeInput)
+	}
+	var properties, required jsonx.Builder
+	for _, p := range slices.Concat(c.Arguments, c.Flags) {
+		key := p.Key
+		if p.Sent != nil {
+			key = p.Sent.Name
+		}
+		if key == "" || p.Sent != nil && p.Sent.In != InBody {
+			continue
+		}
+		properties.Set(key, p.schema())
+		if p.Required || p.isNeeded() {
+			required.Add(jsonx.Quote(key))
+		}
+	}
+	return `{"type":"object","properties":` + properties.Object() + `,"required":` + required.Array() + `,"additionalProperties":` + cmp.Or(c.otherKeys(), "false") + `}`
+}
+
+func (in Input) otherKeys() jsonx.Value { return schemaOf(in.OtherKeys, in.FullOtherKeys) }
+
+func (p Param) schema() jsonx.Value { return schemaOf(p.Schema, p.FullSchema) }
+
 // compareWithOtherKeys checks a new Param whose key a caller could already give, as a further one.
-func (d *differ) compareWithOtherKeys(before Input, now Param, isMounted bool) findings {
+func (d *differ) compareWithOtherKeys(before Input, now Param, as role) findings {
 	if before.OtherKeys == nil || now.Key == "" {
 		return nil
 	}
 	name := "the further JSON key " + now.Key
-	found := d.schemas.input(name, schemaOf(before.OtherKeys, before.FullOtherKeys), schemaOf(now.Schema, now.FullSchema))
-	if isMounted && now.Sent != nil && (now.Sent.In != InBody || now.Sent.Name != now.Key) {
+	found := d.schemas.compare(name, pair{before.otherKeys(), now.schema(), as})
+	if as == requestRole && now.Sent != nil && (now.Sent.In != InBody || now.Sent.Name != now.Key) {
 		found.add(true, "%s was sent in the body, and is now %s", name, now.Sent.where())
 	}
 	return found
@@ -91,7 +124,7 @@ func names(params []Param) []string {
 	return all
 }
 
-func (d *differ) compareParams(before, after Param) (found findings) {
+func (d *differ) compareParams(before, after Param, as role) (found findings) {
 	name := strings.ReplaceAll(before.Name, "%", "%%")
 	if strings.HasPrefix(before.Name, "-") {
 		found.members(before.spellings(), after.spellings(), "the spelling %s of "+name+" is %s")
@@ -117,7 +150,7 @@ func (d *differ) compareParams(before, after Param) (found findings) {
 	if !sameDefault(before, after) && !before.Required && !after.Required {
 		found.add(!before.defaultsToZero() || !after.defaultsToZero(), "the default of %s changed from %s to %s", before.Name, cmp.Or(before.Default, "none"), cmp.Or(after.Default, "none"))
 	}
-	values := d.schemas.input(before.Name, schemaOf(before.Schema, before.FullSchema), schemaOf(after.Schema, after.FullSchema))
+	values := d.schemas.compare(before.Name, pair{before.schema(), after.schema(), as})
 	switch {
 	case values.breakCount() > 0:
 	case !slices.Equal(before.Syntax, after.Syntax):

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
 // describedRequest matches the line with which a mounted command's description ends.
@@ -49,7 +51,8 @@ func comparePlaces(before, after Param) (found findings) {
 	switch {
 	case was.In != is.In || was.Name != is.Name:
 		found.add(true, "%s was %s, and is now %s", before.Name, was.where(), is.where())
-	case was.ContentType != is.ContentType, was.Style != is.Style && !(isScalar(before) && was.isPlain() && is.isPlain()),
+	case was.ContentType != is.ContentType, was.KeepsSlashes != is.KeepsSlashes,
+		was.Style != is.Style && !(isScalar(before) && was.isPlain() && is.isPlain()),
 		was.Explode != is.Explode && !isScalar(before):
 		found.add(true, "%s is now written in another style in the %s", before.Name, is.In)
 	}
@@ -67,7 +70,7 @@ func (p Place) where() string {
 func (p Place) isPlain() bool { return !slices.Contains([]string{"json", "label", "matrix"}, p.Style) }
 
 func isScalar(p Param) bool {
-	f := readForm(schemaOf(p.Schema, nil))
+	f := readForm(jsonx.Value(p.Schema))
 	return !f.mayBe("array") && !f.mayBe("object")
 }
 

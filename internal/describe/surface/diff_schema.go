@@ -38,11 +38,14 @@ func (d *schemaDiffer) read(c *contrast) {
 	r := reading{c, d}
 	olds, news := d.before.Forms(c.before), d.after.Forms(c.after)
 	for _, text := range slices.Concat(olds, news) {
-		d.work += len(text)
+		d.work += workOfForm + len(text)
 	}
-	if len(olds) == 1 && len(news) == 1 {
+	switch forms := max(len(olds), len(news)); {
+	case forms == 1:
 		r.compareForms(readForm(olds[0]), readForm(news[0]))
-	} else {
+	case forms > jsonschema.MaxForms:
+		r.compareTexts()
+	default:
 		r.compareUnions(olds, news)
 	}
 }
@@ -57,7 +60,7 @@ func (r reading) addAt(path string, breaks bool, format string, a ...any) {
 // descend leaves the schemas at path to be compared later. An absent one allows any value.
 func (r reading) descend(path string, before, after jsonx.Value) {
 	if before != after || jsonschema.HasRefs(before) {
-		r.inner = append(r.inner, step{path, r.differ.contrastOf(pair{cmp.Or(before, "{}"), cmp.Or(after, "{}"), r.isInput})})
+		r.inner = append(r.inner, step{path, r.differ.contrastOf(pair{cmp.Or(before, "{}"), cmp.Or(after, "{}"), r.role})})
 	}
 }
 
@@ -72,7 +75,7 @@ func (r reading) compareForms(before, after form) {
 		return
 	}
 	r.compareEnums(jsonschema.Choices(before.text), jsonschema.Choices(after.text))
-	if r.isInput {
+	if r.isInput() {
 		r.compareLimits(before, after)
 	} else if was := before.keywords["format"]; was != "" && was != after.keywords["format"] {
 		r.add(true, "%s is no longer in the format %s", here, was.Text())
@@ -107,7 +110,7 @@ func (r reading) compareTypes(before, after []string) bool {
 	widened, narrowed := covers(after, before), covers(before, after)
 	if !widened || !narrowed {
 		name := func(types []string) string { return cmp.Or(strings.Join(types, " or "), "any") }
-		r.add(r.isInput && !widened || !r.isInput && !narrowed, "the type of %s changed from %s to %s", here, name(before), name(after))
+		r.add(r.isInput() && !widened || !r.isInput() && !narrowed, "the type of %s changed from %s to %s", here, name(before), name(after))
 	}
 	return widened || narrowed
 }
@@ -116,13 +119,13 @@ func (r reading) compareEnums(before, after []jsonx.Value) {
 	switch {
 	case before == nil && after == nil:
 	case before == nil:
-		r.add(r.isInput, "%s is now one of %s", here, inWords(after))
+		r.add(r.isInput(), "%s is now one of %s", here, inWords(after))
 	case after == nil:
 		r.add(false, "%s is no longer only one of %s", here, inWords(before))
 	default:
 		lost, gained := missingFrom(after, before), missingFrom(before, after)
 		if len(lost) > 0 {
-			r.add(r.isInput, "%s can no longer be %s", here, inWords(lost))
+			r.add(r.isInput(), "%s can no longer be %s", here, inWords(lost))
 		}
 		// A reader expects further values, but not one of a new type, nor an old one in another type.
 		isRetyped := func(v jsonx.Value) bool {
@@ -130,7 +133,7 @@ func (r reading) compareEnums(before, after []jsonx.Value) {
 				slices.ContainsFunc(lost, func(old jsonx.Value) bool { return old.Text() == v.Text() })
 		}
 		if len(gained) > 0 {
-			r.add(!r.isInput && slices.ContainsFunc(gained, isRetyped), "%s can now be %s", here, inWords(gained))
+			r.add(!r.isInput() && slices.ContainsFunc(gained, isRetyped), "%s can now be %s", here, inWords(gained))
 		}
 	}
 }
@@ -196,26 +199,26 @@ func (r reading) compareObjects(before, after form) {
 			r.addAt(path, true, "%s is gone", here)
 			continue
 		case was == is:
-		case r.isInput && is:
+		case r.isInput() && is:
 			r.addAt(path, true, "%s is now required", here)
-		case r.isInput:
+		case r.isInput():
 			r.addAt(path, false, "%s is no longer required", here)
 		case was:
 			r.addAt(path, true, "%s may now be absent", here)
 		default:
 			r.addAt(path, false, "%s is now always there", here)
 		}
-		r.descend(path, olds.schemas[name], cmp.Or(news.schemas[name], isOther))
+		r.descend(path, cmp.Or(olds.schemas[name], wasOther), cmp.Or(news.schemas[name], isOther))
 	}
 	invitedAnyKey := wasOther.Kind() == jsonx.Object || wasOther == "" && len(olds.names) == 0
 	for _, name := range news.names {
 		switch {
 		case olds.schemas[name] != "" || olds.required[name]:
-		case r.isInput && news.required[name]:
+		case r.isInput() && news.required[name]:
 			r.addAt("."+name, true, "%s is new, and required", here)
 		default:
 			r.addAt("."+name, false, "%s is new", here)
-			if r.isInput && invitedAnyKey {
+			if r.isInput() && invitedAnyKey {
 				r.descend("."+name, wasOther, news.schemas[name])
 			}
 		}
@@ -224,9 +227,9 @@ func (r reading) compareObjects(before, after form) {
 	case wasOther != "false" && isOther != "false":
 		r.descend(".*", wasOther, isOther)
 	case wasOther == isOther:
-	case r.isInput && isOther == "false":
+	case r.isInput() && isOther == "false":
 		r.add(true, "%s no longer takes further keys", here)
-	case r.isInput:
+	case r.isInput():
 		r.add(false, "%s now takes further keys", here)
 	case wasOther.Kind() == jsonx.Object:
 		r.add(true, "%s is no longer a map", here)
@@ -249,7 +252,7 @@ func (r reading) fieldsOf(f form, library jsonschema.Library) fields {
 		if all.schemas[name] == "" && !all.required[name] {
 			all.names = append(all.names, name)
 		}
-		all.required[name] = !r.isInput || library.Forms(all.schemas[name])[0].Get("readOnly") != "true"
+		all.required[name] = r.role != requestRole || library.Top(all.schemas[name]).Get("readOnly") != "true"
 	}
 	return all
 }
@@ -276,7 +279,7 @@ func (r reading) compareConditions(before, after form) {
 	// Which way a change to one of these goes is not worked out.
 	for _, keyword := range []string{"not", "if", "dependentRequired", "dependencies"} {
 		bare := func(f form) jsonx.Value { return jsonschema.Rewrite(keyword, f.keywords[keyword], jsonschema.Bare) }
-		if after.keywords[keyword] != "" && r.isInput && bare(before) != bare(after) {
+		if after.keywords[keyword] != "" && r.isInput() && bare(before) != bare(after) {
 			r.add(true, "the condition %q of %s is new or has changed", keyword, here)
 		}
 	}

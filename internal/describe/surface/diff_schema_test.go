@@ -2,7 +2,10 @@ package surface_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+
+	"github.com/incurgo/incur-go/incur"
 )
 
 func TestATighterBoundBreaksInputButNotOutput(t *testing.T) {
@@ -48,5 +51,72 @@ func TestAChangeInOnePartOfAnAllOfIsSeen(t *testing.T) {
 			"!the maximum of the field a of --v changed from 5 to 3", "the maximum of the field a of --v changed from 3 to 5"},
 		{"second pattern", dynamic(parts(`{}`), ``), dynamic(parts(`{"pattern":"b"}`), ``),
 			`!the pattern of the field a of --v changed from none to "b"`, `the pattern of the field a of --v changed from "b" to none`},
+	})
+}
+
+func TestChangesThatOnlyGoTypesShow(t *testing.T) {
+	check(t, []change{
+		{"int32", takes[struct{ N int64 }](), takes[struct{ N int32 }](),
+			`!the format of --n changed from none to "int32"`, `the format of --n changed from "int32" to none`},
+		{"float32 in a list of structs", takes[struct{ N []struct{ X float64 } }](), takes[struct{ N []struct{ X float32 } }](),
+			`!the format of the field [].x of --n changed from none to "float"`, `the format of the field [].x of --n changed from "float" to none`},
+		{"int", takes[struct{ N int64 }](), takes[struct{ N int }](), "", ""},
+		{"a pointer gains a default", takes[struct{ N *int }](),
+			takes[struct {
+				N *int `default:"0"`
+			}](),
+			"!the default of --n changed from none to 0", "!the default of --n changed from 0 to none"},
+	})
+}
+
+func TestChangesInsideAnInput(t *testing.T) {
+	takes := func(schema string) incur.Definition { return dynamic(schema, ``) }
+	check(t, []change{
+		{"a required name with no property", takes(`{"type":"object","required":["a"]}`), takes(`{"type":"object","required":["a","b"]}`),
+			"!the field b of --v is new, and required", "the field b of --v is no longer required"},
+		{"a field in a map", takes(`{"type":"object","additionalProperties":{"type":"string"},"properties":{"a":{}}}`),
+			takes(`{"type":"object","additionalProperties":{"type":"string"},"properties":{"a":{},"b":{"type":"string","maxLength":1}}}`),
+			"!the maxLength of the field b of --v changed from none to 1; the field b of --v is new", "!the field b of --v is gone"},
+		{"format", takes(`{"type":"integer","format":"int64"}`), takes(`{"type":"integer","format":"int32"}`),
+			`!the format of --v changed from "int64" to "int32"`, `the format of --v changed from "int32" to "int64"`},
+		{"a switch needs a value", takes(`{"type":"boolean"}`), takes(`{"type":["boolean","string"]}`),
+			"!--v was read as switch on the command line, and is now read as text; the type of --v changed from boolean to boolean or string",
+			"!the type of --v changed from boolean or string to boolean"},
+		{"null, respelled", takes(`{"type":["string","null"]}`), takes(`{"anyOf":[{"type":"string"},{"type":"null"}]}`),
+			"the number of forms of --v changed from 1 to 2", "the number of forms of --v changed from 2 to 1"},
+		{"a condition", takes(`{"type":"string"}`), takes(`{"type":"string","not":{"const":"x"}}`), `!the condition "not" of --v is new or has changed`, ""},
+		{"keys by pattern", takes(`{"type":"object","patternProperties":{"^x":{"type":"number"}}}`), takes(`{"type":"object","patternProperties":{"^x":{"type":"integer"}}}`),
+			"!the type of the field * of --v changed from number to integer", "the type of the field * of --v changed from integer to number"},
+	})
+}
+
+func TestChangesInsideAnOutput(t *testing.T) {
+	gives := func(schema string) incur.Definition { return dynamic(`{}`, schema) }
+	form := func(tag, fields string) string {
+		return `{"properties":{"kind":{"const":"` + tag + `"}` + fields + `}}`
+	}
+	union := func(forms ...string) incur.Definition { return gives(`{"oneOf":[` + strings.Join(forms, ",") + `]}`) }
+	const a, ab = `,"a":{}`, `,"a":{},"b":{}`
+	check(t, []change{
+		{"a form loses a field that another lacks", union(form("x", ab), form("y", a)), union(form("y", a), form("x", a)),
+			"!the output field b is gone", "the output field b is new"},
+		{"a form loses a field that another has", union(form("x", ab), form("y", ab)), union(form("x", a), form("y", ab)),
+			"!the output field b is gone", "the output field b is new"},
+		{"a field moves to another form", union(form("x", ab), form("y", a)), union(form("x", a), form("y", ab)),
+			"!the output field b is gone; the output field b is new", "!the output field b is gone; the output field b is new"},
+		{"a form with no tag loses a field", union(`{"properties":{"a":{},"b":{}}}`, `{"properties":{"a":{}}}`), union(`{"properties":{"a":{}}}`, `{"properties":{"a":{}}}`),
+			"!the output field b is gone", "the output field b is new"},
+		{"forms in another order", union(form("x", ab), form("y", a)), union(form("y", a), form("x", ab)), "", ""},
+		{"an enum of another type", gives(`{"enum":["1"]}`), gives(`{"enum":[1]}`),
+			"!the type of the output changed from string to integer", "!the type of the output changed from integer to string"},
+		{"one value of another type", gives(`{"enum":["a","1",2]}`), gives(`{"enum":["a",1,2.0]}`),
+			`!the output can now be 1; the output can no longer be "1"`, `!the output can now be "1"; the output can no longer be 1`},
+		{"a tuple in another order", gives(`{"prefixItems":[{"type":"string"},{}]}`), gives(`{"prefixItems":[{},{"type":"string"}]}`),
+			"!the type of the output field [0] changed from string to any; the type of the output field [1] changed from any to string",
+			"!the type of the output field [1] changed from string to any; the type of the output field [0] changed from any to string"},
+		{"a tuple of draft 7", gives(`{"type":"array","items":[{"type":"string"}]}`), gives(`{"type":"array","items":[{"type":"boolean"}]}`),
+			"!the type of the output field [0] changed from string to boolean", "!the type of the output field [0] changed from boolean to string"},
+		{"a required name with no property", gives(`{"type":"object","required":["a"]}`), gives(`{"type":"object"}`),
+			"!the output field a may now be absent", "the output field a is new"},
 	})
 }

@@ -59,11 +59,12 @@ func manifestOf(t *testing.T, opts incur.Options, defs ...incur.Definition) surf
 	return m
 }
 
-// lines writes a break with "!" before it, and leaves out "tool run: ".
+// lines writes a break with "!" before it, and leaves out "tool run: " and "tool things run: ".
 func lines(changes []surface.Change) string {
 	var all []string
 	for _, c := range changes {
 		line := strings.TrimPrefix(c.Command+": "+c.What, "tool run: ")
+		line = strings.TrimPrefix(line, "tool things run: ")
 		if c.Breaks {
 			line = "!" + line
 		}

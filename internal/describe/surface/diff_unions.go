@@ -20,12 +20,8 @@ type alternative struct {
 // compareUnions compares each old form of an input with the nearest new one, and each new form of an output with the
 // nearest old one. Nearness is judged without descending, which keeps the work linear. A wrong guess can only add a break.
 func (r reading) compareUnions(before, after []jsonx.Value) {
-	if max(len(before), len(after)) > jsonschema.MaxForms && !slices.Equal(before, after) {
-		r.add(true, "%s has changed, and has over %d forms, which are too many to compare", here, jsonschema.MaxForms)
-		return
-	}
 	olds, news := alternatives(before, r.differ.before), alternatives(after, r.differ.after)
-	if r.isInput {
+	if r.isInput() {
 		for _, old := range olds {
 			r.descend("", old.text, r.nearest(old, news, false).text)
 		}
@@ -49,11 +45,22 @@ func (r reading) compareUnions(before, after []jsonx.Value) {
 	}
 }
 
+// compareTexts is for a union with too many forms to list. Its text must stay the same, and what it refers to is compared.
+func (r reading) compareTexts() {
+	if jsonschema.Bare(r.before) != jsonschema.Bare(r.after) {
+		r.add(true, "%s has changed, and has over %d forms, which are too many to compare", here, jsonschema.MaxForms)
+		return
+	}
+	for _, name := range jsonschema.Refs(r.before) {
+		r.descend("", r.differ.before[name], r.differ.after[name])
+	}
+}
+
 func alternatives(forms []jsonx.Value, library jsonschema.Library) (all []*alternative) {
 	for _, text := range forms {
 		whole := alternative{form: readForm(text), tags: map[string][]jsonx.Value{}}
 		for name, property := range whole.keywords["properties"].Members() {
-			if choices := library.Choices(property); choices != nil {
+			if choices := jsonschema.Choices(library.Top(property)); choices != nil {
 				whole.tags[name] = choices
 			}
 		}
@@ -104,7 +111,7 @@ func least(candidates []*alternative, cost func(*alternative) int) (best []*alte
 
 // clashes is 2 for forms whose types do not fit, 1 for those that a tag tells apart, and otherwise 0.
 func (r reading) clashes(before, after *alternative) int {
-	if r.isInput && !covers(after.types, before.types) || !r.isInput && !covers(before.types, after.types) {
+	if r.isInput() && !covers(after.types, before.types) || !r.isInput() && !covers(before.types, after.types) {
 		return 2
 	}
 	for name, olds := range before.tags {

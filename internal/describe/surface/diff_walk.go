@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonschema"
@@ -9,6 +10,9 @@ import (
 
 // maxWork bounds the bytes of schemas that one diff reads, for the few whose forms multiply at every level.
 const maxWork = 512 << 20
+
+// workOfForm is what each form counts beside its bytes, so that small ones cannot fill the memory.
+const workOfForm = 256
 
 // schemaDiffer compares the schemas of two manifests. It reads each pair of them once,
 // however many commands, fields and forms lead to it.
@@ -21,8 +25,20 @@ type schemaDiffer struct {
 // pair is the old and the new schema of one value.
 type pair struct {
 	before, after jsonx.Value
-	isInput       bool
+	role          role
 }
+
+// role is what a value is to a command.
+type role int
+
+const (
+	outputRole role = iota
+	inputRole
+	// requestRole is the input of a mounted operation, whose read-only fields are never required.
+	requestRole
+)
+
+func (p pair) isInput() bool { return p.role != outputRole }
 
 // contrast is how the schemas of a pair differ at their top, and which pairs inside them are left to compare.
 type contrast struct {
@@ -50,37 +66,70 @@ type step struct {
 	to   *contrast
 }
 
-func (d *schemaDiffer) input(name string, before, after jsonx.Value) findings {
-	return d.walk(name, pair{before, after, true})
+// trail is a path as a chain of its steps, since references can make one very long. The empty path is nil.
+type trail struct {
+	parent *trail
+	last   string
 }
 
-func (d *schemaDiffer) output(before, after jsonx.Value) findings {
-	return d.walk("the output", pair{before, after, false})
+func (t *trail) String() string {
+	var steps []string
+	for ; t != nil; t = t.parent {
+		steps = append(steps, t.last)
+	}
+	slices.Reverse(steps)
+	return strings.Join(steps, "")
 }
 
-// walk goes breadth first, and so reports what references lead to once, by the shortest path.
-func (d *schemaDiffer) walk(root string, p pair) (found findings) {
-	queue := []step{{to: d.contrastOf(p)}}
-	seen := map[step]bool{}
+// trails holds one pointer for each path.
+type trails map[trail]*trail
+
+func (all trails) extend(parent *trail, path string) *trail {
+	if path == "" {
+		return parent
+	}
+	key := trail{parent, path}
+	if all[key] == nil {
+		all[key] = &key
+	}
+	return all[key]
+}
+
+// visit is a pair, and the way by which a walk has come to it.
+type visit struct {
+	by *trail
+	to *contrast
+}
+
+// compare goes breadth first, and so reports what references lead to once, by the shortest path.
+func (d *schemaDiffer) compare(root string, p pair) (found findings) {
+	queue := []visit{{to: d.contrastOf(p)}}
+	seen, paths := map[visit]bool{}, trails{}
 	for i := 0; i < len(queue); i++ {
 		at := queue[i]
-		if !at.to.isRead && d.work > maxWork {
+		if !at.to.isQuiet && d.work > maxWork {
 			return append(found, finding{true, "the schemas of " + root + " are too intricate to compare, so it may have changed"})
 		}
 		d.read(at.to)
 		for _, n := range at.to.notes {
-			if path := at.path + n.path; path != "" || !n.isNested {
-				found = append(found, finding{n.breaks, strings.Replace(n.what, here, place(root, path, p.isInput), 1)})
+			path := at.by.String() + n.path
+			d.work += len(path)
+			if path != "" || !n.isNested {
+				found = append(found, finding{n.breaks, strings.Replace(n.what, here, place(root, path, p.isInput()), 1)})
 			}
 		}
-		for _, next := range at.to.inner {
-			visit := step{to: next.to}
-			if !next.to.hasRefs && !next.to.isQuiet {
-				visit.path = at.path + next.path
+		for _, inner := range at.to.inner {
+			if inner.to.isQuiet {
+				continue
 			}
-			if !next.to.isQuiet && !seen[visit] {
-				seen[visit] = true
-				queue = append(queue, step{at.path + next.path, next.to})
+			next := visit{paths.extend(at.by, inner.path), inner.to}
+			key := next
+			if inner.to.hasRefs {
+				key.by = nil
+			}
+			if !seen[key] {
+				seen[key] = true
+				queue = append(queue, next)
 			}
 		}
 	}
@@ -89,7 +138,7 @@ func (d *schemaDiffer) walk(root string, p pair) (found findings) {
 }
 
 // markQuiet spares later walks all that one has visited, if none of it has a note.
-func markQuiet(visited []step) {
+func markQuiet(visited []visit) {
 	for _, at := range visited {
 		if len(at.to.notes) > 0 {
 			return

@@ -15,15 +15,15 @@ import (
 func (in *Input) Add(m *input.Model) {
 	for _, f := range m.Fields {
 		switch {
+		case !f.IsFlag() && !f.Positional && !f.IsSecret():
+			in.OtherKeys = encodeSchema(f.ValueSchema())
 		case f.Hidden:
 		case f.IsSecret():
 			in.Secrets = append(in.Secrets, newParam(m, f))
 		case f.Positional:
 			in.Arguments = append(in.Arguments, newParam(m, f))
-		case f.IsFlag():
-			in.Flags = append(in.Flags, newParam(m, f))
 		default:
-			in.OtherKeys = encodeSchema(f.ValueSchema())
+			in.Flags = append(in.Flags, newParam(m, f))
 		}
 	}
 	xor, and := m.Groups()

@@ -68,6 +68,8 @@ type Command struct {
 	Output     json.RawMessage `json:"output,omitempty"`
 	// FullOutput stands in for an Output that may be cut short. Since 1.
 	FullOutput json.RawMessage `json:"fullOutput,omitempty"`
+	// WholeInput is the schema of a Dynamic's input, or of a request's body, if that ties its keys together. Since 1.
+	WholeInput json.RawMessage `json:"wholeInput,omitempty"`
 	// Request is set for an operation of a mounted API. Since 1.
 	Request *Request `json:"request,omitempty"`
 }
@@ -89,6 +91,8 @@ type Place struct {
 	Style       string `json:"style,omitempty"`
 	Explode     bool   `json:"explode,omitempty"`
 	ContentType string `json:"contentType,omitempty"`
+	// KeepsSlashes is set if a slash in the value is one in the path.
+	KeepsSlashes bool `json:"keepsSlashes,omitempty"`
 	// Needed marks a field that an optional body must have if it is sent.
 	Needed bool `json:"needed,omitempty"`
 }
@@ -105,7 +109,7 @@ type Input struct {
 	Flags     []Param `json:"flags,omitempty"`
 	Secrets   []Param `json:"secrets,omitempty"`
 	Rules     []Rule  `json:"rules,omitempty"`
-	// OtherKeys is the schema of the JSON keys that name no Param, if any are taken.
+	// OtherKeys is the schema of the JSON keys that name no Param, if any are taken. Since 1.
 	OtherKeys json.RawMessage `json:"otherKeys,omitempty"`
 	// FullOtherKeys stands in for an OtherKeys that may be cut short. Since 1.
 	FullOtherKeys json.RawMessage `json:"fullOtherKeys,omitempty"`

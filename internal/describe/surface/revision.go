@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -17,17 +18,42 @@ func (m Manifest) unrevised() Manifest {
 	for i := range m.Commands {
 		c := &m.Commands[i]
 		c.unrevise()
-		c.FullOutput, c.Request = nil, requestOf(*c)
+		c.FullOutput, c.WholeInput, c.Request = nil, nil, requestOf(*c)
+		if c.Request != nil && bytes.Contains(c.Output, []byte(intOrString)) {
+			c.Output = json.RawMessage(untypeIntOrString(jsonx.Value(c.Output)))
+		}
 	}
 	return m
 }
 
+const intOrString = `"int-or-string"`
+
+// untypeIntOrString removes the type beside that format, which the first release wrongly gave as string.
+func untypeIntOrString(schema jsonx.Value) jsonx.Value {
+	if schema.Kind() != jsonx.Object {
+		return schema
+	}
+	var b jsonx.Builder
+	for keyword, v := range schema.Members() {
+		if keyword != "type" || schema.Get("format") != intOrString {
+			b.Set(keyword, jsonschema.Rewrite(keyword, v, untypeIntOrString))
+		}
+	}
+	return b.Object()
+}
+
+// jsonOrText is the schema of a body that may be JSON or YAML, which the first release described as any value.
+const jsonOrText = `{"type":["object","array","string"]}`
+
 func (in *Input) unrevise() {
-	in.FullOtherKeys = nil
+	in.OtherKeys, in.FullOtherKeys = nil, nil
 	for _, params := range []*[]Param{&in.Arguments, &in.Flags, &in.Secrets} {
 		*params = slices.Clone(*params)
 		for i := range *params {
 			p := &(*params)[i]
+			if p.Sent != nil && p.Sent.In == InWholeBody && string(p.Schema) == jsonOrText {
+				p.Schema = json.RawMessage("{}")
+			}
 			p.FullSchema, p.Words, p.Pointer, p.Sent = nil, "", false, nil
 		}
 	}

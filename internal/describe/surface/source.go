@@ -2,6 +2,7 @@ package surface
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonschema"
@@ -32,6 +33,8 @@ type Source struct {
 	Places            map[string]*Place
 	Schemas           map[string]jsonx.Value
 	OtherKeys, Output jsonx.Value
+	// WholeInput is set if the keys of the input, or of its body, depend on each other.
+	WholeInput jsonx.Value
 }
 
 // Describer is the value of an annotation by which a Dynamic gives its own [Source].
@@ -40,8 +43,7 @@ type Describer func(*jsonschema.Linker) Source
 // SourceOf returns the Source of a Dynamic with these schemas. It leaves out one that is empty or broken.
 func SourceOf(l *jsonschema.Linker, input, output json.RawMessage) (s Source) {
 	if schema, err := jsonx.Parse(input); err == nil {
-		linked := l.LinkAlone(schema)
-		s.Schemas, s.OtherKeys = l.Library.Members(linked)
+		s.Schemas = s.ReadObject(l, l.LinkAlone(schema))
 	}
 	if schema, err := jsonx.Parse(output); err == nil {
 		s.Output = l.LinkAlone(schema)
@@ -49,9 +51,23 @@ func SourceOf(l *jsonschema.Linker, input, output json.RawMessage) (s Source) {
 	return s
 }
 
+// ReadObject takes the schema of the object whose properties are flags, and returns theirs.
+func (s *Source) ReadObject(l *jsonschema.Linker, linked jsonx.Value) (properties map[string]jsonx.Value) {
+	properties, s.OtherKeys = l.Library.Members(linked)
+	top := l.Library.Top(linked)
+	ties := []string{"anyOf", "oneOf", "allOf", "not", "if", "dependentRequired", "dependentSchemas", "dependencies", "minProperties", "maxProperties", "patternProperties", "propertyNames"}
+	if len(properties) > 0 && slices.ContainsFunc(ties, func(keyword string) bool { return top.Get(keyword) != "" }) {
+		s.WholeInput = linked
+	}
+	return properties
+}
+
 // AddSource adds s to c, which must have its own input and not yet any global flags.
 func (c *Command) AddSource(s Source) {
 	c.Request, c.FullOutput = s.Request, ifFuller(s.Output)
+	if s.WholeInput != "" {
+		c.WholeInput = json.RawMessage(s.WholeInput)
+	}
 	if c.OtherKeys != nil {
 		c.FullOtherKeys = ifFuller(s.OtherKeys)
 	}
