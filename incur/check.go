@@ -45,6 +45,7 @@ func (a *App) Check() error {
 		add(where, err)
 		result, resultErr := s.output()
 		add(where, resultErr)
+		add(where, view.CheckTable(s.table, result))
 		add(where, view.CheckColumns(s.columns, view.Command{Schema: result, Streams: s.streams}))
 		for _, example := range s.examples {
 			if err == nil {

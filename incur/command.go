@@ -49,6 +49,9 @@ type Command[A, O any] struct {
 	// is safe for concurrent use, and fails once the call is cancelled.
 	Stream func(c *Context[A], send func(O) error) error
 
+	// Table is the path of the part of a result that text, Markdown and CSV show, as in "data.items".
+	// If that is a list, it holds the rows for Columns and for a view.
+	Table string
 	// Columns are the fields of a row that are worth showing: the table in text, and what --brief keeps.
 	Columns []output.Column
 	// Text draws a result, or a stream's item, in place of the standard text.
@@ -87,6 +90,7 @@ type traits struct {
 	kind            definitionKind
 	name            string
 	examples        []Example
+	declaredTable   string
 	declaredColumns []output.Column
 	middleware      []Middleware
 	effect          Effect
@@ -112,6 +116,7 @@ func (c Command[A, O]) traits() (t traits) {
 	t.effect, t.dryRun, t.idempotent, t.Hidden, t.LocalOnly = c.Effect, c.DryRun, c.Idempotent, c.Hidden, c.LocalOnly
 	t.Policy, t.PipeFormat, t.middleware, t.declaredColumns = c.Policy, c.PipeFormat, c.Middleware, c.Columns
 	t.Section, t.Deprecated, t.Annotations = c.Section, c.Deprecated, c.Annotations
+	t.declaredTable = c.Table
 	t.runs, t.streams, t.drawsText = c.Run != nil, c.Stream != nil, c.Text != nil
 	return t
 }

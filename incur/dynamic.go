@@ -59,6 +59,7 @@ type Dynamic struct {
 	// Download streams raw bytes, on the command line only. It fails if a terminal would get control characters.
 	Download func(c *Context[json.RawMessage], send func(output.Raw) error) error
 
+	Table    string
 	Columns  []output.Column
 	Text     func(v *output.View, result json.RawMessage)
 	Complete map[string]func(c *Context[json.RawMessage], prefix string) []string
@@ -72,7 +73,7 @@ func (d Dynamic) command() jsonCommand {
 		Section: d.Section, Deprecated: d.Deprecated,
 		Effect: d.Effect, DryRun: d.DryRun, Idempotent: d.Idempotent, Hidden: d.Hidden, LocalOnly: d.LocalOnly,
 		Policy: d.Policy, PipeFormat: d.PipeFormat, Middleware: d.Middleware, Annotations: d.Annotations,
-		Run: d.Run, Stream: d.Stream, Columns: d.Columns, Text: d.Text, Complete: d.Complete,
+		Run: d.Run, Stream: d.Stream, Table: d.Table, Columns: d.Columns, Text: d.Text, Complete: d.Complete,
 	}
 }
 

@@ -45,14 +45,19 @@ func (o *outputOptions) check(s *spec) []input.Problem {
 // shaper applies the options to the results of s.
 func (o *outputOptions) shaper(s *spec) *shaping.Shaper {
 	shaper := &shaping.Shaper{Options: &o.Options}
-	asTable := o.format == output.Text && !o.Filter.Applies() && o.Transform == nil
-	hasView := o.View.IsSet() || asTable && len(s.columns) > 0
+	keepsShape := !o.Filter.Applies() && o.Transform == nil
+	asTable := o.format == output.Text && keepsShape
+	onlyTable := len(s.table) > 0 && keepsShape && (o.isProse() || o.format == output.CSV)
+	hasView := o.View.IsSet() || asTable && len(s.columns) > 0 || onlyTable
 	if s.raw || !hasView && !o.Filter.Applies() {
 		return shaper
 	}
 	shaper.Schema, _ = s.output() // A type with no schema fails when it is encoded.
 	if hasView {
-		shaper.Viewer = &view.Shaper{View: o.View, Columns: s.columns, Schema: shaper.Schema, AsTable: asTable, OnTerminal: o.screen.Width > 0}
+		shaper.Viewer = &view.Shaper{
+			View: o.View, Columns: s.columns, Schema: shaper.Schema, Table: s.table,
+			OnlyTable: onlyTable, AsTable: asTable, OnTerminal: o.screen.Width > 0,
+		}
 	}
 	return shaper
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonschema/gotype"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/render"
 	"github.com/incurgo/incur-go/output"
@@ -20,6 +21,7 @@ import (
 type spec struct {
 	traits
 	*signature
+	table   keypath.Path
 	columns []view.Column
 }
 
@@ -52,9 +54,10 @@ func (n *node) spec() (*spec, error) {
 		known = n.signature.Load()
 	}
 	s := &spec{traits: n.inherited(), signature: known}
-	var columnsFault error
+	var tableFault, columnsFault error
+	s.table, tableFault = view.ReadTable(s.declaredTable, s.streams)
 	s.columns, columnsFault = view.ReadColumns(s.declaredColumns)
-	faults := []error{s.fault, globalsFault, columnsFault}
+	faults := []error{s.fault, globalsFault, tableFault, columnsFault}
 	if positionals := s.args.Positionals(); n.name == "" && n.parent.hasSubcommands() && len(positionals) > 0 && !n.isHosted() {
 		faults = append(faults, fmt.Errorf("%s: a command beside subcommands takes no positional arguments, or a typo would run it; make this a flag", positionals[0].GoName))
 	}

@@ -51,7 +51,10 @@ func newCommand(m *mount, e spec.Entry, change Operation) (_ *command, err error
 	if err := c.planPages(); err != nil {
 		return nil, err
 	}
-	return c, c.inputs.read(c)
+	if err := c.inputs.read(c); err != nil {
+		return nil, err
+	}
+	return c, c.curate()
 }
 
 func (c *command) becomeStream() {
@@ -67,7 +70,8 @@ func (c *command) becomeStream() {
 func (c *command) definition() incur.Dynamic {
 	d := incur.Dynamic{
 		Description: c.description(), Effect: c.effect(), DryRun: true, Idempotent: c.isIdempotent(),
-		Input: json.RawMessage(c.inputs.schema()), OutputFunc: c.outputSchema, Secrets: c.secretVariables(), Columns: c.change.Columns,
+		Input: json.RawMessage(c.inputs.schema()), OutputFunc: c.outputSchema, Secrets: c.secretVariables(),
+		Examples: c.change.Examples, Table: c.change.Table, Columns: c.change.Columns, Text: c.change.Text, Complete: c.change.Complete,
 	}
 	d.Annotations = append(d.Annotations, sourceKey.Annotate(c.source))
 	for _, in := range c.inputs.list {
@@ -95,7 +99,7 @@ func (c *command) definition() incur.Dynamic {
 
 // description ends with the operation's own names, by which its service's docs know it.
 func (c *command) description() string {
-	text := c.op.Description
+	text := cmp.Or(c.change.Description, c.op.Description)
 	if first, isSummary := strings.CutPrefix(text, c.entry.Summary); isSummary && (first == "" || first[0] == '.') {
 		text = strings.TrimPrefix(first, ".")
 	}

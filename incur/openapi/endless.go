@@ -69,7 +69,7 @@ func (r *request) refuseEndless() error {
 	e.Hint = fmt.Sprintf("Use %s to get each item as it comes, or set %s to false.", strings.Join(words, " "), a.key)
 	var input jsonx.Builder
 	for _, v := range r.values {
-		if v.key != a.key && v.place != inPager && v.place != inAccept {
+		if v.key != a.key && v.place != inPager && v.place != inAccept && r.inputs.isGiven(v) {
 			input.Set(v.key, v.json)
 		}
 	}

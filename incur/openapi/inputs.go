@@ -38,6 +38,8 @@ type argument struct {
 	takesOneFile bool
 	// supplied is sent for a required parameter that the caller leaves out.
 	supplied jsonx.Value
+	// isAuthors marks one whose value the author has fixed.
+	isAuthors bool
 }
 
 // inputs are a command's arguments.
@@ -47,6 +49,8 @@ type inputs struct {
 	others jsonx.Value
 	// fixed holds values that every call sends.
 	fixed []value
+	// shared are the parameters that come from Options.Parameters.
+	shared []argument
 }
 
 func (in *inputs) read(c *command) error {
@@ -146,6 +150,11 @@ func (in *inputs) find(place, name string) (argument, bool) {
 		return argument{}, false
 	}
 	return in.list[i], true
+}
+
+// isGiven reports whether a caller can give v, which is not so if the author does.
+func (in *inputs) isGiven(v value) bool {
+	return !v.isAuthors && !slices.ContainsFunc(in.shared, func(a argument) bool { return a.place == v.place && a.name == v.name })
 }
 
 func withNote(schema jsonx.Value, note string) jsonx.Value {
@@ -299,7 +308,7 @@ func (in *inputs) values(args jsonx.Value) []value {
 		if i := slices.IndexFunc(in.list, func(a argument) bool { return a.key == key }); i >= 0 {
 			a = in.list[i]
 		}
-		isFixed := slices.ContainsFunc(in.fixed, func(v value) bool { return v.key == key })
+		isFixed := slices.ContainsFunc(in.fixed, func(v value) bool { return v.key == key && !v.isAuthors })
 		if !isFixed && (a.supplied == "" || member != "null") {
 			values = append(values, value{a, member})
 		}

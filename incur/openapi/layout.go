@@ -65,6 +65,12 @@ func newLayout(api *spec.API, opts Options) (*layout, error) {
 		isParent := i+1 < len(api.Groups) && isWithin(api.Groups[i+1].Name, source.Name)
 		l.add(source, touched[source.Name], isParent)
 	}
+	for name, summary := range opts.GroupSummaries {
+		if name == "" || l.groups[name] == nil {
+			return nil, optionsError("GroupSummaries has %q, which is no group of the mount. %s", name, suggest.Hint(name, slices.Sorted(maps.Keys(l.groups))))
+		}
+		l.summaries[name] = summary
+	}
 	return l, nil
 }
 
@@ -157,6 +163,16 @@ func (l *layout) rename(e *spec.Entry) {
 	if e.Streaming {
 		e.Name += "-stream"
 	}
+}
+
+// changeOf returns what the author has changed about e. The command that streams
+// an operation has other flags and results than the first, so it takes only part of that.
+func (l *layout) changeOf(e spec.Entry) Operation {
+	change := l.changes[e.Number]
+	if e.Streaming {
+		change.Aliases, change.Examples, change.Table, change.Text, change.Complete = nil, nil, "", nil, nil
+	}
+	return change
 }
 
 // members returns the commands of a final group.

@@ -70,12 +70,13 @@ func (m *mount) commands(g *group) []incur.Definition {
 	defs := make([]incur.Definition, len(entries))
 	for i := range entries {
 		e := &entries[i]
-		if define := m.layout.changes[e.Number].Command.define; define != nil {
+		change := m.layout.changeOf(*e)
+		if define := change.Command.define; define != nil {
 			defs[i] = define(e.Name, e.Summary)
 			continue
 		}
-		defs[i] = incur.Lazy{Name: e.Name, Summary: e.Summary, Load: func(context.Context, incur.Env) ([]incur.Definition, error) {
-			c, err := newCommand(m, *e, m.layout.changes[e.Number])
+		defs[i] = incur.Lazy{Name: e.Name, Summary: e.Summary, Aliases: change.Aliases, Hidden: change.Hidden, Load: func(context.Context, incur.Env) ([]incur.Definition, error) {
+			c, err := newCommand(m, *e, m.layout.changeOf(*e))
 			if err != nil {
 				return nil, fmt.Errorf("%s in %s: %w", strings.TrimSpace(e.Method+" "+e.Path), m.opts.documentName(), err)
 			}

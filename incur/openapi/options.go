@@ -57,6 +57,11 @@ type Options struct {
 	Include, Exclude []string
 	// Groups renames groups.
 	Groups map[string]string
+	// GroupSummaries gives groups a summary, by their final names.
+	GroupSummaries map[string]string
+	// Parameters gives the value of a parameter, such as "namespace", to every operation
+	// that has it, usually from a global flag. It is then no argument, and "" is no value.
+	Parameters map[string]func(c *incur.Call) string
 	// Operations changes single operations, named as for Include.
 	Operations map[string]Operation
 	// Paging applies to each read-only operation that has the parameters and fields it names.
@@ -78,12 +83,20 @@ const (
 // Operation changes how one operation is mounted. What is left out stays as it is.
 type Operation struct {
 	// Name is the command's, as in "list", or also its group's, as in "issue list".
-	Name    string
-	Summary string
+	Name string
+	// These are as in an [incur.Dynamic].
+	Summary, Description string
+	Aliases              []string
+	Examples             []incur.Example
+	Hidden               bool
+	Table                string
+	Columns              []output.Column
+	Text                 func(v *output.View, result json.RawMessage)
+	Complete             map[string]func(c *incur.Context[json.RawMessage], prefix string) []string
+	// Flags changes single flags and arguments, by the names that the document gives them.
+	Flags map[string]Flag
 	// Effect replaces that of the method, as for a POST that only searches.
 	Effect *incur.Effect
-	// Columns are as in an [incur.Command].
-	Columns []output.Column
 	// Download writes the answer to stdout as it is, where the document does not say that it is a file.
 	Download bool
 	// Stream gives the answer's values or lines as they come, where the document describes one result.
@@ -92,8 +105,18 @@ type Operation struct {
 	Paging Paging
 	// NextPage replaces that of [Options]. It needs a GET.
 	NextPage NextPage
-	// Command, from [Replace], runs in place of the request.
+	// Command, from [Replace], runs in place of the request. Only Name and Summary then apply.
 	Command Replacement
+}
+
+// Flag changes one flag or argument of an operation. One that is listed never comes from [Options.Parameters].
+type Flag struct {
+	// Name replaces the flag's name and its JSON key, and Help its text.
+	Name, Help string
+	// Value, unless nil, is sent with every call, as JSON has it. The flag is then gone.
+	Value any
+	// Hidden leaves the flag out of help and schemas. It still works.
+	Hidden bool
 }
 
 // Paging states how a list is paged. What it leaves out is found as usual.

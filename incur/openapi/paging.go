@@ -253,7 +253,7 @@ func (r *request) difference(from, to pages.Request) (changes map[string]string,
 		}
 	}
 	for _, v := range r.values {
-		if v.place == spec.InQuery && !v.required && before.Has(v.name) && !after.Has(v.name) && isExact {
+		if v.place == spec.InQuery && !v.required && before.Has(v.name) && !after.Has(v.name) && isExact && r.inputs.isGiven(v) {
 			without = append(without, v.key)
 		}
 	}

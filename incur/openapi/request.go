@@ -11,7 +11,6 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
-	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 	"github.com/incurgo/incur-go/internal/transport/origin"
 	"github.com/incurgo/incur-go/output"
@@ -33,9 +32,11 @@ type request struct {
 }
 
 func (c *command) newRequest(call *jsonContext) (*request, error) {
-	values := c.inputs.values(jsonx.Value(call.Args))
-	c, err := c.withAnswerType(values)
+	values, err := c.valuesFor(call)
 	if err != nil {
+		return nil, err
+	}
+	if c, err = c.withAnswerType(values); err != nil {
 		return nil, err
 	}
 	r := &request{command: c, call: call.Call, header: http.Header{"User-Agent": {call.Env.App()}}}

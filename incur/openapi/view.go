@@ -11,7 +11,7 @@ import (
 // warnOfOwnLimit leads a caller to the view's limit, if the operation's own got a
 // value that only a view gives a sure meaning: 0 to count, or less for the last rows.
 func (r *request) warnOfOwnLimit() {
-	i := slices.IndexFunc(r.values, func(v value) bool { return v.key == view.Limit })
+	i := slices.IndexFunc(r.values, func(v value) bool { return v.key == view.Limit && r.inputs.isGiven(v) })
 	if i < 0 || r.effect() != incur.ReadOnly {
 		return
 	}

@@ -129,12 +129,15 @@ func (k *keywords) fields() []*Field {
 	return fields
 }
 
+// HiddenKeyword marks a property that is accepted, but has no place in help or a published schema.
+const HiddenKeyword = "x-flag-hidden"
+
 func newSchemaField(name string, schema jsonx.Value, required bool) *Field {
 	k := readKeywords(schema)
 	f := &Field{
 		GoName: fmt.Sprintf("the property %q", name), Property: name, Key: name, Required: required, published: k.text,
 		Help:       cmp.Or(k.value["description"], k.narrowed().value["description"], k.value["title"]).Text(),
-		Deprecated: k.value["deprecated"] == "true",
+		Deprecated: k.value["deprecated"] == "true", Hidden: schema.Get(HiddenKeyword) == "true",
 	}
 	if v := k.value["default"]; v != "null" {
 		f.Default = v.Text() // for help alone

@@ -89,9 +89,7 @@ func Locate(data, schema jsonx.Value, main Path, paths []Path, needsList bool) T
 		return Target{IsList: true, Row: schema.Get("items")}
 	}
 	targets := rankedTargets(data, schema)
-	list, _ := main.Check(schema) // A list that the schema omits has rows of no known schema.
-	named := Target{main, true, jsonschema.NotNull(list).Get("items")}
-	if _, found := named.Rows(data); found && len(main) > 0 {
+	if named, found := ListAt(main, data, schema); found {
 		place := 0
 		if HasIdentity(data) { // The result itself stays first.
 			place = 1
@@ -108,6 +106,17 @@ func Locate(data, schema jsonx.Value, main Path, paths []Path, needsList bool) T
 		}
 	}
 	return targets[0]
+}
+
+// ListAt returns the list at path, and whether data has one there. An empty path names none.
+func ListAt(path Path, data, schema jsonx.Value) (Target, bool) {
+	if len(path) == 0 {
+		return Target{}, false
+	}
+	list, _ := path.Check(jsonschema.NotNull(schema)) // A list that the schema omits has rows of no known schema.
+	named := Target{path, true, jsonschema.NotNull(list).Get("items")}
+	_, found := named.Rows(data)
+	return named, found
 }
 
 // Fits reports whether p may be meant for rows: their schema has it, or one of

@@ -41,6 +41,29 @@ func ReadColumns(declared []output.Column) ([]Column, error) {
 	return columns, errors.Join(faults...)
 }
 
+// ReadTable reads the path of the part of a result that a table shows. It is nil for "".
+func ReadTable(declared string, streams bool) (keypath.Path, error) {
+	if declared == "" {
+		return nil, nil
+	}
+	path, err := keypath.Parse(declared)
+	if streams {
+		err = errors.New("a stream's rows are its items")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the Table %q: %w", declared, err)
+	}
+	return path, nil
+}
+
+// CheckTable reports a part that a result of that schema cannot have.
+func CheckTable(table keypath.Path, schema jsonx.Value) error {
+	if _, err := table.Check(schema); err != nil {
+		return fmt.Errorf("the Table %q: %w", table.String(), err)
+	}
+	return nil
+}
+
 // CheckColumns reports those that the command's rows cannot have.
 func CheckColumns(columns []Column, c Command) error {
 	targets, _ := keypath.Targets(c.Schema)

@@ -17,6 +17,9 @@ type Shaper struct {
 	Schema jsonx.Value
 	// Main is the list that the command names as its main one, or nil.
 	Main keypath.Path
+	// Table is the part of a result that its author shows, or nil. OnlyTable leaves out what is around it.
+	Table     keypath.Path
+	OnlyTable bool
 	// AsTable gives each row as its cells under their titles, for text. The columns then apply unasked.
 	AsTable    bool
 	OnTerminal bool
@@ -77,6 +80,10 @@ func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
 	if p.projection != nil {
 		shaped.Schema = target.ReplaceSchema(s.Schema, p.projection.Schema(target.Row))
 	}
+	isUntouched := p.columns == nil && p.projection == nil && !v.Query.IsSet()
+	if s.OnlyTable && (isUntouched || slices.Equal(target.Path, s.Table)) {
+		shaped.cutTo(s.Table)
+	}
 	if v.Query.IsSet() {
 		shaped.Matched = &matched
 		shaped.IsOtherList = s.Main != nil && !slices.Equal(s.Main, target.Path)
@@ -85,6 +92,14 @@ func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
 	search.Add(all...)
 	shaped.Notice = Sentences(notice, selector.Notice(), search.Notice("No row has the field", target.Row))
 	return shaped, nil
+}
+
+// cutTo keeps only the part at path, if the result has one.
+func (s *Shaped) cutTo(path keypath.Path) {
+	if part := path.In(s.Data); part != "" {
+		s.Data = part
+		s.Schema, _ = path.Check(s.Schema) // A part that the schema omits has no known columns.
+	}
 }
 
 // Sentences joins the notices that are not empty.

@@ -18,6 +18,9 @@ func (s *Shaper) target(data jsonx.Value) (_ keypath.Target, notice string, foun
 	if len(wanted) == 0 {
 		wanted = pathsOf(s.Columns)
 	}
+	if table, found := keypath.ListAt(s.Table, data, s.Schema); found && fits(data, table, wanted) {
+		return table, "", true
+	}
 	list := keypath.Locate(data, s.Schema, s.Main, wanted, v.Query.IsSet())
 	if !v.Query.IsSet() {
 		return list, "", true
