@@ -2,10 +2,12 @@ package middleware
 
 import (
 	"cmp"
+	"errors"
 	"math/rand/v2"
 	"time"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/process/again"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -31,6 +33,9 @@ func Retry(opts RetryOptions) incur.Middleware {
 		for attempt := 1; ; attempt++ {
 			result, err := next(c)
 			e := incur.AsError(err)
+			if within, ok := errors.AsType[again.WithinCall](err); ok {
+				e.Retryable, e.RetryAfter = true, within.After // e is a copy, which the caller does not get.
+			}
 			if e == nil || !e.Retryable || e.RetryAfter > maxDelay || attempt >= attempts || !c.Repeatable() || c.Context().Err() != nil {
 				return result, err
 			}

@@ -13,6 +13,9 @@ import (
 
 // address adds the operation's path and query to base.
 func (c *command) address(base *url.URL, values []value) (*url.URL, error) {
+	if c.raw != nil {
+		return c.raw.url, nil
+	}
 	template, _, _ := strings.Cut(c.entry.Path, "#") // some documents tell operations apart by a fragment, or a query
 	template, fixedQuery, _ := strings.Cut(template, "?")
 	query := []string{base.RawQuery, fill(fixedQuery, values, verbatim)}

@@ -32,6 +32,10 @@ type command struct {
 	offersAll bool
 	// asksForText is set for a call that has chosen an answer that is not JSON.
 	asksForText bool
+	// makesKey is set if a call that gives no idempotency key gets one.
+	makesKey bool
+	// raw is set for one call of a raw request.
+	raw *rawTarget
 }
 
 func newCommand(m *mount, e spec.Entry, change Operation) (_ *command, err error) {
@@ -54,6 +58,7 @@ func newCommand(m *mount, e spec.Entry, change Operation) (_ *command, err error
 	if err := c.inputs.read(c); err != nil {
 		return nil, err
 	}
+	c.offerToMakeKey()
 	return c, c.curate()
 }
 
@@ -82,8 +87,11 @@ func (c *command) definition() incur.Dynamic {
 			d.Files = append(d.Files, in.key)
 		}
 	}
+	if _, hasKey := c.keyHeader(); hasKey && !c.isIdempotent() {
+		d.Middleware = append(d.Middleware, c.retryUnderKey)
+	}
 	if d.Files != nil {
-		d.Middleware = []incur.Middleware{endRetries}
+		d.Middleware = append(d.Middleware, endRetries)
 	}
 	d.LocalOnly = c.inputs.needsFile()
 	switch c.op.Result.Kind {

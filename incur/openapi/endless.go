@@ -55,10 +55,15 @@ func (r *request) limitWait(response *http.Response) (end func() (isEndless bool
 func (r *request) refuseEndless() error {
 	p, _ := r.endlessSwitch()
 	a, _ := r.inputs.find(spec.InQuery, p.Name)
+	a.key = cmp.Or(a.key, p.Name)
 	e := &incur.Error{
 		Code:    incur.CodeValidation,
 		Message: fmt.Sprintf("while %s is true the answer has no end, and this command returns one result", a.key),
 		Hint:    fmt.Sprintf("Set %s to false. The tool has no command that streams this; its author gets one by compiling its index again.", a.key),
+	}
+	if r.raw != nil {
+		e.Hint = "Leave " + p.Name + " out, or give the service a time limit in the query."
+		return e
 	}
 	name, found := r.layout.streamOf(r.entry)
 	if !found {

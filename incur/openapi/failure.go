@@ -172,7 +172,7 @@ func (r *request) unreachable(err error) error {
 	network, _ := errors.AsType[*net.OpError](err)
 	e := &incur.Error{
 		Code: CodeUnreachable, Message: fmt.Sprintf("%s did not answer: %v", r.url.Host, withoutURL(err)), Cause: err,
-		Retryable: r.isIdempotent() || network != nil && network.Op == "dial" && r.turnedAway(), HTTPStatus: http.StatusBadGateway,
+		Retryable: network != nil && network.Op == "dial" && r.turnedAway() || r.isIdempotent(), HTTPStatus: http.StatusBadGateway,
 		Hint: "Check the network and the service's address.",
 	}
 	if errors.Is(err, context.DeadlineExceeded) {

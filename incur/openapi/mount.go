@@ -36,7 +36,7 @@ func Mount(name string, opts Options) incur.Definition {
 			if m.layout, err = newLayout(api, opts); err != nil {
 				return nil, err
 			}
-			return append(m.members(""), incur.Shortcuts(m.layout.pathOf)), nil
+			return append(append(m.members(""), m.rawGroup()...), incur.Shortcuts(m.layout.pathOf)), nil
 		},
 	}
 }

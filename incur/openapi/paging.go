@@ -53,7 +53,7 @@ func (c *command) planPages() (err error) {
 	hasOwnAll := slices.ContainsFunc(op.Params, func(p pages.Param) bool { return p.Name == allKey })
 	isPaged := isStated || c.change.NextPage != nil || isGet && (c.plan.HasUsualParams() || op.HasLink)
 	mayBePaged := (isGet || c.effect() == incur.ReadOnly) && !hasOwnAll && (op.HasLink || c.plan.HasUsualParams() || c.plan.MayHavePages(rule != nil))
-	c.offersAll = isPaged || mayBePaged
+	c.offersAll = isPaged || mayBePaged || isGet && c.raw != nil
 	if rule != nil && c.offersAll {
 		c.plan.Rule = func(r pages.Request, a pages.Answer) url.Values {
 			return rule(Page{Query: r.URL.Query(), Header: a.Header, Body: []byte(cmp.Or(a.Body, "{}"))})
@@ -64,7 +64,7 @@ func (c *command) planPages() (err error) {
 
 func (c *command) pagedOperation() pages.Operation {
 	schemas := c.api.Schemas()
-	op := pages.Operation{Path: c.entry.Path, HasLink: c.op.Result.HasLink}
+	op := pages.Operation{Path: c.entry.Path, HasLink: c.op.Result.HasLink, IsOpen: c.raw != nil}
 	for _, p := range c.op.Params {
 		if p.In == spec.InQuery {
 			op.Params = append(op.Params, pages.Param{Name: p.Name, Schema: schemas.Outline(p.Schema, 0)})
@@ -229,6 +229,9 @@ func (r *request) sayExtent(first pages.Request, list *pages.List, hasFailed boo
 // difference returns the arguments that turn one request into another. If none
 // can, that is --all, which starts again from the first.
 func (r *request) difference(from, to pages.Request) (changes map[string]string, without []string) {
+	if r.raw != nil {
+		return r.rawDifference(to), nil
+	}
 	changes = map[string]string{}
 	before, after := from.URL.Query(), to.URL.Query()
 	leadsOn, isExact := false, from.URL.Path == to.URL.Path

@@ -27,6 +27,8 @@ type request struct {
 	body        *body // nil for none
 	credentials []credential
 	wantsAll    bool
+	// hasKey is set if it has an idempotency key.
+	hasKey bool
 	// wasCarriedOut is set once a write has been answered with 303, which leads to its result.
 	wasCarriedOut bool
 }
@@ -68,8 +70,11 @@ func (c *command) newRequest(call *jsonContext) (*request, error) {
 	if r.body != nil {
 		r.header.Set("Content-Type", r.body.contentType)
 	}
-	r.credentials, err = c.credentialsFor(call.Call)
-	return r, err
+	if r.credentials, err = c.credentialsFor(call.Call); err != nil {
+		return nil, err
+	}
+	r.addKey()
+	return r, nil
 }
 
 // withAnswerType returns the command as it is for the media type that the caller has asked for.

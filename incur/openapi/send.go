@@ -69,7 +69,7 @@ func (g *originGuard) checkRedirect(next *http.Request, via []*http.Request) err
 	g.hasLeft = g.hasLeft || !origin.Same(next.URL, g.url)
 	g.wasCarriedOut = g.wasCarriedOut || !isRead && next.Response.StatusCode == http.StatusSeeOther
 	switch {
-	case len(via) >= origin.MaxRequests:
+	case len(via) >= origin.MaxRequests, g.hasLeft && g.raw != nil:
 		return http.ErrUseLastResponse
 	case !isRead && next.Method != g.entry.Method && next.Response.StatusCode != http.StatusSeeOther:
 		return http.ErrUseLastResponse // a write would turn into a read, and seem to succeed

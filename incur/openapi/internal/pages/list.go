@@ -80,6 +80,9 @@ func (e *BadPage) Error() string { return e.Why }
 
 // Add takes the answer to Next, and works out what follows. After a [BadPage] the list is as it was.
 func (l *List) Add(a Answer) error {
+	if l.pages == 0 {
+		l.plan = l.plan.withCursorFrom(a)
+	}
 	pg := l.plan.read(*l.Next, a, l.isBackwards)
 	if err := l.check(pg); err != nil {
 		return err

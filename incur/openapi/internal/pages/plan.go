@@ -39,6 +39,8 @@ type Operation struct {
 	Params []Param
 	// HasBody is set if the request has a body that is made of fields.
 	HasBody bool
+	// IsOpen is set if it may have parameters besides Params.
+	IsOpen bool
 	// Result is the schema of an answer. HasLink is set if it declares a Link header.
 	Result  jsonx.Value
 	HasLink bool

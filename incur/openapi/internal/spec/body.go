@@ -142,3 +142,17 @@ func swaggerBody(params []Param, consumes []string) *Body {
 	form.Schema = `{"type":"object","properties":` + properties.Object() + `,"required":` + required.Array() + `}`
 	return form
 }
+
+// BodyOfType describes a body of which only the media type is known. What is no JSON or form is taken as text.
+func BodyOfType(mediaType string) *Body {
+	body := &Body{Kind: TextBody, Types: []string{mediaType}}
+	switch essence := Essence(mediaType); {
+	case IsJSONType(essence):
+		body.Kind = JSONBody
+	case essence == formType:
+		body.Kind = FormBody
+	case essence == multipartType:
+		body.Kind = MultipartBody
+	}
+	return body
+}

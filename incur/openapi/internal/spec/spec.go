@@ -60,6 +60,8 @@ type parts interface {
 	// entriesWith returns at least the entries with this operationId, path or name.
 	entriesWith(field string) []Entry
 	operation(number int) (*Operation, error)
+	// access reads only that part of an operation.
+	access(number int) (Access, error)
 	// schema returns what an absolute reference leads to, cleaned.
 	schema(ref string) (jsonx.Value, error)
 }
