@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/process/detect"
 	"github.com/incurgo/incur-go/internal/text/shellword"
 	"github.com/incurgo/incur-go/output"
@@ -41,14 +42,15 @@ type App struct {
 	calledAs []string
 	root     *node
 	// extensions is the root of the commands that extensions add.
-	extensions   *node
-	stdioServers []stdioServer
-	transforms   []transformFlag
-	checks       []func() error
-	observers    []func(Outcome)
-	guest        *Guest
-	profiles     profileSource
-	exits        exitList
+	extensions     *node
+	stdioServers   []stdioServer
+	transforms     []transformFlag
+	extensionFlags []func() *input.Model
+	checks         []func() error
+	observers      []func(Outcome)
+	guest          *Guest
+	profiles       profileSource
+	exits          exitList
 
 	// Each of these is made on first use, to keep start-up short.
 	machine  func() *detect.Machine

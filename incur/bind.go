@@ -106,6 +106,13 @@ func bind(c *callState, r *request, config input.Values, env Env, outside input.
 			kind = flag.Value(bound).String()
 		}
 	}
+	if r.target.isBuiltin() {
+		env.flags = c.operatorsFlags(true)
+	} else {
+		bound, found := c.bindExtensionFlags(r, b.values)
+		problems = append(problems, found...)
+		env.flags = func() ([]reflect.Value, error) { return bound, nil }
+	}
 	env, found := env.withKind(kind)
 	b.env, problems = env, append(problems, found...)
 

@@ -45,6 +45,7 @@ func (a *App) newCallState(ctx context.Context, p Process) *callState {
 	c.env = Env{app: a.name, vars: &c.process.Env, dir: p.Dir, machine: a.machine, redact: c.redactor.Add, exits: &a.exits}
 	c.screen = screen.New(c.process.Stderr, c.env.Get)
 	c.stderr = redact.NewWriter(&c.redactor.Secrets, c.screen)
+	c.env.stderr = c.stderr
 	return c
 }
 

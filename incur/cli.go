@@ -147,7 +147,7 @@ func withRefused(problems []input.Problem, flag *input.Field, why string) []inpu
 func (c *cli) checkGlobals(line *parsedLine) []input.Problem {
 	var problems []input.Problem
 	models, _ := c.app.root.globalModels()
-	for _, m := range models {
+	for _, m := range append(models, c.app.extensionModels()...) {
 		_, found := m.Bind(maps.Clone(line.Values), input.Host{SkipValidate: true})
 		problems = append(problems, slices.DeleteFunc(found, func(p input.Problem) bool { return p.Missing != nil })...)
 	}

@@ -172,6 +172,7 @@ func (a *App) addBuiltins(page *manual.Page, n *node, authors argv.Scope) {
 		switch key := " " + f.Key + " "; {
 		case atTop && (isServer || strings.Contains(explained, key)), f.Name == f.Fallback:
 			page.Builtins = append(page.Builtins, a.builtinParam(f, authors))
+		case isExtensionFlag(f) && !atTop:
 		case !strings.Contains(leftOut, key) && (atTop || f != a.flags().schema):
 			page.BuiltinNames = append(page.BuiltinNames, f.Label())
 		}
@@ -202,6 +203,7 @@ func (a *App) flagsPage() manual.Page {
 	for _, flag := range a.usefulFlags(subject, authors) {
 		titled := *flag
 		switch {
+		case isExtensionFlag(flag): // Its tag names its group.
 		case slices.Contains([]*input.Field{f.json, f.format, f.noHeader, f.fullOutput, f.quiet}, flag):
 			titled.Group = "Output"
 		case flag.Yields || slices.Contains(a.outputFlags(), flag):
@@ -224,6 +226,12 @@ func (a *App) builtinParam(f *input.Field, authors argv.Scope) manual.Param {
 	if f.Key == a.flags().profile.Key {
 		variables := a.profileVariables(authors)
 		param.Env = variables[len(variables)-1:] // the regular spelling
+	}
+	if isExtensionFlag(f) {
+		param.Env = f.Env[:1]
+		if readsVariable(authors, f.Env[0]) {
+			param.Env = f.Env[1:]
+		}
 	}
 	param.Short = slices.DeleteFunc(param.Short, func(short string) bool { return authors.Owner(short) != nil })
 	return param

@@ -96,17 +96,17 @@ func readUnder(c *callState, r *request, profile Profile) (stored, error) {
 // under returns the values that the file, with profile over it, gives r.
 func (file configFile) under(c *callState, r *request, profile Profile) (stored, error) {
 	s := stored{file: file, profile: profile, values: input.Values{}}
-	reader := configReader{source: input.FromConfig, lineage: r.target.lineage(), values: s.values}
+	reader := configReader{source: input.FromConfig, lineage: r.target.lineage(), builtins: c.app.extensionFields(), path: file.path, values: s.values}
 	if s.file.path != "" {
 		reader.section(c.app.root, s.file.root, "")
-		reader.problems = append(reader.problems, s.guardCredentials(c, r)...)
+		reader.problems = append(reader.problems, s.guardLocalFlags(c, r)...)
 	}
 	if len(profile.Values) > 0 {
 		values, err := jsonx.Parse(profile.Values)
 		if err != nil {
 			return s, configError(r, profile.File, err.Error(), "")
 		}
-		reader.source = input.FromProfile
+		reader.source, reader.path = input.FromProfile, profile.File
 		reader.section(c.app.root, input.Given{JSON: values}, "profiles."+profile.Name+".")
 	}
 	if len(reader.problems) > 0 {
@@ -220,8 +220,7 @@ func (a *App) profileVariables(authors []*input.Field) []string {
 	plain := strings.Join(append(names.Split(strings.ToUpper(a.name)), "PROFILE"), "_")
 	prefix := names.Variable(a.name)
 	regular := prefix + "_PROFILE"
-	isAuthors := slices.ContainsFunc(authors, func(f *input.Field) bool { return slices.Contains(f.Env, regular) })
-	if prefix == "" || isAuthors {
+	if prefix == "" || readsVariable(authors, regular) {
 		return []string{plain}
 	}
 	return []string{plain, regular}
@@ -257,20 +256,29 @@ func (s stored) secretsInUse(c *callState) []*input.Field {
 	})
 }
 
-// guardCredentials refuses a local flag in a project's config file, so that a checkout cannot
-// choose where a stored secret is sent. It must run before the profile's values are added.
-func (s stored) guardCredentials(c *callState, r *request) (problems []input.Problem) {
-	if !s.file.inProject || len(s.secretsInUse(c)) == 0 {
+// guardLocalFlags keeps a project's config file, which may have come with a checkout, from setting an extension's
+// flag or choosing where a stored secret is sent. It must run before the profile's values are added.
+func (s stored) guardLocalFlags(c *callState, r *request) (problems []input.Problem) {
+	if !s.file.inProject {
 		return nil
 	}
-	for _, f := range r.target.configurable() {
-		if raw, isSet := s.values[f]; isSet && f.Local {
-			problems = append(problems, input.Problem{
-				Path: raw.Origin, Source: input.FromConfig,
-				Message: raw.Origin + " cannot be set by a file in the working directory while a stored credential is in use",
-				Hint:    "Remove it, and give " + f.Label() + " yourself or in a profile. If you trust the file, name it with --config.",
-			})
+	guarded := c.app.extensionFields()
+	if len(s.secretsInUse(c)) > 0 {
+		guarded = append(guarded, r.target.configurable()...)
+	}
+	for _, f := range guarded {
+		raw, isSet := s.values[f]
+		if !isSet || !f.Local {
+			continue
 		}
+		message := raw.Origin + " cannot be set by a file in the working directory"
+		if !isExtensionFlag(f) {
+			message += " while a stored credential is in use"
+		}
+		problems = append(problems, input.Problem{
+			Path: raw.Origin, Source: input.FromConfig, Message: message,
+			Hint: "Remove it, and give " + f.Label() + " yourself or in a profile. If you trust the file, name it with --config.",
+		})
 	}
 	return problems
 }

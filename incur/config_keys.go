@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,8 +20,11 @@ import (
 // configReader checks the shape of the whole file, but reads only the options
 // on the way to the command, so that it reflects on no other and loads no Lazy.
 type configReader struct {
-	source   input.Source
-	lineage  []*node
+	source  input.Source
+	lineage []*node
+	// builtins are the flags of extensions, and path is the file that is being read.
+	builtins []*input.Field
+	path     string
 	values   input.Values
 	problems []input.Problem
 }
@@ -123,7 +127,7 @@ func (r *configReader) options(n *node, options input.Given, prefix string) {
 	if !slices.Contains(r.lineage, n) {
 		return
 	}
-	fields := n.configurable()
+	fields := append(n.configurable(), r.builtins...)
 	spelled := map[*input.Field]string{}
 	for key, value := range options.Members() {
 		switch f := optionNamed(fields, key); {
@@ -140,13 +144,29 @@ func (r *configReader) options(n *node, options input.Given, prefix string) {
 		case value.JSON.Kind() != jsonx.Null:
 			spelled[f] = key
 			r.values.OfferGiven(f, input.Raw{Source: r.source, Origin: prefix + key}, value)
+			r.anchorPath(f)
 		}
 	}
 }
 
+// anchorPath has a relative path in an extension's flag start at the file, so that the working directory cannot supply it.
+func (r *configReader) anchorPath(f *input.Field) {
+	raw, isSet := r.values[f]
+	if !isSet || !isExtensionFlag(f) {
+		return
+	}
+	raw.JSON = input.Stored(f, raw, func(path string) string {
+		if filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(filepath.Dir(r.path), path)
+	})
+	r.values[f] = raw
+}
+
 func optionNamed(fields []*input.Field, key string) *input.Field {
 	for _, f := range fields {
-		if f.Name == key || f.HasKey(key) || slices.Contains(f.Aliases, key) {
+		if f.Name == key || f.HasKey(key) || slices.Contains(f.Aliases, key) || key != "" && f.Fallback == key {
 			return f
 		}
 	}
@@ -203,6 +223,15 @@ func (t *treeReader) configSection(n *node) (*jsonschema.Schema, error) {
 			if f.IsFlag() && !f.Hidden {
 				for _, key := range append([]string{f.Name, f.Key}, f.Aliases...) {
 					options.Properties.Set(key, m.Schema(f))
+				}
+			}
+		}
+	}
+	if n == t.app.root {
+		for _, s := range t.app.extensionSettings(n, nil) {
+			for _, key := range s.Names {
+				if _, isAuthors := options.Properties.Get(key); !isAuthors {
+					options.Properties.Set(key, s.model.Schema(s.field))
 				}
 			}
 		}

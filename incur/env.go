@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -24,11 +25,14 @@ type Env struct {
 	dir     string
 	machine func() *detect.Machine
 	redact  func(values ...string)
+	stderr  io.Writer
 	exits   *exitList
 	// stored, if set, returns the stored secret that stands in for a variable, or "".
 	stored func(name string) string
 	// globals, if set, binds a struct of global flags for a Lazy.
 	globals func(reflect.Type) (reflect.Value, error)
+	// flags, if set, returns the bound [Extension.Flags] of every extension.
+	flags func() ([]reflect.Value, error)
 	// kind and kindSource are set when the kind is not to be detected.
 	kind       EnvKind
 	kindSource string
@@ -138,6 +142,9 @@ func (e Env) Redact(secret Secret) {
 		e.redact(secret.Reveal())
 	}
 }
+
+// Stderr is [Call.Stderr], for a [Lazy]'s Load.
+func (e Env) Stderr() io.Writer { return cmp.Or(e.stderr, io.Discard) }
 
 // OnExit is [App.OnExit], for what a call or a [Lazy] has started.
 func (e Env) OnExit(cleanUp func(ctx context.Context) error) {

@@ -29,6 +29,12 @@ type Extension struct {
 	Stdio Definition
 	// Transform, if set, gives every command the flag --Name. The extension then needs no commands.
 	Transform *Transform
+	// Flags, if set, is a struct whose fields become built-in flags, tagged as for [Globals]. A field
+	// that is not zero is its flag's default. Read them with [FlagsOf]. The extension then needs no commands.
+	//
+	// They are local, and also come from the variable APP_FLAG, a profile or the user's config file, but never
+	// from a project's. Each yields its name and variable to the author's, and is then --NAME-FLAG and APP_NAME_FLAG.
+	Flags any
 	// Guest, if set, shares the app with another framework. The extension then needs no commands.
 	Guest *Guest
 	// Profiles, if set, gives the app --profile and a config file. It returns the profile of that
@@ -56,10 +62,13 @@ func (a *App) Extend(e Extension) {
 	if e.Transform != nil {
 		a.addTransform(e.Name, e.Transform)
 	}
+	if e.Flags != nil {
+		a.addFlags(e.Name, e.Flags)
+	}
 	if e.Guest != nil {
 		a.addGuest(*e.Guest)
 	}
-	if len(e.Commands) == 0 && e.Stdio == nil && (e.Transform != nil || e.Guest != nil) {
+	if len(e.Commands) == 0 && e.Stdio == nil && (e.Transform != nil || e.Flags != nil || e.Guest != nil) {
 		return
 	}
 	group := (&Group{a.extensions}).Group(e.Name, GroupOptions{Summary: e.Summary})

@@ -1,6 +1,7 @@
 package incur
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -83,7 +84,7 @@ func (a *App) builtinFlags() argv.Scope {
 	for _, server := range a.stdioServers {
 		scope = append(scope, server.flag)
 	}
-	return append(scope, f.missingMCP, f.yes, f.dryRun)
+	return slices.Concat(scope, a.extensionFields(), argv.Scope{f.missingMCP, f.yes, f.dryRun})
 }
 
 // sharedFlags returns the flags that may stand anywhere on a line that leads to n.
@@ -121,7 +122,7 @@ func (a *App) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 		if slices.Contains(a.outputFlags(), f) {
 			return !isLeaf || !n.isRaw()
 		}
-		return atTop // --version, and the flags of extensions
+		return atTop || isExtensionFlag(f) // --version and the flags of servers are for the top
 	}
 	var useful []*input.Field
 	for _, f := range a.builtinFlags() {
@@ -146,12 +147,12 @@ func (a *App) jsonFields(s *spec) []*input.Field {
 // flagList holds the flags that are passed on to another command line.
 type flagList []*input.Field
 
-// passedOn returns the global, config and profile flags among fields that were given,
+// passedOn returns the global, config, profile and extension flags among fields that were given,
 // by the caller or by the command line that started the server.
 func (a *App) passedOn(values input.Values, fields []*input.Field) flagList {
 	flags, builtins := a.flags(), a.builtinFlags()
 	return slices.DeleteFunc(slices.Clone(fields), func(f *input.Field) bool {
-		forOneCall := slices.Contains(builtins, f) && f != flags.config && f != flags.noConfig && f != flags.profile
+		forOneCall := slices.Contains(builtins, f) && f != flags.config && f != flags.noConfig && f != flags.profile && !isExtensionFlag(f)
 		return values[f].Source < input.FromLaunch || forOneCall
 	})
 }
@@ -160,7 +161,9 @@ func (a *App) passedOn(values input.Values, fields []*input.Field) flagList {
 func (l flagList) words(values input.Values, resolve func(string) string) []string {
 	var words []string
 	for _, f := range l {
-		words = append(words, f.Words(values[f], resolve)...)
+		spelled := *f
+		spelled.Name = cmp.Or(f.Fallback, f.Name) // The other line's command may have taken the usual name.
+		words = append(words, spelled.Words(values[f], resolve)...)
 	}
 	return words
 }

@@ -151,6 +151,7 @@ func loadError(c *callState, lazy *node, err error) error {
 // envForLoad returns the Env for a Lazy's Load. It reads config files and secrets only when Load asks.
 func (c *callState) envForLoad() Env {
 	env := c.env
+	env.flags = c.operatorsFlags(false)
 	env.globals = func(t reflect.Type) (reflect.Value, error) {
 		r := c.operatorsRequest()
 		i := slices.IndexFunc(r.spec.globals, func(m *input.Model) bool { return m.Go == t })

@@ -153,6 +153,9 @@ func Fingerprint(c *Call, h hash.Hash) string {
 	for _, f := range inv.request.spec.fields {
 		fmt.Fprintf(h, "%q %q\n", f.Name, input.Identity(f, inv.input.values, c.Env.Get))
 	}
+	for _, f := range inv.app.extensionFields() {
+		fmt.Fprintf(h, "%q %q\n", f.Fallback, input.Identity(f, inv.input.values, c.Env.Get))
+	}
 	return fmt.Sprintf("%x", h.Sum(nil))
 }
 

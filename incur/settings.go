@@ -50,6 +50,8 @@ type Setting struct {
 	Command, Names          []string
 	Help                    string
 	Secret, Local, Required bool
+	// Builtin marks one of [Extension.Flags], which a project's config file cannot set.
+	Builtin bool
 	// Value and Source are set by [Settings.List]. A secret has no Value.
 	Value  json.RawMessage
 	Source Source
@@ -70,10 +72,10 @@ func newSetting(n *node, m *input.Model, f *input.Field) Setting {
 	return s
 }
 
-// Globals returns the app's global flags and secrets. It reads no file.
-func (s Settings) Globals() []Setting { return settingsAt(s.call.inv.app.root, false) }
+// Globals returns the app's global flags and secrets, and the flags of its extensions. It reads no file.
+func (s Settings) Globals() []Setting { return s.call.inv.app.settingsAt(s.call.inv.app.root, false) }
 
-func settingsAt(n *node, withOwn bool) []Setting {
+func (a *App) settingsAt(n *node, withOwn bool) []Setting {
 	models, _ := n.globalModels() // a call reports their faults
 	if command, found := n.command(); found && withOwn {
 		if s, err := command.spec(); err == nil {
@@ -86,6 +88,21 @@ func settingsAt(n *node, withOwn bool) []Setting {
 			if f.IsFlag() || f.IsSecret() {
 				all = append(all, newSetting(n, m, f))
 			}
+		}
+	}
+	return append(all, a.extensionSettings(n, n.configurable())...)
+}
+
+// extensionSettings gives each flag its other name where one of authors has the usual one.
+func (a *App) extensionSettings(n *node, authors []*input.Field) (all []Setting) {
+	for _, m := range a.extensionModels() {
+		for _, f := range m.Fields {
+			s := newSetting(n, m, f)
+			s.Builtin, s.Names = true, append(s.Names, f.Fallback)
+			if optionNamed(authors, f.Name) != nil {
+				s.Key, s.Names = strings.Join(append(n.path(), f.Fallback), "."), []string{f.Fallback}
+			}
+			all = append(all, s)
 		}
 	}
 	return all
@@ -103,7 +120,7 @@ func (s Settings) Find(key string) (Setting, error) {
 	}
 	name := strings.TrimLeft(wordAt(words, max(len(words)-1, 0)), "-")
 	var keys []string
-	for _, setting := range settingsAt(n, true) {
+	for _, setting := range s.call.inv.app.settingsAt(n, true) {
 		switch matches := optionNamed([]*input.Field{setting.field}, name) != nil; {
 		case setting.Secret && (matches || slices.Contains(setting.Names, name)):
 			return Setting{}, &Error{Code: CodeValidation, Message: name + " is a secret, which no config file may hold", Hint: "Set " + setting.Key + ", or log in."}
@@ -143,7 +160,7 @@ func (s Settings) List(profile Profile, keys ...string) ([]Setting, error) {
 	}
 	var all []Setting
 	if len(keys) == 0 {
-		all = slices.DeleteFunc(settingsAt(c.app.root, true), func(s Setting) bool { return s.Secret || s.field.Hidden })
+		all = slices.DeleteFunc(c.app.settingsAt(c.app.root, true), func(s Setting) bool { return s.Secret || s.field.Hidden })
 		values, _ := jsonx.Parse(profile.Values) // readUnder has reported any fault
 		keys = slices.Concat(keysIn(base.file.root.JSON, ""), keysIn(values, ""))
 	}
@@ -183,7 +200,11 @@ func (s *Setting) fill(c *callState, r request, base stored) error {
 		return err
 	}
 	maps.Copy(found.values, r.values)
-	_, problems := s.model.Bind(found.values, input.Host{Getenv: c.env.Get, SkipValidate: true})
+	getenv := c.env.Get
+	if s.Builtin {
+		getenv = c.env.variablesBeside(s.node.fields())
+	}
+	_, problems := s.model.Bind(found.values, input.Host{Getenv: getenv, SkipValidate: true})
 	raw, given := found.values[s.field]
 	isFaulty := slices.ContainsFunc(problems, func(p input.Problem) bool { return p.Path == s.field.Key })
 	switch {

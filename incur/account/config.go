@@ -113,7 +113,7 @@ func set(c *incur.Context[setArgs]) (edited, error) {
 	if err == nil {
 		s.Value, err = w.settings.Parse(s, c.Args.Value...)
 	}
-	if err == nil && w.secrets(w.name) != "" {
+	if err == nil && (s.Builtin || w.secrets(w.name) != "") {
 		err = w.checkNotInProject(s)
 	}
 	if err != nil {
@@ -131,10 +131,11 @@ func (w workspace) checkNotInProject(s incur.Setting) error {
 	if !s.Local || w.name != defaultProfile || !w.settings.InProject {
 		return nil
 	}
-	return &incur.Error{
-		Code: incur.CodeValidation, Message: fmt.Sprintf("%s is in the working directory, so it cannot set %s for a stored credential", w.settings.File, s.Key),
-		Hint: "Add --profile NAME, or run this in another directory.",
+	message := fmt.Sprintf("%s is in the working directory, so it cannot set %s", w.settings.File, s.Key)
+	if !s.Builtin {
+		message += " for a stored credential"
 	}
+	return &incur.Error{Code: incur.CodeValidation, Message: message, Hint: "Add --profile NAME, or run this in another directory."}
 }
 
 func unset(c *incur.Context[keyArgs]) (edited, error) {

@@ -77,7 +77,10 @@ func (w workspace) secretsNamed(variables []string) ([]incur.Setting, error) {
 // flagsOnLine returns the global flags that the login was given, such as the address that it is for.
 func (w workspace) flagsOnLine() ([]incur.Setting, error) {
 	all, err := w.settings.List(w.profile(w.name))
-	given := slices.DeleteFunc(all, func(s incur.Setting) bool { return s.Source != incur.FromCommandLine || len(s.Command) > 0 })
+	given := slices.DeleteFunc(all, func(s incur.Setting) bool {
+		isForThisCall := s.Builtin && string(s.Value) == "true" // such as --debug
+		return s.Source != incur.FromCommandLine || len(s.Command) > 0 || isForThisCall
+	})
 	for _, s := range given {
 		err = cmp.Or(err, w.checkNotInProject(s))
 	}

@@ -48,11 +48,7 @@ func Scan(words []string, g Grammar) *Line {
 	if len(g.Names) > 0 {
 		start = g.Names[len(g.Names)-1] + 1
 	}
-	// The command's own flag is no built-in one for standing too early, nor is a word that it passes through.
-	early, beforePassthrough := g.Shared, full
-	if len(g.Names) > 0 && start > len(g.Names) {
-		early = g.Shared.withoutYielding(func(f *input.Field) bool { return Scope(g.Own).Owner(f.Label()) != nil })
-	}
+	beforePassthrough := full // A word that the command passes through is no built-in flag.
 	if slices.ContainsFunc(positionals, func(f *input.Field) bool { return f.Passthrough != input.NoPassthrough }) {
 		beforePassthrough = full.withoutYielding(func(*input.Field) bool { return true })
 	}
@@ -62,7 +58,7 @@ func Scan(words []string, g Grammar) *Line {
 	for i := 0; i < len(words) && !l.Literal; {
 		scope, word, next := full, words[i], positionalAt(positionals, len(plain))
 		if i < start {
-			scope, next = early, nil
+			scope, next = g.earlyScope(word), nil
 		}
 		passesThrough := next != nil && next.Passthrough != input.NoPassthrough
 		switch {
@@ -106,6 +102,16 @@ func Scan(words []string, g Grammar) *Line {
 	}
 	l.place(plain, positionals)
 	return l
+}
+
+// earlyScope returns the flags that word may be before the command's name. The command's
+// own flag does not become a built-in one by standing too early.
+func (g Grammar) earlyScope(word string) Scope {
+	spelling, _, _ := strings.Cut(word, "=")
+	if !g.Shared.IsFlag(word) || Scope(g.Own).Owner(spelling) == nil {
+		return g.Shared
+	}
+	return g.Shared.withoutYielding(func(f *input.Field) bool { return f == g.Shared.Owner(spelling) })
 }
 
 func hasLooseValue(words []string, scope Scope) bool {

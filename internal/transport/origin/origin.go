@@ -19,6 +19,16 @@ func Same(a, b *url.URL) bool {
 	return a.Scheme == b.Scheme && host(a) == host(b) && port(a) == port(b)
 }
 
+// HasLeft reports whether any redirect on the way to r has led to another origin, even if a later one has led back.
+func HasLeft(r *http.Request) bool {
+	for ; r.Response != nil; r = r.Response.Request {
+		if before := r.Response.Request; before == nil || !Same(r.URL, before.URL) {
+			return true
+		}
+	}
+	return false
+}
+
 // Confine returns a copy of client that follows redirects only within the origin
 // of each request. Any other redirect is returned as the response.
 func Confine(client *http.Client) *http.Client {

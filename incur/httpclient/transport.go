@@ -1,0 +1,42 @@
+package httpclient
+
+import (
+	"net/http"
+
+	"github.com/incurgo/incur-go/internal/transport/origin"
+)
+
+// transport applies a call's flags to each request.
+type transport struct {
+	next   http.RoundTripper
+	flags  flags
+	header http.Header
+	// fault is why a flag was left out. Only the client of [ForLoad] can have one.
+	fault error
+}
+
+func (t *transport) RoundTrip(r *http.Request) (*http.Response, error) {
+	out := r
+	if len(t.header) > 0 && !origin.HasLeft(r) {
+		out = withHeader(r, t.header)
+	}
+	response, err := t.send(out)
+	switch {
+	case err == nil:
+		response.Request = r // A redirect is judged by this, which an author's transport may have replaced.
+		return response, nil
+	case t.fault != nil && r.Context().Err() == nil:
+		return nil, t.fault
+	}
+	return nil, t.flags.explainTLS(err)
+}
+
+func (t *transport) send(r *http.Request) (*http.Response, error) {
+	if !t.flags.areInstalled() || *t.flags.RequestTimeout <= 0 {
+		return t.next.RoundTrip(r)
+	}
+	return sendWithin(*t.flags.RequestTimeout, t.next, r)
+}
+
+// CloseIdleConnections serves the method of that name of [http.Client].
+func (t *transport) CloseIdleConnections() { (&http.Client{Transport: t.next}).CloseIdleConnections() }
