@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -132,7 +133,7 @@ func innerInput(model *input.Model, args any) (json.RawMessage, error) {
 // inherit gives r what the outer call has, where r's own input is silent. A dry run cannot be undone.
 func (r *request) inherit(a *App) {
 	outer, flags := r.outer.inv, a.flags()
-	for _, f := range append(r.target.globalFields(), flags.config, flags.noConfig, flags.profile) {
+	for _, f := range slices.Concat(r.target.globalFields(), a.extensionFields(), []*input.Field{flags.config, flags.noConfig, flags.profile}) {
 		raw, isOuters := outer.input.values[f]
 		if _, isOwn := r.values[f]; isOuters && !isOwn {
 			r.values[f] = raw

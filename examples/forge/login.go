@@ -1,13 +1,11 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
-	"net/http"
+	"errors"
 	"strings"
-	"time"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/account"
 )
 
 func (s server) address() (string, error) {
@@ -19,24 +17,15 @@ func (s server) address() (string, error) {
 
 // whoAmI asks the server whose token it is.
 func whoAmI(c *incur.Call) (string, error) {
-	flags := globals.Get(c)
-	address, err := flags.address()
-	if err != nil {
+	if _, err := globals.Get(c).address(); err != nil {
 		return "", err
 	}
-	request, err := http.NewRequestWithContext(c.Context(), http.MethodGet, address+"/api/v1/user", nil)
-	if err != nil {
-		return "", err
+	user, err := incur.CallCommand[struct{ Login string }](c, "user me", nil)
+	if e := incur.AsError(err); e != nil {
+		return "", &incur.Error{Code: account.CodeLoginFailed, Message: e.Message, Hint: e.Hint}
 	}
-	request.Header.Set("Authorization", "Bearer "+flags.Token.Reveal())
-	response, err := (&http.Client{Timeout: 30 * time.Second}).Do(request)
-	if err != nil {
-		return "", err
-	}
-	defer response.Body.Close()
-	var user struct{ Login string }
-	if response.StatusCode != http.StatusOK || json.NewDecoder(response.Body).Decode(&user) != nil {
-		return "", fmt.Errorf("%s named no user for the token (%s)", address, response.Status)
+	if user.Login == "" {
+		return "", errors.New("the server named no user for the token")
 	}
 	return user.Login, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/account"
 	"github.com/incurgo/incur-go/incur/httpapi"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/jq"
 	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/incur/openapi"
@@ -43,6 +44,7 @@ func newApp() *incur.App {
 	app.Add(globals, incur.Lazy{Load: mountGitea})
 	httpapi.Install(app, httpapi.Options{MCP: mcp.Install(app, mcp.Options{Progressive: true}).Handler})
 	account.Install(app, account.Options{Check: whoAmI})
+	httpclient.Install(app, httpclient.Options{})
 	jq.Install(app, jq.Options{})
 	skills.Install(app, skills.Options{})
 	return app

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/internal/text/names"
 )
 
@@ -23,7 +24,8 @@ type MountOptions struct {
 	// Command is a program that serves on stdio, and its arguments. It gets the
 	// call's directory and variables, and then the "NAME=value" entries of Env.
 	Command, Env []string
-	// URL is the address of a server on streamable HTTP, and Client, if set, sends the requests.
+	// URL is the address of a server on streamable HTTP, and Client, if set, sends the
+	// requests. The flags of package httpclient apply either way.
 	URL    string
 	Client *http.Client
 	// TokenVariable names the secret that the server needs. It is listed and redacted
@@ -125,6 +127,9 @@ func (m *mount) newcomers(cached toolList) []incur.Definition {
 
 // list asks the server, and leaves it running for the call that ctx belongs to.
 func (m *mount) list(ctx context.Context, env incur.Env) (toolList, error) {
+	if m.URL != "" {
+		ctx = withClient(ctx, httpclient.ForLoad(env, m.Client))
+	}
 	s, release, err := m.server.hold(ctx, env)
 	if err != nil {
 		return toolList{}, err

@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/process/tracing"
 	"github.com/incurgo/incur-go/internal/query/view"
@@ -76,7 +77,15 @@ func splitDescription(text string) (summary, rest string) {
 }
 
 func (t mountedTool) run(c *incur.Context[json.RawMessage]) (json.RawMessage, error) {
-	s, release, err := t.server.hold(c.Context(), c.Env)
+	ctx := c.Context()
+	if t.URL != "" {
+		client, err := httpclient.Adapt(c.Call, t.Client)
+		if err != nil {
+			return nil, err
+		}
+		ctx = withClient(ctx, client)
+	}
+	s, release, err := t.server.hold(ctx, c.Env)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +99,7 @@ func (t mountedTool) run(c *incur.Context[json.RawMessage]) (json.RawMessage, er
 	}
 	params := t.params(c)
 	defer s.showProgress(c.Call, params)()
-	result, err := s.CallTool(c.Context(), params)
+	result, err := s.CallTool(ctx, params)
 	switch {
 	case err == nil:
 		return t.read(c.Call, result)

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -60,6 +61,9 @@ func (s *session) unreachable(what string, cause error, isRepeatable bool) *incu
 	}
 	if request, hasAddress := errors.AsType[*url.Error](cause); hasAddress {
 		cause = request.Err
+	}
+	if own, hasHint := errors.AsType[*incur.Error](cause); hasHint {
+		e.Hint = cmp.Or(e.Hint, own.Hint)
 	}
 	e.Code, e.Cause = CodeUnreachable, cause
 	if s.opts.URL != "" {

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"cmp"
+	"context"
 	"encoding/base64"
 	"fmt"
 	"net/http"
@@ -12,22 +13,35 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/text/redact"
 	"github.com/incurgo/incur-go/internal/transport/origin"
 	"github.com/incurgo/incur-go/internal/transport/retryafter"
 )
 
+type clientKey struct{}
+
+// withClient has the requests under ctx sent by client. Calls share a session, but each has its own flags and stderr.
+func withClient(ctx context.Context, client *http.Client) context.Context {
+	return context.WithValue(ctx, clientKey{}, client)
+}
+
+func clientIn(ctx context.Context) *http.Client {
+	client, _ := ctx.Value(clientKey{}).(*http.Client)
+	return client
+}
+
 // reachAddress follows no redirect to another origin, which would get the token and the arguments.
-func (s *session) reachAddress(incur.Env) (sdk.Transport, error) {
-	client := origin.Confine(cmp.Or(s.opts.Client, &http.Client{}))
-	client.Transport = sessionTransport{s, cmp.Or(client.Transport, http.DefaultTransport)}
-	return &sdk.StreamableClientTransport{Endpoint: s.opts.URL, HTTPClient: client, DisableStandaloneSSE: true, MaxEventSize: maxMountedMessage}, nil
+func (s *session) reachAddress(opener *http.Client) sdk.Transport {
+	client := origin.Confine(opener)
+	client.Transport = sessionTransport{s, opener}
+	return &sdk.StreamableClientTransport{Endpoint: s.opts.URL, HTTPClient: client, DisableStandaloneSSE: true, MaxEventSize: maxMountedMessage}
 }
 
 // sessionTransport sends a session's token, and keeps what the SDK would drop of each answer.
 type sessionTransport struct {
 	session *session
-	next    http.RoundTripper
+	// opener sends the requests that belong to no call.
+	opener *http.Client
 }
 
 func (t sessionTransport) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -35,7 +49,7 @@ func (t sessionTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 		r = r.Clone(r.Context())
 		r.Header.Set("Authorization", "Bearer "+token)
 	}
-	response, err := t.next.RoundTrip(r)
+	response, err := cmp.Or(clientIn(r.Context()), t.opener).Transport.RoundTrip(r)
 	if err != nil {
 		return nil, err
 	}
@@ -76,17 +90,12 @@ func secretsIn(u *url.URL) []string {
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
 		name, written, _ := strings.Cut(pair, "=")
 		value, _ := url.QueryUnescape(written)
-		if namesSecret(name) {
+		if redact.NamesSecret(name) {
 			secrets = append(secrets, written, value)
 		}
 		others = append(others, name, written, value)
 	}
 	return append(secrets, slices.DeleteFunc(others, func(text string) bool { return !looksRandom(text) })...)
-}
-
-func namesSecret(name string) bool {
-	endings := []string{"key", "token", "secret", "password", "auth", "authorization", "sig", "signature"}
-	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(strings.ToLower(name), ending) })
 }
 
 func looksRandom(text string) bool {

@@ -58,11 +58,13 @@ func (c *connection) open(call context.Context, env incur.Env) (*session, error)
 // greet returns a session that must be closed, with an error too.
 func (c *connection) greet(ctx context.Context, env incur.Env, how greeting) (*session, error) {
 	s := &session{opts: c.opts, token: c.opts.token(env)}
-	connect := s.startProgram
+	var transport sdk.Transport
+	var err error
 	if c.opts.URL != "" {
-		connect = s.reachAddress
+		transport = s.reachAddress(clientIn(ctx))
+	} else {
+		transport, err = s.startProgram(env)
 	}
-	transport, err := connect(env)
 	if err != nil {
 		return s, err
 	}

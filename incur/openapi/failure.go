@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
@@ -180,6 +181,12 @@ func (r *request) unreachable(err error) error {
 	}
 	if !e.Retryable {
 		e.Hint = unknownOutcome
+	}
+	switch cause := incur.AsError(err); {
+	case cause.Code == httpclient.CodeTLS && !r.wasCarriedOut: // The request was not taken, and would be refused again.
+		e.Retryable, e.Hint = false, cause.Hint
+	case cause.Hint != "":
+		e.Hint += " " + cause.Hint
 	}
 	return e
 }

@@ -39,7 +39,7 @@ func (r *request) content(response *http.Response) (io.Reader, error) {
 		return body, nil
 	}
 	e := r.failure(response, "the service answered "+statusLine(response.StatusCode)+", but with a web page", startOf(body))
-	e.Hint = "It came from " + shownURL(r.finalURL(response)) + ". Check the service's address, and whether it or a proxy wants a login."
+	e.Hint = "It came from " + shownURL(response.Request.URL) + ". Check the service's address, and whether it or a proxy wants a login."
 	if r.effect() != incur.ReadOnly {
 		e.Hint += " The outcome is unknown. " + unknownOutcome
 	}

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/transport/origin"
 )
@@ -174,6 +176,9 @@ func (s *site) fetch(client *http.Client, u *url.URL, old cached) ([]byte, http.
 	defer patience.Stop()
 	response, err := client.Do(r)
 	if err != nil {
+		if e := incur.AsError(err); e.Code == httpclient.CodeTLS { // It fails the load like any other fault of the network.
+			err = &incur.Error{Message: e.Message, Hint: e.Hint, Cause: err}
+		}
 		return nil, nil, cmp.Or(context.Cause(ctx), withoutURL(err))
 	}
 	defer response.Body.Close()

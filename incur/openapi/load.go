@@ -16,12 +16,16 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 )
 
 func load(ctx context.Context, env incur.Env, opts Options) (*spec.API, error) {
 	if opts.File != "" {
 		opts.File = env.Path(opts.File)
+	}
+	if opts.URL != "" {
+		opts.Client = httpclient.ForLoad(env, opts.Client)
 	}
 	return opts.read(ctx, spec.Reader{}, cacheOf(env, opts.Naming))
 }
@@ -49,7 +53,7 @@ func (o Options) read(ctx context.Context, reader spec.Reader, kept cache) (api 
 		return nil, optionsError("set one of Document, File and URL")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", o.documentName(), err)
+		return nil, incur.Wrap(err, "%s", o.documentName())
 	}
 	if o.Naming != "" && api.Names().Naming != reader.Naming {
 		return nil, optionsError("Naming is %q, but the index has its names by %q; leave Naming out, or compile a new index", o.Naming, api.Names().Naming)

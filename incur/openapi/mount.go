@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -21,7 +20,6 @@ import (
 // Mount returns a group with a command for each operation, to add to an app or
 // group. With an empty name the API's groups stand there directly.
 func Mount(name string, opts Options) incur.Definition {
-	opts.Client = cmp.Or(opts.Client, http.DefaultClient)
 	return incur.Lazy{
 		Name: name, Summary: cmp.Or(opts.Summary, "Call the API"), Description: opts.Description, Middleware: opts.Middleware,
 		Load: func(ctx context.Context, env incur.Env) ([]incur.Definition, error) {

@@ -34,7 +34,7 @@ type Options struct {
 	// BaseURLFor beats both, unless it returns "". If it reads a flag, tag that
 	// local, or a server's callers can choose where the credentials go.
 	BaseURLFor func(c *incur.Call) string
-	// Client sends the requests, and fetches URL. It defaults to [http.DefaultClient].
+	// Client, if set, sends the requests and fetches URL, with the flags of package httpclient on top.
 	Client *http.Client
 	// ResponseHeaders names further headers that every caller gets, in meta.upstream or a failure's details.
 	ResponseHeaders []string

@@ -3,6 +3,7 @@ package openapi
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -14,9 +15,10 @@ import (
 // preview describes the request for a dry run, whose credentials are stand-ins.
 func (r *request) preview() jsonx.Value {
 	u, header := r.withCredentials()
+	header = r.client.Transport.(interface{ Preview(http.Header) http.Header }).Preview(header)
 	var headers, request jsonx.Builder
 	for _, name := range slices.Sorted(maps.Keys(header)) {
-		headers.Set(name, jsonx.Quote(header.Get(name)))
+		headers.Set(name, jsonx.Quote(strings.Join(header[name], ", ")))
 	}
 	u.User = nil
 	request.Set("method", jsonx.Quote(r.entry.Method))

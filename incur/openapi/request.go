@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 	"github.com/incurgo/incur-go/internal/transport/origin"
@@ -19,7 +20,8 @@ import (
 // request is one call's request. Its credentials are kept apart until it is sent.
 type request struct {
 	*command
-	call *incur.Call
+	call   *incur.Call
+	client *http.Client
 
 	values      []value
 	url         *url.URL
@@ -44,6 +46,9 @@ func (c *command) newRequest(call *jsonContext) (*request, error) {
 	r := &request{command: c, call: call.Call, header: http.Header{"User-Agent": {call.Env.App()}}}
 	if accept := c.op.Result.Accept; accept != "" {
 		r.header.Set("Accept", accept)
+	}
+	if r.client, err = httpclient.Adapt(call.Call, c.opts.Client); err != nil {
+		return nil, err
 	}
 	base, err := c.baseURL(call.Call)
 	if err != nil {

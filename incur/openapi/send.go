@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/process/tracing"
 	"github.com/incurgo/incur-go/internal/transport/origin"
@@ -34,7 +35,7 @@ func (r *request) send() (*http.Response, error) {
 			out.GetBody = func() (io.ReadCloser, error) { return r.body.open(r.call) }
 		}
 	}
-	response, err := r.client().Do(out)
+	response, err := r.guardedClient().Do(out)
 	if err != nil {
 		return nil, r.unreachable(err)
 	}
@@ -51,9 +52,9 @@ func (c *command) isSuccess(status int) bool {
 	return status/100 == 2 || status == http.StatusNotModified && c.op.Result.Unchanged != ""
 }
 
-// client returns the author's client, made to keep credentials at the request's origin.
-func (r *request) client() *http.Client {
-	client, g := *r.opts.Client, &originGuard{request: r}
+// guardedClient returns the call's client, made to keep credentials at the request's origin.
+func (r *request) guardedClient() *http.Client {
+	client, g := *r.client, &originGuard{request: r}
 	client.Transport, client.CheckRedirect = g, g.checkRedirect
 	return &client
 }
@@ -75,8 +76,8 @@ func (g *originGuard) checkRedirect(next *http.Request, via []*http.Request) err
 		return http.ErrUseLastResponse // a write would turn into a read, and seem to succeed
 	case g.hasLeft && (next.Method != http.MethodGet && next.Method != http.MethodHead || next.GetBody != nil):
 		return http.ErrUseLastResponse
-	case g.opts.Client.CheckRedirect != nil:
-		return g.opts.Client.CheckRedirect(next, via)
+	case g.client.CheckRedirect != nil:
+		return g.client.CheckRedirect(next, via)
 	}
 	return nil
 }
@@ -84,7 +85,7 @@ func (g *originGuard) checkRedirect(next *http.Request, via []*http.Request) err
 // RoundTrip sends nothing of the caller's to another origin. It does not go there
 // through a transport of the author's own making, which may add a credential.
 func (g *originGuard) RoundTrip(out *http.Request) (*http.Response, error) {
-	transport := cmp.Or(g.opts.Client.Transport, http.DefaultTransport)
+	transport := g.client.Transport
 	if out.Response == nil { // it is no redirect
 		return transport.RoundTrip(out)
 	}
@@ -92,9 +93,13 @@ func (g *originGuard) RoundTrip(out *http.Request) (*http.Response, error) {
 	out.Header.Del("Referer")
 	if g.hasLeft {
 		out.Header = http.Header{"Accept": out.Header["Accept"], "User-Agent": out.Header["User-Agent"]}
-		if _, isPlain := transport.(*http.Transport); !isPlain {
-			transport = http.DefaultTransport
+	}
+	if g.hasLeft && mayAddCredentials(cmp.Or(g.opts.Client, http.DefaultClient)) {
+		plain, err := httpclient.Adapt(g.call, &http.Client{})
+		if err != nil {
+			return nil, err
 		}
+		transport = plain.Transport
 	}
 	for _, c := range g.credentials {
 		switch {
@@ -108,12 +113,9 @@ func (g *originGuard) RoundTrip(out *http.Request) (*http.Response, error) {
 	return transport.RoundTrip(out)
 }
 
-// finalURL returns the address that has answered, after any redirects.
-func (r *request) finalURL(response *http.Response) *url.URL {
-	if response.Request == nil { // An author's transport may leave it out.
-		return r.url
-	}
-	return response.Request.URL
+func mayAddCredentials(client *http.Client) bool {
+	_, isPlain := client.Transport.(*http.Transport)
+	return client.Transport != nil && !isPlain
 }
 
 func isWebURL(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" }

@@ -2,11 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/jq"
 	"github.com/incurgo/incur-go/incur/openapi"
 )
@@ -48,31 +48,29 @@ type apiFlags struct {
 }
 
 // newAPIApp is an app of its own, so that its help, prompts and suggestions are those of any tool.
-func newAPIApp(document string) *incur.App {
+func newAPIApp(document string, hasCommand bool) *incur.App {
 	app := incur.New("incur", incur.Options{Summary: "Call the API that " + document + " describes"})
 	app.CalledAs("incur", "api", document)
 	var globals incur.Globals[apiFlags]
 	app.Add(globals, incur.Lazy{Load: func(ctx context.Context, env incur.Env) ([]incur.Definition, error) {
 		opts := documentAt(env, document)
 		opts.EnvPrefix, opts.BaseURLFor = "INCUR_API", func(c *incur.Call) string { return globals.Get(c).BaseURL }
-		return mountAtTop(ctx, env, opts)
+		members, err := mountAtTop(ctx, env, opts)
+		if err != nil && !hasCommand {
+			return []incur.Definition{failWith(err)}, nil
+		}
+		return members, err
 	}})
+	httpclient.Install(app, httpclient.Options{})
 	jq.Install(app, jq.Options{})
 	return app
 }
 
-// failIfUnreadable has a line with no command fail for a bad document, where help would only warn.
-func failIfUnreadable(app *incur.App) {
-	p := incur.CurrentProcess()
-	listing := app.List(context.Background(), incur.Process{Env: p.Env, Dir: p.Dir})
-	if _, _ = listing.Topics(); listing.Err() == nil { // only a path can fail
-		return
-	}
-	failure := incur.AsError(listing.Err())
-	if cause := errors.Unwrap(failure); cause != nil {
-		failure.Code, failure.Message = codeBadDocument, cause.Error()
-	}
-	app.Add(incur.Command[incur.None, incur.None]{Run: func(*incur.Context[incur.None]) (incur.None, error) { return incur.None{}, failure }})
+// failWith has a line with no command fail for a bad document, where help would only warn.
+func failWith(err error) incur.Definition {
+	failure := incur.AsError(err)
+	failure.Code = codeBadDocument
+	return incur.Command[incur.None, incur.None]{Run: func(*incur.Context[incur.None]) (incur.None, error) { return incur.None{}, failure }}
 }
 
 // mountAtTop renames the groups that built-in commands would hide.

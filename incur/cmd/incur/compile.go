@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/openapi"
 	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/output"
@@ -68,6 +69,9 @@ func compile(c *incur.Context[compileArgs]) (compiled, error) {
 	}
 	overlays, err := readOverlays(c.Context(), c.Args.Overlay)
 	if err != nil {
+		return compiled{}, err
+	}
+	if source.Client, err = httpclient.For(c.Call); err != nil {
 		return compiled{}, err
 	}
 	previous, err := readIfThere(path)

@@ -53,7 +53,7 @@ func (all overlays) compile(ctx context.Context, source openapi.Options, previou
 func compileFailure(err error) error {
 	fault, isOverlays := errors.AsType[*overlay.Error](err)
 	if !isOverlays {
-		return &incur.Error{Code: codeBadDocument, Cause: err}
+		return &incur.Error{Code: codeBadDocument, Hint: incur.AsError(err).Hint, Cause: err}
 	}
 	details := map[string]any{"file": fault.File}
 	if fault.Action > 0 {

@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/openapi"
 	"github.com/incurgo/incur-go/internal/describe/surface"
 	"github.com/incurgo/incur-go/internal/text/names"
@@ -45,6 +46,9 @@ func readAPI(c *incur.Call, document string, overlayPaths []string, dir string) 
 	}
 	source := documentAt(c.Env, document)
 	source.Naming = openapi.ByResource
+	if source.Client, err = httpclient.For(c); err != nil {
+		return nil, err
+	}
 	first, warnings, err := overlays.compile(c.Context(), source, nil)
 	if err != nil {
 		return nil, err
