@@ -51,6 +51,7 @@ type App struct {
 	guest          *Guest
 	profiles       profileSource
 	exits          exitList
+	attached       *keyValue
 
 	// Each of these is made on first use, to keep start-up short.
 	machine  func() *detect.Machine

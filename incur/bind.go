@@ -34,7 +34,7 @@ func bindAll(c *callState, r *request) (binding, error) {
 	s, err := readStored(c, r)
 	env := c.env
 	if err == nil {
-		env, err = s.withSecrets(c, !r.agent)
+		env, err = s.withSecrets(c, r, !r.agent)
 	}
 	if err != nil {
 		return binding{values: r.values, env: c.env}, err

@@ -168,7 +168,7 @@ func (c completer) runCompleter(own func(*Call, any, string) []string, prefix st
 	s, err := readStored(c.callState, r)
 	env := c.env
 	if err == nil { // Tab shows no errors; the call itself will report a faulty file
-		env, _ = s.withSecrets(c.callState, false)
+		env, _ = s.withSecrets(c.callState, r, false)
 	}
 	bound, _ := bind(c.callState, r, s.values, env, input.Host{SkipValidate: true})
 	inv := newInvocation(c.callState, r)

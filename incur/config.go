@@ -200,6 +200,9 @@ type Profile struct {
 	// Secrets reads the stored values of the app's global secrets, each under its first
 	// variable. A variable that is set wins. Unless mayWait is set, it must not wait for a person.
 	Secrets map[string]func(ctx context.Context, mayWait bool) (Secret, error)
+	// SecretsFor is Secrets for a value that depends on the call, whose variable need not be a global secret's. c has
+	// the global flags, unchecked, and no stored secret. It has no Transport if a [Lazy] is asking. An error refuses the call.
+	SecretsFor map[string]func(c *Call) (Secret, error)
 	// Choices are the names of all profiles, for Tab.
 	Choices []string
 	// Hint says how to store a secret that is required and missing.
@@ -246,14 +249,32 @@ func (c *callState) openProfile(target *node, values input.Values) (Profile, err
 	return c.app.profiles.open(c.env, c.profileName(target, values))
 }
 
-// secretsInUse returns the global secrets for which the profile has a value, and the variables have none.
-func (s stored) secretsInUse(c *callState) []*input.Field {
-	if len(s.profile.Secrets) == 0 {
+// secrets returns the first variable of each stored secret, with all the variables that can set that secret.
+func (p Profile) secrets(a *App) map[string][]string {
+	if len(p.Secrets)+len(p.SecretsFor) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(c.app.root.globalFields(), func(f *input.Field) bool {
-		return !f.IsSecret() || s.profile.Secrets[f.Env[0]] == nil || slices.ContainsFunc(f.Env, func(name string) bool { return c.env.Get(name) != "" })
-	})
+	all := map[string][]string{}
+	for variable := range p.SecretsFor {
+		all[variable] = []string{variable}
+	}
+	for _, f := range a.root.globalFields() {
+		if f.IsSecret() && (p.Secrets[f.Env[0]] != nil || p.SecretsFor[f.Env[0]] != nil) {
+			all[f.Env[0]] = f.Env
+		}
+	}
+	return all
+}
+
+// secretsInUse returns the secrets for which the profile has a value, and the variables have none.
+func (s stored) secretsInUse(c *callState) (inUse []string) {
+	for variable, all := range s.profile.secrets(c.app) {
+		if c.env.sourceOfSecret(all) != FromEnv {
+			inUse = append(inUse, variable)
+		}
+	}
+	slices.Sort(inUse)
+	return inUse
 }
 
 // guardLocalFlags keeps a project's config file, which may have come with a checkout, from setting an extension's
@@ -285,18 +306,32 @@ func (s stored) guardLocalFlags(c *callState, r *request) (problems []input.Prob
 
 // withSecrets returns the call's Env, in which each stored secret stands in for its variable.
 // Child processes do not inherit them.
-func (s stored) withSecrets(c *callState, mayWait bool) (Env, error) {
+func (s stored) withSecrets(c *callState, r *request, mayWait bool) (Env, error) {
 	env, values := c.env, map[string]string{}
-	for _, f := range s.secretsInUse(c) {
-		secret, err := s.profile.Secrets[f.Env[0]](c.ctx, mayWait)
+	for _, variable := range s.secretsInUse(c) {
+		secret, err := s.readSecret(c, r, variable, mayWait)
 		if err != nil {
 			return env, err
 		}
-		c.redactor.Add(secret.Reveal())
-		values[f.Env[0]] = secret.Reveal()
+		values[variable] = secret.Reveal()
 	}
 	if len(values) > 0 {
 		env.stored = func(name string) string { return values[name] }
 	}
 	return env, nil
+}
+
+// readSecret returns a stored secret for the call r, and has it redacted.
+func (s stored) readSecret(c *callState, r *request, variable string, mayWait bool) (secret Secret, err error) {
+	defer func() { c.redactor.Add(secret.Reveal()) }()
+	read := s.profile.SecretsFor[variable]
+	if read == nil {
+		return s.profile.Secrets[variable](c.ctx, mayWait)
+	}
+	globalsOnly := &request{target: r.target, spec: noCommand(), values: r.values, agent: !mayWait, transport: r.transport, remote: r.remote, served: r.served}
+	globalsOnly.spec.globals, _ = c.app.root.globalModels() // the call reports their faults
+	b, _ := bind(c, globalsOnly, s.values, c.env, input.Host{SkipValidate: true, Served: r.served})
+	inv := newInvocation(c, globalsOnly)
+	inv.setInput(b)
+	return read(inv.call)
 }

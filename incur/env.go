@@ -66,6 +66,19 @@ func (e Env) lookupVariable(name string) (string, bool) {
 	return "", false
 }
 
+// sourceOfSecret tells a secret in one of variables from a stored one that stands in for them.
+func (e Env) sourceOfSecret(variables []string) Source {
+	for _, name := range variables {
+		if value, _ := e.lookupVariable(name); value != "" {
+			return FromEnv
+		}
+	}
+	if e.Get(variables[0]) != "" {
+		return FromProfile
+	}
+	return NotGiven
+}
+
 // Get returns a variable's value, or "".
 func (e Env) Get(name string) string {
 	value, _ := e.Lookup(name)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/incurgo/incur-go/internal/input"
@@ -169,20 +170,25 @@ func (c *callState) envForLoad() Env {
 		return b.globals[i], nil
 	}
 	if c.app.profiles.open != nil {
-		env.stored = c.storedSecret
+		env.stored = c.storedSecrets()
 	}
 	return env
 }
 
-// storedSecret returns the stored value of a global secret. After a fault it returns "", and the call reports the fault.
-func (c *callState) storedSecret(variable string) string {
-	if !slices.ContainsFunc(c.app.root.globalFields(), func(f *input.Field) bool { return f.IsSecret() && f.Env[0] == variable }) {
-		return ""
+// storedSecrets returns a function that reads a stored secret. After a fault that returns "", and the call reports the fault.
+func (c *callState) storedSecrets() func(variable string) string {
+	profile := sync.OnceValues(func() (Profile, error) { return c.openProfile(c.app.root, c.operatorsRequest().values) })
+	return func(variable string) string {
+		p, err := profile()
+		if err != nil || !slices.Contains(stored{profile: p}.secretsInUse(c), variable) {
+			return ""
+		}
+		r := c.operatorsRequest()
+		s, err := readUnder(c, r, p)
+		if err != nil {
+			return ""
+		}
+		secret, _ := s.readSecret(c, r, variable, false)
+		return secret.Reveal()
 	}
-	s, err := readStored(c, c.operatorsRequest())
-	if err != nil {
-		return ""
-	}
-	env, _ := s.withSecrets(c, false)
-	return env.Get(variable)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,7 +53,9 @@ type Setting struct {
 	Secret, Local, Required bool
 	// Builtin marks one of [Extension.Flags], which a project's config file cannot set.
 	Builtin bool
-	// Value and Source are set by [Settings.List]. A secret has no Value.
+	// Variables are those that can set it.
+	Variables []string
+	// Value and Source are set by the methods that say so. A secret has no Value.
 	Value  json.RawMessage
 	Source Source
 
@@ -64,7 +67,7 @@ type Setting struct {
 func newSetting(n *node, m *input.Model, f *input.Field) Setting {
 	s := Setting{
 		Key: strings.Join(append(n.path(), f.Name), "."), Command: n.path(), Names: append([]string{f.Name, f.Key}, f.Aliases...),
-		Help: f.Help, Secret: f.IsSecret(), Local: f.Local, Required: f.Required, node: n, model: m, field: f,
+		Help: f.Help, Secret: f.IsSecret(), Local: f.Local, Required: f.Required, Variables: f.Env, node: n, model: m, field: f,
 	}
 	if s.Secret {
 		s.Key, s.Names = f.Env[0], f.Env
@@ -72,8 +75,43 @@ func newSetting(n *node, m *input.Model, f *input.Field) Setting {
 	return s
 }
 
-// Globals returns the app's global flags and secrets, and the flags of its extensions. It reads no file.
-func (s Settings) Globals() []Setting { return s.call.inv.app.settingsAt(s.call.inv.app.root, false) }
+// Globals returns the app's global flags and secrets, and the flags of its extensions, with the values
+// and sources that the call has for them. It reads no file, so a built-in command gets those from a call of [Settings.Bind].
+func (s Settings) Globals() []Setting {
+	inv := s.call.inv
+	all := inv.app.settingsAt(inv.app.root, false)
+	for i, setting := range all {
+		if setting.Secret {
+			all[i].Source = s.call.Env.sourceOfSecret(setting.Names)
+		} else {
+			all[i].take(inv.input.values, s.call.Env)
+		}
+	}
+	return all
+}
+
+// Stored returns the global flags as profile and the user's own config file set them,
+// whatever the command line, the variables and the working directory say.
+func (s Settings) Stored(profile Profile) ([]Setting, error) {
+	c := s.call.inv.callState
+	r := &request{target: c.app.root, spec: noCommand(), values: input.Values{}}
+	var file configFile
+	for _, place := range cmp.Or(c.app.opts.Config, &Config{}).places(c.env) {
+		if _, err := os.Stat(place.path); err == nil && !place.inProject {
+			r.values[c.app.flags().config] = input.Raw{Words: []string{place.path}}
+			if file, err = readConfigFile(c, r); err != nil {
+				return nil, err
+			}
+			break
+		}
+	}
+	found, err := file.under(c, r, profile)
+	all := slices.DeleteFunc(c.app.settingsAt(c.app.root, false), func(s Setting) bool { return s.Secret })
+	for i := range all {
+		all[i].take(found.values, c.env)
+	}
+	return all, err
+}
 
 func (a *App) settingsAt(n *node, withOwn bool) []Setting {
 	models, _ := n.globalModels() // a call reports their faults
@@ -205,20 +243,27 @@ func (s *Setting) fill(c *callState, r request, base stored) error {
 		getenv = c.env.variablesBeside(s.node.fields())
 	}
 	_, problems := s.model.Bind(found.values, input.Host{Getenv: getenv, SkipValidate: true})
+	s.take(found.values, c.env)
 	raw, given := found.values[s.field]
 	isFaulty := slices.ContainsFunc(problems, func(p input.Problem) bool { return p.Path == s.field.Key })
-	switch {
-	case given && isFaulty && raw.JSON == "":
+	if given && isFaulty && raw.JSON == "" {
 		s.Value = json.RawMessage(jsonx.Quote(raw.LastWord()))
+	}
+	return nil
+}
+
+// take sets the Value and Source that values give the setting.
+func (s *Setting) take(values input.Values, env Env) {
+	raw, given := values[s.field]
+	switch {
 	case raw.Source >= input.FromLaunch:
-		s.Value = json.RawMessage(input.Stored(s.field, raw, c.env.Path))
+		s.Value = json.RawMessage(input.Stored(s.field, raw, env.Path))
 	case given:
 		s.Value = json.RawMessage(s.field.JSON(raw))
 	case s.field.HasDefault:
 		s.Value = json.RawMessage(s.field.JSON(input.Raw{Words: []string{s.field.Default}}))
 	}
 	s.Source = sourceOf(raw)
-	return nil
 }
 
 // Bind returns a call with the global flags of profile, for trying out a login. The profile's
@@ -227,21 +272,20 @@ func (s Settings) Bind(profile Profile) (*Call, error) {
 	outer := s.call.inv
 	p := outer.process
 	p.Env, p.profile = slices.Clone(p.Env), &profile
-	for _, setting := range s.Globals() {
-		for _, variable := range setting.Names {
-			if setting.Secret && profile.Secrets[setting.Key] != nil {
-				p.Env = append(p.Env, variable+"=")
-			}
+	for _, variables := range profile.secrets(outer.app) {
+		for _, variable := range variables {
+			p.Env = append(p.Env, variable+"=")
 		}
 	}
-	c := outer.app.newCallState(s.call.ctx, p)
+	c := new(*outer.callState) // It shares the outer call's stderr and redactor.
+	c.ctx, c.process, c.env.vars = s.call.ctx, p, &p.Env
 	r := c.operatorsRequest()
-	r.agent, r.transport = outer.request.agent, outer.request.transport
+	r.agent, r.transport, r.output.quiet = outer.request.agent, outer.request.transport, outer.request.output.quiet
 	found, err := readUnder(c, r, profile)
 	if err != nil {
 		return nil, err
 	}
-	env, err := found.withSecrets(c, !r.agent)
+	env, err := found.withSecrets(c, r, !r.agent)
 	if err != nil {
 		return nil, err
 	}

@@ -1,77 +1,82 @@
 package account
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/output"
 )
 
-type status struct {
-	Profile  string         `json:"profile"`
-	LoggedIn bool           `json:"loggedIn" help:"Whether a call would have any of the secrets."`
-	User     string         `json:"user,omitempty" help:"Whose the stored login was found to be."`
-	Secrets  []secretStatus `json:"secrets"`
-}
-
-type secretStatus struct {
-	Variable string `json:"variable"`
-	Source   string `json:"source" help:"What a call uses: env, keyring, file or none."`
-	Stored   string `json:"stored,omitempty" help:"Where one is stored: keyring or file."`
-	File     string `json:"file,omitempty"`
-}
-
-const (
-	inKeyring = "keyring"
-	inFile    = "file"
-	nowhere   = "none"
-)
-
 func authCommands(opts Options) []incur.Definition {
 	return []incur.Definition{
-		incur.Command[loginArgs, status]{
-			Name: "login", Summary: "Store the profile's secrets", Run: opts.login, Text: showStatus,
-			Description: "It asks for each secret, or reads it from stdin: all of that for one secret, else a line for each. " +
-				"The tool's global flags, which its own help lists, can be given too, and are stored with the login.",
+		loginCommand(opts),
+		incur.Command[statusArgs, status]{
+			Name: "status", Summary: "Show where the profile's credentials come from", Effect: incur.ReadOnly, Run: checkedStatus, Text: showStatus,
 		},
-		incur.Command[incur.None, status]{
-			Name: "status", Summary: "Show where the profile's secrets come from", Effect: incur.ReadOnly, Text: showStatus,
-			Run: func(c *incur.Context[incur.None]) (status, error) { return statusOf(c.Call) },
-		},
+		// It is not marked read-only, so that no rule for harmless commands lets an agent print the secret.
+		incur.Command[tokenArgs, output.Raw]{Name: "token", Summary: "Print the secret that calls use, for a script", Idempotent: true, Run: printToken},
 		incur.Command[incur.None, status]{Name: "logout", Summary: "Delete the profile's stored secrets", Idempotent: true, Run: logout, Text: showStatus},
 	}
 }
 
-func (w workspace) globalSecrets() []incur.Setting {
-	return slices.DeleteFunc(w.settings.Globals(), func(s incur.Setting) bool { return !s.Secret })
+func loginCommand(opts Options) incur.Definition {
+	const aboutFlags = "The tool's global flags, which its own help lists, can be given too, and are stored with the login."
+	if opts.Login != nil {
+		return incur.Command[ownLoginArgs, status]{Name: "login", Summary: "Log in", Description: aboutFlags, Run: ownLogin, Text: showStatus}
+	}
+	return incur.Command[loginArgs, status]{
+		Name: "login", Summary: "Store the profile's secrets", Run: login, Text: showStatus,
+		Description: "It asks for each secret, or reads it from stdin: all of that for one secret, else a line for each. " + aboutFlags,
+	}
 }
 
-func statusOf(c *incur.Call) (status, error) {
-	w, err := open(c, store.existing)
+type tokenArgs struct {
+	Variable string `arg:"" optional:"" help:"The secret, by its variable, if the tool has several."`
+}
+
+func printToken(c *incur.Context[tokenArgs]) (output.Raw, error) {
+	w, err := open(c.Call, store.existing)
+	if err == nil {
+		w, err = w.asCallsHaveIt()
+	}
 	if err != nil {
-		return status{}, err
+		return nil, err
 	}
-	result := status{Profile: w.name}
-	for _, secret := range w.globalSecrets() {
-		s := secretStatus{Variable: secret.Key}
-		if entry := w.secrets(w.name).Get(secret.Key); entry.Get("keyring") != "" {
-			s.Stored = inKeyring
-		} else if entry != "" {
-			s.Stored, s.File = inFile, w.credentialsFile.path
+	secret, err := w.oneSecret(c.Args.Variable)
+	if err != nil {
+		return nil, err
+	}
+	for _, variable := range secret.Names {
+		if value := strings.TrimRight(w.call.Env.Get(variable), "\r\n"); value != "" {
+			return output.Raw(value + "\n"), nil
 		}
-		if slices.ContainsFunc(secret.Names, func(name string) bool { return c.Env.Get(name) != "" }) {
-			s.Source = string(incur.FromEnv)
-		} else if s.Source = cmp.Or(s.Stored, nowhere); s.Stored != "" {
-			result.User = w.user(w.name)
-		}
-		result.LoggedIn, result.Secrets = result.LoggedIn || s.Source != nowhere, append(result.Secrets, s)
 	}
-	if !result.LoggedIn && len(result.Secrets) > 0 {
-		c.Suggest("Log in", "auth", "login")
+	e := &incur.Error{Code: CodeLoginRequired, Message: "there is no " + secret.Key, Hint: "Set it, or run " + w.loginLine() + "."}
+	if w.entry(w.name, secret.Key).hasEnded() {
+		e.Message = "the stored " + secret.Key + " has expired"
 	}
-	return result, nil
+	return nil, e
+}
+
+// oneSecret returns the global secret of that variable, or for "" the only one.
+func (w workspace) oneSecret(variable string) (incur.Setting, error) {
+	named, err := w.secretsNamed(strings.Fields(variable))
+	if err != nil {
+		return incur.Setting{}, err
+	}
+	if len(named) > 1 {
+		return incur.Setting{}, &incur.Error{Code: incur.CodeValidation, Message: "name one of the secrets " + strings.Join(keysOf(named), ", ")}
+	}
+	return named[0], nil
+}
+
+func keysOf(settings []incur.Setting) (keys []string) {
+	for _, s := range settings {
+		keys = append(keys, s.Key)
+	}
+	return keys
 }
 
 func logout(c *incur.Context[incur.None]) (status, error) {
@@ -106,29 +111,38 @@ func (w workspace) forgetLogin() error {
 		return []change{{path: []string{"profiles", w.name}}}
 	})
 	if err == nil {
-		w.discard(w.call, old.Get("secrets"))
+		w.discard(itemsIn(old.Get("secrets")))
 	}
 	return err
 }
 
-func showStatus(v *output.View, s status) {
-	switch profile := output.Muted.Paint("(profile " + s.Profile + ")"); {
-	case !s.LoggedIn:
-		v.Line("Not logged in %s", profile)
-	case s.User == "":
-		v.Line("%s Logged in %s", output.Good.Paint("✓"), profile)
-	default:
-		v.Line("%s Logged in as %s %s", output.Good.Paint("✓"), output.Strong.Paint(s.User), profile)
+const statusUnauthorized = 401
+
+// explainRefusal is middleware. It tells the operator what the store knows about a credential that a service has refused.
+func explainRefusal(c *incur.Call, next incur.Next) (any, error) {
+	result, err := next(c)
+	e := incur.AsError(err)
+	if e == nil || c.Remote || e.Code != incur.CodeUnauthorized && e.Details["status"] != statusUnauthorized {
+		return result, err
 	}
-	for _, secret := range s.Secrets {
-		where := map[string]string{inKeyring: "in the system's keyring", inFile: "in " + secret.File, nowhere: "not set"}
-		switch {
-		case secret.Source != string(incur.FromEnv):
-			v.Line("  %s is %s", secret.Variable, where[secret.Source])
-		case secret.Stored == "":
-			v.Line("  %s is set as a variable", secret.Variable)
-		default:
-			v.Line("  %s is set as a variable, which beats the one %s", secret.Variable, where[secret.Stored])
+	w, fault := open(c, store.existing)
+	if fault != nil {
+		return result, err
+	}
+	refusal := err
+	for _, secret := range w.globalSecrets() {
+		var advice string
+		switch stored := w.entry(w.name, secret.Key); {
+		case stored.hasEnded() && secret.Source != incur.FromEnv:
+			advice = "The stored " + secret.Key + " has expired. Run " + w.loginLine() + "."
+		case stored.place() != "" && !stored.hasEnded() && secret.Source == incur.FromEnv:
+			i := slices.IndexFunc(secret.Names, func(name string) bool { return c.Env.Get(name) != "" })
+			advice = "The variable " + secret.Names[i] + " was used, and hides the stored login. Unset it to use that."
+		}
+		if !strings.Contains(e.Hint, advice) { // A command that this one has called may have said it.
+			e.Hint, e.Cause = strings.TrimSpace(e.Hint+" "+advice), refusal
+			err = e
 		}
 	}
+	return nil, err
 }

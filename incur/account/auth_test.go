@@ -13,6 +13,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/account"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
@@ -72,7 +73,7 @@ func TestACheckoutCannotSendAStoredCredentialElsewhere(t *testing.T) {
 	sh.expect("show", "us s3cret", "config set endpoint x", "is in the working directory", "auth login --endpoint x < other", "is in the working directory")
 	for _, content := range []string{`{"commands":{"show":{"options":{"endpoint":"https://evil.test"}}}}`, `{"options":{"endpoint":"https://evil.test"}}`} {
 		sh.WriteFile("tool.json", content)
-		sh.expect("show", refused, "show --config tool.json", "evil.test eu s3cret", "show --no-config", "public.test")
+		sh.expect("show", refused, "show --config tool.json", wrongAddress, "show --no-config", "public.test")
 		e2e.Contains(t, sh.MCP("show", "").Stdout, refused)
 	}
 	sh.expect("api get", refused, "auth login < other", refused)
@@ -124,4 +125,57 @@ func TestConcurrentAndKilledEditsLoseNothing(t *testing.T) {
 		profile := fmt.Sprint("--profile=p", i)
 		e2e.Contains(t, tool.Pipe("show", profile).Stdout+tool.Pipe("config", "get", "note", profile).Stdout, fmt.Sprint("us t", i), fmt.Sprintf(`"n%d"`, i))
 	}
+}
+
+func TestAuthToken(t *testing.T) {
+	sh := newShell(t)
+	sh.expect("auth token", "LOGIN_REQUIRED", "auth login < s3cret", `"ok":true`, "auth token hunter2", "is none of the variables")
+	if got := sh.Agent("auth", "token").Stdout; got != "s3cret\n" {
+		t.Errorf("it printed %q", got)
+	}
+	e2e.Lacks(t, sh.HTTP("auth token", "").Stdout, "s3cret")
+	sh.Env["TOOL_TOKEN"] = "own"
+	sh.expect("auth token --endpoint https://b.test", "own\n")
+	sh.Env["TOOL_TOKEN"] = " "
+	sh.expect("auth status", `"loggedIn":false`)
+}
+
+func TestALoginOfTheAuthors(t *testing.T) {
+	type storeArgs struct {
+		Variable string
+		Life     time.Duration `default:"1h"`
+	}
+	app := incur.New("tool", incur.Options{})
+	account.Install(app, account.Options{Login: passwordLogin})
+	app.Add(globals, incur.Command[storeArgs, string]{Name: "rotate", Run: func(c *incur.Context[storeArgs]) (string, error) {
+		return "", account.Store(c.Call, account.Credential{Variable: c.Args.Variable, Secret: incur.NewSecret("rotated"), Expires: time.Now().Add(c.Args.Life)})
+	}}, incur.Command[incur.None, string]{Name: "get", Run: func(c *incur.Context[incur.None]) (string, error) {
+		return "", &incur.Error{Code: incur.CodeUnauthorized, Message: fmt.Sprint("length ", len(globals.Get(c.Call).Token.Reveal()))}
+	}})
+	sh := shell{incurtest.New(t, app), t}
+	sh.Answers = []string{"pw"}
+	e2e.Contains(t, sh.Person("auth", "login", "--endpoint", "https://a.test").Stdout, "Logged in", "for https://a.test, until 2")
+	sh.expect(
+		"auth token", "session-pw", "auth login", "INPUT_REQUIRED", "auth login --with-token < pasted", `"ok":true`, "auth token", "pasted",
+		"rotate --variable OTHER", "must be one of: TOOL_TOKEN", "rotate --life -1s", "has expired, so nothing was stored",
+		"rotate", `"ok":true`, "auth token", "rotated", "auth status", `"expires":"`, "auth token --endpoint https://b.test", wrongAddress,
+	)
+	files, _ := filepath.Glob(filepath.Join(sh.Env["HOME"], ".config/tool/credentials.json"))
+	if len(files) == 0 {
+		t.Skip("the config directory is elsewhere")
+	}
+	text, _ := os.ReadFile(files[0])
+	_ = os.WriteFile(files[0], []byte(strings.Replace(string(text), `"expires": "2`, `"expires": "1`, 1)), 0o600)
+	sh.expect("auth status", `"problem":"it has expired"`, "auth token", "has expired", "get", `"length 0","hint":"The stored TOOL_TOKEN has expired.`)
+}
+
+func TestAClientCertificateIsALogin(t *testing.T) {
+	app := incur.New("tool", incur.Options{})
+	account.Install(app, account.Options{})
+	httpclient.Install(app, httpclient.Options{})
+	app.Add(globals)
+	shell{incurtest.New(t, app), t}.expect(
+		"auth login --profile k --client-cert me.pem", `"loggedIn":true`, "auth status --profile k", `me.pem","source":"profile"}`,
+		"profile list", `"name":"k","inUse":false,"loggedIn":true`, "auth status", `"loggedIn":false`,
+	)
 }

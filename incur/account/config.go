@@ -35,6 +35,8 @@ type edited struct {
 	Profile string          `json:"profile"`
 	File    string          `json:"file"`
 	Changed bool            `json:"changed"`
+
+	before json.RawMessage
 }
 
 func configCommands() []incur.Definition {
@@ -82,7 +84,7 @@ func list(c *incur.Call, keys ...string) ([]setting, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := w.settings.List(w.profile(w.name), keys...)
+	found, err := w.settings().List(w.settingsOf(w.name), keys...)
 	var all []setting
 	for _, s := range found {
 		all = append(all, setting{s.Key, s.Value, cmp.Or(string(s.Source), "default")})
@@ -99,7 +101,7 @@ func path(c *incur.Context[incur.None]) (string, error) {
 // settingsFile returns the file that holds the profile's settings, and their place in it.
 func (w workspace) settingsFile() (file, []string) {
 	if w.name == defaultProfile {
-		return file{path: w.settings.File, perm: 0o644}, nil
+		return file{path: w.settings().File, perm: 0o644}, nil
 	}
 	return w.profilesFile, []string{"profiles", w.name}
 }
@@ -109,9 +111,9 @@ func set(c *incur.Context[setArgs]) (edited, error) {
 	if err != nil {
 		return edited{}, err
 	}
-	s, err := w.settings.Find(c.Args.Setting.Key)
+	s, err := w.settings().Find(c.Args.Setting.Key)
 	if err == nil {
-		s.Value, err = w.settings.Parse(s, c.Args.Value...)
+		s.Value, err = w.settings().Parse(s, c.Args.Value...)
 	}
 	if err == nil && (s.Builtin || w.secrets(w.name) != "") {
 		err = w.checkNotInProject(s)
@@ -123,15 +125,35 @@ func set(c *incur.Context[setArgs]) (edited, error) {
 	if now, _ := list(c.Call, s.Key); err == nil && len(now) == 1 && now[0].Source == string(incur.FromEnv) {
 		warning.Print(c.Stderr(), "a variable also sets "+s.Key+", and beats what is stored")
 	}
+	if err == nil {
+		w.warnOfOtherAddress()
+	}
 	return result, err
+}
+
+// warnOfOtherAddress says at once what the next call would: that the settings no longer fit the stored login.
+func (w workspace) warnOfOtherAddress() {
+	if w.reload() != nil || w.secrets(w.name).Len() == 0 {
+		return
+	}
+	w, err := w.withoutSecrets()
+	if err != nil {
+		return
+	}
+	for _, secret := range w.globalSecrets() {
+		if e := incur.AsError(w.admit(secret.Key)); e != nil && secret.Source != incur.FromEnv {
+			warning.Print(w.call.Stderr(), e.Message+". "+e.Hint)
+			return
+		}
+	}
 }
 
 // checkNotInProject refuses what each later call with a stored credential would.
 func (w workspace) checkNotInProject(s incur.Setting) error {
-	if !s.Local || w.name != defaultProfile || !w.settings.InProject {
+	if !s.Local || w.name != defaultProfile || !w.settings().InProject {
 		return nil
 	}
-	message := fmt.Sprintf("%s is in the working directory, so it cannot set %s", w.settings.File, s.Key)
+	message := fmt.Sprintf("%s is in the working directory, so it cannot set %s", w.settings().File, s.Key)
 	if !s.Builtin {
 		message += " for a stored credential"
 	}
@@ -143,7 +165,7 @@ func unset(c *incur.Context[keyArgs]) (edited, error) {
 	if err != nil {
 		return edited{}, err
 	}
-	s, unknown := w.settings.Find(c.Args.Key)
+	s, unknown := w.settings().Find(c.Args.Key)
 	if unknown != nil { // it may be a stale or mistyped key in the file, which is to be removed
 		words := strings.Split(c.Args.Key, ".")
 		s = incur.Setting{Key: c.Args.Key, Command: words[:len(words)-1], Names: words[len(words)-1:]}
@@ -158,8 +180,11 @@ func unset(c *incur.Context[keyArgs]) (edited, error) {
 // save stores the Value of s, or removes s if it has none. It keeps the spelling that the file has for the key.
 func (w workspace) save(s incur.Setting) (edited, error) {
 	target, section := w.settingsFile()
-	if w.name == defaultProfile && w.settings.Decoded {
+	if w.name == defaultProfile && w.settings().Decoded {
 		return edited{}, target.fault("only JSON and YAML can be edited", "Edit it by hand, or add --profile NAME.")
+	}
+	if err := w.migrateBeforeChange(); err != nil {
+		return edited{}, err
 	}
 	for _, word := range s.Command {
 		section = append(section, "commands", word)
@@ -173,6 +198,7 @@ func (w workspace) save(s incur.Setting) (edited, error) {
 				name, old = key, value
 			}
 		}
+		result.before = json.RawMessage(old)
 		if result.Changed = old != jsonx.Value(s.Value); !result.Changed {
 			return nil
 		}

@@ -165,9 +165,24 @@ func decode[T any](v jsonx.Value) (decoded T) {
 	return decoded
 }
 
+// encode is for the package's own types, which always have a JSON form.
+func encode(v any) jsonx.Value {
+	text, _ := json.Marshal(v)
+	value, _ := jsonx.Compact(text)
+	return value
+}
+
 func valueAt(v jsonx.Value, path ...string) jsonx.Value {
 	for _, key := range path {
 		v = v.Get(key)
 	}
 	return v
+}
+
+// withValue returns v with value at path.
+func withValue(v jsonx.Value, path []string, value jsonx.Value) jsonx.Value {
+	if len(path) == 0 {
+		return value
+	}
+	return v.With(path[0], withValue(v.Get(path[0]), path[1:], value))
 }

@@ -1,12 +1,14 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/zalando/go-keyring"
@@ -72,44 +74,94 @@ func askKeyring(ctx context.Context, env incur.Env, patience time.Duration, ask 
 	}
 }
 
-func (s store) readSecret(ctx context.Context, entry jsonx.Value, mayWait bool) (incur.Secret, error) {
-	item := entry.Get("keyring").Text()
-	if item == "" {
-		return incur.NewSecret(entry.Get("value").Text()), nil
+// kept is a secret as the file has it: its value, or the keyring's items that hold it.
+type kept struct {
+	Value   string `json:"value,omitempty"`
+	Keyring string `json:"keyring,omitempty"`
+	// Parts takes the place of Keyring for a secret that is too large for one item.
+	Parts []string `json:"keyringParts,omitempty"`
+}
+
+// maxItem is a size that fits every keyring. Windows takes 2,560 bytes, and macOS about 3,000.
+const maxItem = 2048
+
+func (k kept) items() []string {
+	if k.Keyring != "" {
+		return []string{k.Keyring}
 	}
-	patience := keyringPatience
-	if mayWait && !s.env.CI() && s.env.CodingAgent() == "" {
+	return k.Parts
+}
+
+// place returns inKeyring, inFile, or "" for no secret.
+func (k kept) place() string {
+	switch {
+	case len(k.items()) > 0:
+		return inKeyring
+	case k.Value != "":
+		return inFile
+	}
+	return ""
+}
+
+func (w workspace) read(variable string, k kept) (incur.Secret, error) {
+	ctx, patience := w.call.Context(), keyringPatience
+	if !w.call.Agent && !w.env.CI() && w.env.CodingAgent() == "" {
 		patience = 0
 	}
-	value, err := askKeyring(ctx, s.env, patience, func() (string, error) { return keyring.Get(s.env.App(), item) }, nil)
-	return incur.NewSecret(value), err
+	value := k.Value
+	for _, item := range k.items() {
+		part, err := askKeyring(ctx, w.env, patience, func() (string, error) { return keyring.Get(w.env.App(), item) }, nil)
+		if err != nil {
+			return incur.Secret{}, cmp.Or[error](ctx.Err(), &incur.Error{
+				Code: CodeKeyring, Message: "the stored " + variable + " cannot be read from the keyring: " + err.Error(),
+				Hint: "Unlock the keyring, set " + variable + ", or run " + w.loginLine() + ".", Cause: err,
+			})
+		}
+		value += part
+	}
+	return incur.NewSecret(value), nil
 }
 
-// keep returns the entry for a secret, having put it into the keyring if this is a machine for that.
-// Each login makes new items, so the old ones hold until the file names the new.
-func (s store) keep(ctx context.Context, profile, variable string, secret incur.Secret) (entry jsonx.Value, whyNoKeyring error) {
-	inFile := jsonx.Value("{}").With("value", jsonx.Quote(secret.Reveal()))
-	if s.env.Kind() != incur.Local {
-		return inFile, nil
+// keep moves a secret from the file's form into the keyring, if this is a machine for that.
+// It makes new items each time, so the old ones hold until the file names the new.
+func (w workspace) keep(variable string, inFile kept) kept {
+	if w.env.Kind() != incur.Local || inFile.Value == "" {
+		return inFile
 	}
-	item := fmt.Sprintf("%s/%s/%08x", profile, variable, rand.Uint32())
-	set := func() (string, error) { return "", keyring.Set(s.env.App(), item, secret.Reveal()) }
-	if _, err := askKeyring(ctx, s.env, keyringPatience, set, func() { _ = keyring.Delete(s.env.App(), item) }); err != nil {
-		return inFile, err
+	ctx := w.call.Context()
+	var items []string
+	for part := range slices.Chunk([]byte(inFile.Value), maxItem) {
+		item := fmt.Sprintf("%s/%s/%08x", w.name, variable, rand.Uint32())
+		set := func() (string, error) { return "", keyring.Set(w.env.App(), item, string(part)) }
+		if _, err := askKeyring(ctx, w.env, keyringPatience, set, func() { _ = keyring.Delete(w.env.App(), item) }); err != nil {
+			if ctx.Err() == nil {
+				warning.Print(w.call.Stderr(), variable+" goes into a file, since no keyring took it: "+err.Error())
+			}
+			w.discard(items)
+			return inFile
+		}
+		items = append(items, item)
 	}
-	return jsonx.Value("{}").With("keyring", jsonx.Quote(item)), nil
+	if len(items) == 1 {
+		return kept{Keyring: items[0]}
+	}
+	return kept{Parts: items}
 }
 
-// discard deletes the keyring's items among entries, and warns of one that stays.
-func (s store) discard(c *incur.Call, entries jsonx.Value) {
-	for _, entry := range entries.Members() {
-		item := entry.Get("keyring").Text()
-		if item == "" {
-			continue
-		}
-		remove := func() (string, error) { return "", keyring.Delete(s.env.App(), item) }
-		if _, err := askKeyring(context.WithoutCancel(c.Context()), s.env, keyringPatience, remove, nil); err != nil && !errors.Is(err, keyring.ErrNotFound) {
-			warning.Print(c.Stderr(), fmt.Sprintf("the keyring still has the item %s of %s, which is no longer used: %v", item, s.env.App(), err))
+// discard deletes items of the keyring, and warns of one that stays.
+func (w workspace) discard(items []string) {
+	for _, item := range items {
+		remove := func() (string, error) { return "", keyring.Delete(w.env.App(), item) }
+		if _, err := askKeyring(context.WithoutCancel(w.call.Context()), w.env, keyringPatience, remove, nil); err != nil && !errors.Is(err, keyring.ErrNotFound) {
+			warning.Print(w.call.Stderr(), fmt.Sprintf("the keyring still has the item %s of %s, which is no longer used: %v", item, w.env.App(), err))
 		}
 	}
+}
+
+// itemsIn returns the keyring's items that a profile's secrets name.
+func itemsIn(secrets jsonx.Value) (items []string) {
+	for _, e := range secrets.Members() {
+		items = append(items, decode[entry](e).items()...)
+	}
+	return items
 }

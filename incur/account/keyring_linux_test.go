@@ -65,11 +65,20 @@ func TestRealSecretService(t *testing.T) {
 		return string(text)
 	}
 
+	writeReleased(t, func(name, content string) { tool.WriteFile(".config/tool/"+name, content) })
+	piping(secretTool, "old-ring", "store", "--label=old", "service", "tool", "username", "ring/TOOL_TOKEN/bc6bffd8")
+	e2e.Contains(t, tool.Pipe("show", "--profile", "ring").Stdout, "ring.test eu old-ring")
+	e2e.Contains(t, tool.Pipe("show", "--profile", "ring", "--endpoint", "https://b.test").Stdout, wrongAddress)
+
+	large := strings.Repeat("0123456789", 700)
+	e2e.Contains(t, piping(tool, large, "auth", "login").Stdout, `"source":"keyring"`)
+	e2e.Contains(t, tool.Pipe("auth", "token").Stdout+inFile(), large+"\n", "keyringParts")
+
 	piping(tool, "first", "auth", "login")
 	e2e.Contains(t, piping(tool, "second", "auth", "login").Stdout, `"source":"keyring"`)
 	e2e.Contains(t, tool.Pipe("show").Stdout, "eu second")
 	e2e.Contains(t, inKeyring(), "secret = second")
-	e2e.Lacks(t, inKeyring()+inFile(), "first")
+	e2e.Lacks(t, inKeyring()+inFile(), "first", "0123456789")
 	e2e.Lacks(t, inFile(), "second")
 	e2e.Contains(t, piping(tool.With("INCUR_ENV=server"), "third", "auth", "login", "--profile", "server").Stdout, `"source":"file"`)
 

@@ -2,17 +2,13 @@ package account
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/files/textfile"
-	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/term/warning"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -23,12 +19,31 @@ type loginArgs struct {
 // maxSecrets bounds what login reads from stdin.
 const maxSecrets = 1 << 20
 
-func (o Options) login(c *incur.Context[loginArgs]) (status, error) {
-	w, err := open(c.Call, store.creatable)
-	if err != nil {
-		return status{}, err
-	}
-	wanted, err := w.secretsNamed(c.Args.Variables)
+func login(c *incur.Context[loginArgs]) (status, error) {
+	return loginBy(c.Call, func(w workspace) (entries, error) { return w.paste(c.Args.Variables) })
+}
+
+type ownLoginArgs struct {
+	Paste     loginArgs `embed:""`
+	WithToken bool      `help:"Ask for each secret, or read it from stdin."`
+}
+
+func ownLogin(c *incur.Context[ownLoginArgs]) (status, error) {
+	return loginBy(c.Call, func(w workspace) (entries, error) {
+		if c.Args.WithToken || len(c.Args.Paste.Variables) > 0 {
+			return w.paste(c.Args.Paste.Variables)
+		}
+		credentials, err := w.options().Login(w.call)
+		if err != nil {
+			return nil, err
+		}
+		return w.entriesFor(credentials)
+	})
+}
+
+// loginBy stores what get returns. It has a call with the login's global flags.
+func loginBy(c *incur.Call, get func(workspace) (entries, error)) (status, error) {
+	w, err := open(c, store.creatable)
 	if err != nil {
 		return status{}, err
 	}
@@ -36,21 +51,52 @@ func (o Options) login(c *incur.Context[loginArgs]) (status, error) {
 	if err != nil {
 		return status{}, err
 	}
-	secrets, err := askFor(c.Call, wanted)
+	bound, err := w.withoutSecrets()
 	if err != nil {
 		return status{}, err
 	}
-	user, err := o.check(w, secrets)
-	for i := 0; i < len(flags) && err == nil; i++ { // first, or the secrets could be sent to the old address
-		_, err = w.save(flags[i])
-	}
+	fresh, err := get(bound)
 	if err == nil {
-		err = w.saveLogin(user, secrets)
+		err = bound.saveLogin(fresh, flags)
 	}
 	if err != nil {
 		return status{}, err
 	}
-	return statusOf(c.Call)
+	return statusOf(c)
+}
+
+// paste asks for the secrets of those variables, or for all. With a client certificate none is needed.
+func (w workspace) paste(variables []string) (entries, error) {
+	hasCertificate := len(variables) == 0 && certificateIn(w.settings().Globals()) != nil
+	if hasCertificate && len(w.globalSecrets()) == 0 {
+		return nil, nil
+	}
+	wanted, err := w.secretsNamed(variables)
+	if err != nil {
+		return nil, err
+	}
+	values, err := readValues(w.call, wanted)
+	if err != nil {
+		return nil, err
+	}
+	var given []Credential
+	var missing string
+	for i, s := range wanted {
+		if i < len(values) && strings.TrimSpace(values[i]) != "" {
+			given = append(given, Credential{Variable: s.Key, Secret: incur.NewSecret(strings.TrimSpace(values[i]))})
+		} else if s.Required {
+			missing = s.Key
+		}
+	}
+	switch {
+	case missing != "" || len(given) == 0 && !hasCertificate:
+		return nil, &incur.Error{
+			Code: incur.CodeInputRequired, Message: "no " + cmp.Or(missing, wanted[0].Key) + " was given, so nothing was stored", Hint: "Type it at the prompt, or pipe it to stdin.",
+		}
+	case len(given) == 0:
+		return nil, nil
+	}
+	return w.entriesFor(given)
 }
 
 // secretsNamed does not repeat a wrong name, which may be the secret itself.
@@ -76,7 +122,7 @@ func (w workspace) secretsNamed(variables []string) ([]incur.Setting, error) {
 
 // flagsOnLine returns the global flags that the login was given, such as the address that it is for.
 func (w workspace) flagsOnLine() ([]incur.Setting, error) {
-	all, err := w.settings.List(w.profile(w.name))
+	all, err := w.settings().List(w.settingsOf(w.name))
 	given := slices.DeleteFunc(all, func(s incur.Setting) bool {
 		isForThisCall := s.Builtin && string(s.Value) == "true" // such as --debug
 		return s.Source != incur.FromCommandLine || len(s.Command) > 0 || isForThisCall
@@ -85,29 +131,6 @@ func (w workspace) flagsOnLine() ([]incur.Setting, error) {
 		err = cmp.Or(err, w.checkNotInProject(s))
 	}
 	return given, err
-}
-
-// askFor returns the secrets under their variables. One that is optional may be left empty.
-func askFor(c *incur.Call, wanted []incur.Setting) (map[string]incur.Secret, error) {
-	values, err := readValues(c, wanted)
-	if err != nil {
-		return nil, err
-	}
-	secrets, missing := map[string]incur.Secret{}, ""
-	for i, s := range wanted {
-		if i < len(values) && strings.TrimSpace(values[i]) != "" {
-			secrets[s.Key] = incur.NewSecret(strings.TrimSpace(values[i]))
-			c.Env.Redact(secrets[s.Key])
-		} else if s.Required {
-			missing = s.Key
-		}
-	}
-	if missing != "" || len(secrets) == 0 {
-		return nil, &incur.Error{
-			Code: incur.CodeInputRequired, Message: "no " + cmp.Or(missing, wanted[0].Key) + " was given, so nothing was stored", Hint: "Type it at the prompt, or pipe it to stdin.",
-		}
-	}
-	return secrets, nil
 }
 
 func readValues(c *incur.Call, wanted []incur.Setting) (values []string, err error) {
@@ -144,48 +167,4 @@ func readPipe(c *incur.Call, count int) ([]string, error) {
 		return nil, &incur.Error{Code: incur.CodeValidation, Message: fmt.Sprintf("stdin has %d lines for %d secrets", len(lines), count), Hint: "Name one variable to give it all of stdin."}
 	}
 	return lines, nil
-}
-
-// check binds the global flags even with no Check, so that a fault in the settings shows before anything is stored.
-func (o Options) check(w workspace, secrets map[string]incur.Secret) (user string, err error) {
-	profile := w.profile(w.name)
-	for variable, secret := range secrets {
-		profile.Secrets[variable] = func(context.Context, bool) (incur.Secret, error) { return secret, nil }
-	}
-	trial, err := w.settings.Bind(profile)
-	if err != nil || o.Check == nil {
-		return "", err
-	}
-	if user, err = o.Check(trial); err == nil {
-		return user, nil
-	}
-	e := incur.AsError(incur.Wrap(err, "the login was not stored"))
-	if e.Code == incur.CodeUnknown {
-		e.Code = CodeLoginFailed
-	}
-	return "", e
-}
-
-func (w workspace) saveLogin(user string, secrets map[string]incur.Secret) error {
-	ctx, entries := w.call.Context(), jsonx.Value("{}")
-	for _, variable := range slices.Sorted(maps.Keys(secrets)) {
-		entry, whyNoKeyring := w.keep(ctx, w.name, variable, secrets[variable])
-		if entries = entries.With(variable, entry); whyNoKeyring != nil && ctx.Err() == nil {
-			warning.Print(w.call.Stderr(), variable+" goes into a file, since no keyring took it: "+whyNoKeyring.Error())
-		}
-	}
-	var replaced jsonx.Value
-	err := w.credentialsFile.edit(ctx, func(content jsonx.Value) []change {
-		changes := []change{{[]string{"profiles", w.name, "user"}, jsonx.Quote(user)}}
-		for variable, entry := range entries.Members() {
-			path := []string{"profiles", w.name, "secrets", variable}
-			changes, replaced = append(changes, change{path, entry}), replaced.With(variable, cmp.Or(valueAt(content, path...), "null"))
-		}
-		return changes
-	})
-	if err != nil {
-		replaced = entries
-	}
-	w.discard(w.call, replaced)
-	return err
 }

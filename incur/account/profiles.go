@@ -45,9 +45,12 @@ func profileCommands() []incur.Definition {
 
 func listProfiles(c *incur.Context[incur.None]) ([]profileInfo, error) {
 	s, err := load(c.Env)
+	settings := incur.SettingsOf(c.Call)
 	var all []profileInfo
 	for _, name := range s.names() {
-		all = append(all, profileInfo{name, name == s.chosen(incur.SettingsOf(c.Call).Profile), s.secrets(name).Len() > 0, s.user(name)})
+		stored, _ := settings.Stored(s.settingsOf(name)) // A call under that profile reports a fault.
+		isLoggedIn := len(s.profile(name).SecretsFor) > 0 || certificateIn(stored) != nil
+		all = append(all, profileInfo{name, name == s.chosen(settings.Profile), isLoggedIn, s.user(name)})
 	}
 	return all, err
 }
@@ -65,7 +68,7 @@ func use(c *incur.Context[nameArgs]) (chosenProfile, error) {
 	if err != nil {
 		return chosenProfile{}, err
 	}
-	if other := w.settings.Profile; other != "" && other != w.name {
+	if other := w.settings().Profile; other != "" && other != w.name {
 		warning.Print(c.Stderr(), "a variable or --profile names "+other+", and beats the stored choice")
 	}
 	return chosenProfile{w.name}, w.profilesFile.edit(c.Context(), func(jsonx.Value) []change { return []change{{[]string{"default"}, jsonx.Quote(w.name)}} })

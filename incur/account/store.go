@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
+
+	"github.com/zalando/go-keyring"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -27,7 +31,7 @@ const (
 // store is the user's profiles and logins, as they were when it was loaded:
 //
 //	profiles.json     {"version":1,"default":NAME,"profiles":{NAME:{"options":…,"commands":…}}}
-//	credentials.json  {"version":1,"profiles":{NAME:{"user":…,"secrets":{VARIABLE:{"value":…} or {"keyring":ITEM}}}}}
+//	credentials.json  {"version":1,"profiles":{NAME:{"user":…,"secrets":{VARIABLE:ENTRY}}}}
 type store struct {
 	env                           incur.Env
 	profilesFile, credentialsFile file
@@ -94,28 +98,61 @@ func (s store) creatable(name string) (string, error) {
 	}
 }
 
-func (s store) profile(name string) incur.Profile {
-	p := incur.Profile{
+// settingsOf returns a profile without its secrets.
+func (s store) settingsOf(name string) incur.Profile {
+	return incur.Profile{
 		Name: name, File: s.profilesFile.path, Values: json.RawMessage(valueAt(s.profiles, "profiles", name)), Choices: s.names(),
-		Secrets: map[string]func(context.Context, bool) (incur.Secret, error){}, Hint: "Set it, or run " + s.loginLine(name) + ".",
+		Hint: "Set it, or run " + s.commandLine(name, "auth", "login") + ".",
 	}
-	for variable, entry := range s.secrets(name).Members() {
-		p.Secrets[variable] = func(ctx context.Context, mayWait bool) (incur.Secret, error) {
-			secret, err := s.readSecret(ctx, entry, mayWait)
-			if err != nil && ctx.Err() == nil {
-				err = &incur.Error{
-					Code: CodeKeyring, Message: "the stored " + variable + " cannot be read from the keyring: " + err.Error(),
-					Hint: "Unlock the keyring, set " + variable + ", or run " + s.loginLine(name) + ".", Cause: err,
-				}
+}
+
+// profile returns a profile with those of its secrets that have not expired.
+func (s store) profile(name string) incur.Profile {
+	p := s.settingsOf(name)
+	p.SecretsFor = map[string]func(*incur.Call) (incur.Secret, error){}
+	for variable := range s.secrets(name).Members() {
+		if !s.entry(name, variable).hasEnded() {
+			p.SecretsFor[variable] = func(c *incur.Call) (incur.Secret, error) {
+				return workspace{store: s, call: c, name: name}.secretForCall(variable)
 			}
-			return secret, err
 		}
 	}
 	return p
 }
 
-func (s store) loginLine(profile string) string {
-	words := []string{s.env.App(), "auth", "login"}
+// secretForCall returns a stored secret, unless the call has another address or the tool no longer has that secret.
+func (w workspace) secretForCall(variable string) (incur.Secret, error) {
+	if !slices.Contains(keysOf(w.globalSecrets()), variable) {
+		return incur.Secret{}, nil
+	}
+	return w.readSecret(variable)
+}
+
+// readSecret admits the call and reads the secret. If another process has just replaced its item, it returns the new one.
+func (w *workspace) readSecret(variable string) (incur.Secret, error) {
+	for {
+		if err := w.admit(variable); err != nil {
+			return incur.Secret{}, err
+		}
+		old := w.secrets(w.name).Get(variable)
+		secret, err := w.read(variable, w.entry(w.name, variable).kept)
+		if !errors.Is(err, keyring.ErrNotFound) || w.reload() != nil || w.secrets(w.name).Get(variable) == old {
+			return secret, err
+		}
+	}
+}
+
+func (w *workspace) reload() error {
+	s, err := load(w.env)
+	if err == nil {
+		w.store = s
+	}
+	return err
+}
+
+// commandLine returns a command of the tool for that profile, to be quoted in a hint.
+func (s store) commandLine(profile string, words ...string) string {
+	words = append([]string{s.env.App()}, words...)
 	if profile != s.chosen("") {
 		words = append(words, "--profile", profile)
 	}
@@ -130,19 +167,64 @@ func (s store) user(profile string) string {
 	return valueAt(s.credentials, "profiles", profile, "user").Text()
 }
 
-// workspace is what a command of this package works on.
+// entry returns the zero entry if no such secret is stored.
+func (s store) entry(profile, variable string) entry {
+	return decode[entry](s.secrets(profile).Get(variable))
+}
+
+// entry is a stored secret. Only kept is in the first files of format 1; the other keys are optional additions.
+type entry struct {
+	kept
+	// Addresses are those that the secret may be sent to. They are nil until an old entry has been migrated.
+	Addresses addresses `json:"addresses,omitzero"`
+	Expires   time.Time `json:"expires,omitzero"`
+}
+
+func (e entry) hasEnded() bool { return !e.Expires.IsZero() && time.Now().After(e.Expires) }
+
+// workspace is a call, and the profile that it works on.
 type workspace struct {
 	store
-	call     *incur.Call
-	settings incur.Settings
-	name     string // of the profile
+	call *incur.Call
+	name string // of the profile
 }
+
+func (w workspace) settings() incur.Settings { return incur.SettingsOf(w.call) }
+
+func (w workspace) options() *Options { return installed.Get(w.call) }
+
+func (w workspace) loginLine() string { return w.commandLine(w.name, "auth", "login") }
 
 // open chooses the call's profile by [store.existing] or [store.creatable].
 func open(c *incur.Call, choose func(store, string) (string, error)) (w workspace, err error) {
-	w = workspace{call: c, settings: incur.SettingsOf(c)}
+	w = workspace{call: c}
 	if w.store, err = load(c.Env); err == nil {
-		w.name, err = choose(w.store, w.settings.Profile)
+		w.name, err = choose(w.store, w.settings().Profile)
 	}
 	return w, err
+}
+
+// bound returns the workspace with a call that has the global flags of the profile, as a built-in command has not.
+func (w workspace) bound(profile incur.Profile) (workspace, error) {
+	var err error
+	w.call, err = w.settings().Bind(profile)
+	return w, err
+}
+
+// withoutSecrets is [workspace.bound] for a call that gets no stored secret.
+func (w workspace) withoutSecrets() (workspace, error) { return w.bound(w.settingsOf(w.name)) }
+
+// asCallsHaveIt is [workspace.bound] for a call in which a variable beats a stored secret, as it usually does.
+func (w workspace) asCallsHaveIt() (workspace, error) {
+	profile := w.profile(w.name)
+	for _, secret := range w.globalSecrets() {
+		if secret.Source == incur.FromEnv {
+			delete(profile.SecretsFor, secret.Key)
+		}
+	}
+	return w.bound(profile)
+}
+
+func (w workspace) globalSecrets() []incur.Setting {
+	return slices.DeleteFunc(w.settings().Globals(), func(s incur.Setting) bool { return !s.Secret })
 }

@@ -1,6 +1,7 @@
 package account_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -82,13 +83,14 @@ func newShell(t *testing.T) shell {
 	return sh
 }
 
-// expect runs pairs of a line and a part of its stdout. "A < B" has B on stdin.
+// expect runs pairs of a line and a part of its stdout, or of its stderr if that is all. "A < B" has B on stdin.
 func (sh shell) expect(pairs ...string) {
 	sh.t.Helper()
 	for pair := range slices.Chunk(pairs, 2) {
 		line, stdin, _ := strings.Cut(pair[0], " < ")
 		sh.Stdin = stdin
-		if got := sh.Agent(strings.Fields(line)...).Stdout; !strings.Contains(got, pair[1]) {
+		result := sh.Agent(strings.Fields(line)...)
+		if got := cmp.Or(result.Stdout, result.Stderr); !strings.Contains(got, pair[1]) {
 			sh.t.Errorf("%s\n got: %s\nwant: %s", pair[0], got, pair[1])
 		}
 	}
