@@ -115,7 +115,8 @@ type eraser interface{ erase() any }
 // reports faults in those, as does any call of the command.
 func (a *App) Add(defs ...Definition) { mustDefine(a.root.add(defs)) }
 
-// Group adds a group of commands.
+// Group adds a group of commands. If a [Lazy] has the same name, or supplies a group of that name
+// there, the two are one group, and the settings and middleware of this one hold for all its commands.
 func (a *App) Group(name string, opts GroupOptions) *Group { return (&Group{a.root}).Group(name, opts) }
 
 // Use wraps all of the author's commands, whenever they were added, in

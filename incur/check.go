@@ -54,9 +54,7 @@ func (a *App) Check() error {
 		}
 	}
 	for _, n := range a.root.declaredGroups() {
-		if _, found := n.command(); !found && !n.hasSubcommands() {
-			add(a.commandLine(n), errors.New("there are no commands; use Add"))
-		}
+		add(a.commandLine(n), tree.checkMembers(n))
 		add(a.commandLine(n), n.checkCompleters())
 		for _, example := range n.examples {
 			add("the example "+a.commandLine(n, example.Args...), a.checkExample(n, example))
@@ -69,6 +67,41 @@ func (a *App) Check() error {
 		add(a.name, check())
 	}
 	return errors.Join(faults...)
+}
+
+// checkMembers reports a hand-written group that is empty, or whose members hide something of a Lazy's.
+func (t *treeReader) checkMembers(n *node) error {
+	_, hasOwn := n.command()
+	lazies, err := t.merged(n, everyNode)
+	if !hasOwn && len(n.declared())+len(lazies) == 0 && !n.hasGuest && err == nil {
+		return errors.New("there are no commands; use Add")
+	}
+	var faults []error
+	for _, member := range n.declared() {
+		for _, word := range append([]string{member.name}, member.traits().Aliases...) {
+			namesakes, _ := t.namesakes(member, word, everyNode) // listing the commands has reported any failure
+			for _, other := range namesakes {
+				if other.name == word && t.hides(member, other) {
+					faults = append(faults, fmt.Errorf("'%s' hides the '%s' that a Lazy supplies; rename one of them, or leave that one out of the Lazy", t.app.commandLine(member), t.app.commandLine(other)))
+				}
+			}
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// hides reports whether a caller loses something of other, because member has its name.
+// A command in the place of a command is no loss, since that is how an author replaces one.
+func (t *treeReader) hides(member, other *node) bool {
+	merges := member.mayMerge() && member.name == other.name
+	member, err := t.open(member)
+	other, otherErr := t.open(other)
+	if err != nil || otherErr != nil {
+		return false // listing the commands has reported it
+	}
+	_, memberRuns := member.command()
+	_, otherRuns := other.command()
+	return otherRuns && !memberRuns || other.hasSubcommands() && !merges
 }
 
 // declaredGroups returns n and the groups below it, outside any Lazy.

@@ -120,7 +120,7 @@ func withDialect(schema json.RawMessage) json.RawMessage {
 }
 
 func (t *treeReader) helpPage(n *node) (manual.Page, error) {
-	a, about := t.app, n.traits()
+	a, about := t.app, t.about(n)
 	page := manual.Page{Name: cmp.Or(n.fullName(), a.name), Summary: about.Summary, Description: about.Description, Aliases: about.Aliases, Deprecated: n.inherited().Deprecated}
 	subject, authors := n, argv.Scope(n.globalFields())
 	if own, found := n.command(); found {
@@ -135,7 +135,7 @@ func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 		page.SetInput("", &input.Model{}, globals)
 	}
 	for _, child := range t.menu(n) {
-		about := child.traits()
+		about := t.about(child)
 		page.Commands = append(page.Commands, manual.Entry{
 			Name: child.name, Aliases: about.Aliases, Summary: about.Summary, Builtin: child.parent.builtin,
 			Section: about.Section, Deprecated: about.Deprecated != "",

@@ -116,6 +116,12 @@ func (r *configReader) child(n *node, name string) *node {
 			return child
 		}
 	}
+	if group := n.mergedInto(); group != nil {
+		return r.child(group, name)
+	}
+	if n.mayMerge() {
+		return &node{kind: lazyNode, group: &group{}}
+	}
 	return nil
 }
 
@@ -128,9 +134,13 @@ func (r *configReader) options(n *node, options input.Given, prefix string) {
 		return
 	}
 	fields := append(n.configurable(), r.builtins...)
+	if group := n.mergedInto(); group != nil { // the section is that of the group's own command too
+		fields = append(fields, group.configurable()...)
+	}
 	spelled := map[*input.Field]string{}
 	for key, value := range options.Members() {
 		switch f := optionNamed(fields, key); {
+		case f == nil && n.partner() != nil: // it may be a global flag of the Lazy, which is not loaded
 		case f == nil:
 			var names []string
 			for _, f := range fields {
@@ -216,8 +226,14 @@ func (t *treeReader) configSection(n *node) (*jsonschema.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
+	if partner := n.partner(); partner != nil && visibleNode(partner) {
+		if loaded, err := t.open(partner); err == nil { // listing the members reports a failure
+			globals, _ := loaded.globalModels()
+			models = append(models, globals...)
+		}
+	}
 	section, options, commands := input.NewObject(), input.NewObject(), input.NewObject()
-	section.Description = n.traits().Summary
+	section.Description = t.about(n).Summary
 	for _, m := range models {
 		for _, f := range m.Fields {
 			if f.IsFlag() && !f.Hidden {
@@ -237,7 +253,7 @@ func (t *treeReader) configSection(n *node) (*jsonschema.Schema, error) {
 		}
 	}
 	section.Properties.Set("options", options)
-	if !n.hasSubcommands() {
+	if t.isLeaf(n) {
 		return section, nil
 	}
 	for _, child := range t.children(n, visibleNode) {

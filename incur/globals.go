@@ -58,8 +58,8 @@ func newGlobalSet(t reflect.Type) *globalSet {
 
 // mayDeclare reports whether the global flags t were added at or below n, or could be by a Lazy.
 func (n *node) mayDeclare(t reflect.Type) bool {
-	if n.kind != groupNode {
-		return n.isLazy()
+	if n.kind != groupNode || n.partner() != nil {
+		return !n.isCommand()
 	}
 	return slices.ContainsFunc(n.globals, func(set *globalSet) bool { return set.goType == t }) ||
 		slices.ContainsFunc(n.declared(), func(child *node) bool { return child.mayDeclare(t) })
@@ -70,14 +70,14 @@ func (n *node) mayDeclare(t reflect.Type) bool {
 func (n *node) globalModels() ([]*input.Model, error) {
 	var models []*input.Model
 	var faults []error
-	for _, step := range n.lineage() {
+	for _, step := range n.scopes() {
 		if step.isCommand() {
 			continue
 		}
 		for _, set := range step.globals {
 			if m, err := set.model(); err != nil {
 				faults = append(faults, err)
-			} else {
+			} else if !slices.ContainsFunc(models, func(known *input.Model) bool { return known.Go == m.Go }) { // two groups that merge may both add it
 				models = append(models, m)
 			}
 		}
@@ -101,7 +101,7 @@ func (c Completers) erase() any { return c }
 
 // completerOf returns the nearest completer of the global flag name at n, or nil.
 func (n *node) completerOf(name string) func(*Call, string) []string {
-	for _, step := range slices.Backward(n.lineage()) {
+	for _, step := range slices.Backward(n.scopes()) {
 		if step.isCommand() {
 			continue
 		}

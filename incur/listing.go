@@ -295,7 +295,10 @@ func (i CommandInfo) schema(reader audience) (Schema, error) {
 }
 
 func (i CommandInfo) annotation(key any) (any, bool) {
-	for n := i.node; n != nil; n = n.parent {
+	if i.node == nil {
+		return nil, false
+	}
+	for _, n := range slices.Backward(i.node.scopes()) {
 		for _, a := range slices.Backward(n.traits().Annotations) {
 			if a.key == key {
 				return a.value, true

@@ -68,6 +68,19 @@ func (n *node) lineage() []*node {
 	return append(n.parent.lineage(), n)
 }
 
+// scopes returns the nodes whose settings hold at n, the nearest last: its
+// lineage, with each hand-written group after the loaded one that merges with it.
+func (n *node) scopes() []*node {
+	var scopes []*node
+	for _, step := range n.lineage() {
+		scopes = append(scopes, step)
+		if group := step.mergedInto(); group != nil {
+			scopes = append(scopes, group)
+		}
+	}
+	return scopes
+}
+
 func (n *node) path() []string {
 	var path []string
 	for _, step := range n.lineage() {
@@ -96,15 +109,26 @@ func (n *node) inherited() traits {
 		return t
 	}
 	outer := n.parent.inherited()
-	t.Hidden, t.LocalOnly = t.Hidden || outer.Hidden, t.LocalOnly || outer.LocalOnly
-	t.Policy, t.PipeFormat = cmp.Or(t.Policy, outer.Policy), cmp.Or(t.PipeFormat, outer.PipeFormat)
-	t.Deprecated = cmp.Or(t.Deprecated, outer.Deprecated)
+	if group := n.mergedInto(); group != nil {
+		// Hand-written groups go outside every Lazy, so that no middleware of a mount can answer before their guards.
+		outer.middleware = slices.Insert(slices.Clone(outer.middleware), len(group.parent.inherited().middleware), group.middleware...)
+		outer.GroupOptions = group.opts.inside(outer.GroupOptions)
+	}
+	t.GroupOptions = t.inside(outer.GroupOptions)
 	t.middleware = slices.Concat(outer.middleware, t.middleware)
 	if n.name == "" {
 		t.Summary, t.Description = cmp.Or(t.Summary, outer.Summary), cmp.Or(t.Description, outer.Description)
 		t.Aliases = outer.Aliases
 	}
 	return t
+}
+
+// inside returns o with the settings that it takes from the group around it.
+func (o GroupOptions) inside(outer GroupOptions) GroupOptions {
+	o.Hidden, o.LocalOnly = o.Hidden || outer.Hidden, o.LocalOnly || outer.LocalOnly
+	o.Policy, o.PipeFormat = cmp.Or(o.Policy, outer.Policy), cmp.Or(o.PipeFormat, outer.PipeFormat)
+	o.Deprecated = cmp.Or(o.Deprecated, outer.Deprecated)
+	return o
 }
 
 // nodeFilter says which nodes a reading of the tree takes and goes into.

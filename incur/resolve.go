@@ -31,8 +31,8 @@ func (t *treeReader) resolve(path []string, want nodeFilter) (*node, error) {
 	return n, nil
 }
 
-// mayLeadToCommand reports whether want accepts a command at or below n. It
-// loads nothing, and takes a Lazy to hold one.
+// mayLeadToCommand reports whether want accepts a command at or below n. It takes a Lazy
+// to hold one, and loads only to learn whether one merges with a group that has no such command.
 func (t *treeReader) mayLeadToCommand(n *node, want nodeFilter) bool {
 	if !want(n) {
 		return false
@@ -40,7 +40,11 @@ func (t *treeReader) mayLeadToCommand(n *node, want nodeFilter) bool {
 	if own, found := n.command(); n.isLazy() || found && (own == n || want(own)) {
 		return true
 	}
-	return slices.ContainsFunc(append(n.declared(), t.guestIn(n).declared()...), func(child *node) bool { return t.mayLeadToCommand(child, want) })
+	if slices.ContainsFunc(append(n.declared(), t.guestIn(n).declared()...), func(child *node) bool { return t.mayLeadToCommand(child, want) }) {
+		return true
+	}
+	lazies, err := t.merged(n, want)
+	return len(lazies) > 0 || err != nil
 }
 
 // choices returns the visible children of n that may lead to a command that want accepts.
@@ -179,7 +183,7 @@ func (t *treeReader) route(words []string) route {
 		switch {
 		case child != nil:
 			r.node, r.err = t.enter(child)
-		case hasOwn && !r.node.hasSubcommands():
+		case hasOwn && err == nil && t.isLeaf(r.node):
 			return r
 		case word == "help" && !r.help:
 			r.help = true

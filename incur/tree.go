@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -16,7 +17,9 @@ type members struct {
 	named  []*node
 	byName map[string]*node // aliases too
 	// unnamed holds each Lazy with no name, whose members follow the named ones.
-	unnamed   []*node
+	unnamed []*node
+	// partner is the Lazy that was added beside this group under the same name.
+	partner   *node
 	shortcuts []Shortcuts
 	// guest holds what a Guest has in this group, once that has been asked.
 	guest atomic.Pointer[node]
@@ -94,6 +97,14 @@ func (n *node) attach(child *node, aliases []string) error {
 	if m.byName == nil {
 		m.byName = map[string]*node{}
 	}
+	if other := m.byName[child.name]; other != nil && other.name == child.name {
+		switch {
+		case child.isLazy() && other.kind == groupNode && other.members.partner == nil:
+			return n.pair(other, child)
+		case other.isLazy() && child.kind == groupNode:
+			return n.pair(child, other)
+		}
+	}
 	for _, name := range append([]string{child.name}, aliases...) {
 		if name == "" || name[0] == '-' || strings.ContainsFunc(name, isSeparator) {
 			return fmt.Errorf("%q is not a valid name: use one word with no slash or leading dash, and Group to nest commands", name)
@@ -108,6 +119,20 @@ func (n *node) attach(child *node, aliases []string) error {
 	return nil
 }
 
+// pair has group stand in n for itself and for lazy, which has its name. One of the two is in n already.
+func (n *node) pair(group, lazy *node) error {
+	isEither := func(member *node) bool { return member == group || member == lazy }
+	n.members.named = slices.DeleteFunc(n.members.named, isEither)
+	maps.DeleteFunc(n.members.byName, func(_ string, member *node) bool { return isEither(member) })
+	group.members.partner = lazy
+	for _, alias := range lazy.opts.Aliases {
+		if !slices.Contains(group.opts.Aliases, alias) {
+			group.opts.Aliases = append(slices.Clip(group.opts.Aliases), alias)
+		}
+	}
+	return n.attach(group, group.opts.Aliases)
+}
+
 func isSeparator(r rune) bool { return r == '/' || unicode.IsSpace(r) || unicode.IsControl(r) }
 
 // command returns the command that runs when n is named: itself, or its own.
@@ -118,9 +143,63 @@ func (n *node) command() (command *node, found bool) {
 	return n.members.own, n.members.own != nil
 }
 
-// hasSubcommands reports whether a further word may name something in n.
+// hasSubcommands reports whether a further word may name something in n. It loads nothing, and so
+// is false for a group that holds only its own command, even if a Lazy further up adds to it.
 func (n *node) hasSubcommands() bool {
-	return !n.isCommand() && (len(n.members.named)+len(n.members.unnamed) > 0 || n.hasGuest)
+	if n.isCommand() {
+		return false
+	}
+	m := &n.members
+	return len(m.named)+len(m.unnamed) > 0 || m.partner != nil || n.hasGuest || m.own == nil && n.mayMerge()
+}
+
+// writtenGroup returns the group that New or Group has made at the path of n, or nil.
+func (n *node) writtenGroup() *node {
+	if n.parent == nil {
+		return n
+	}
+	outer := n.parent.writtenGroup()
+	if outer == nil || n.name == "" {
+		return outer
+	}
+	if group := outer.declaredAs(n.name); group != nil && group.kind == groupNode && group.name == n.name {
+		return group
+	}
+	return nil
+}
+
+// mergedInto returns the hand-written group that has the name and the place of n, or nil.
+// Its settings hold for n by whichever way a call comes, a shortcut included.
+func (n *node) mergedInto() *node {
+	if group := n.writtenGroup(); n.name != "" && group != n {
+		return group
+	}
+	return nil
+}
+
+// mayMerge reports whether n is a hand-written group for which a Lazy may have a group of the same name.
+func (n *node) mayMerge() bool {
+	switch {
+	case n.parent == nil || n.writtenGroup() != n:
+		return false
+	case n.members.partner != nil:
+		return true
+	case len(n.parent.members.unnamed) == 0 && !n.parent.mayMerge():
+		return false
+	case n.members.own == nil || len(n.declared()) > 0:
+		return true
+	}
+	// If the group is only a command that takes arguments, the next word is one of those.
+	s, _ := n.members.own.spec() // a call reports its faults
+	return len(s.args.Positionals()) == 0
+}
+
+// partner returns the Lazy that was added beside the group n under its name, or nil.
+func (n *node) partner() *node {
+	if n.isCommand() {
+		return nil
+	}
+	return n.members.partner
 }
 
 // declared returns the groups, commands and Lazies that were added to n. It loads nothing.
@@ -209,13 +288,17 @@ func (t *treeReader) guestIn(n *node) *node {
 
 // child returns what word names in the open group n, or nil. It looks among the author's
 // commands, a Guest's, the built-in ones and the shortcuts, in that order. Only then does it
-// load each Lazy with no name that want accepts. An error means that the word may be in one that failed.
+// load each Lazy that want accepts: those with no name, then those that merge with n.
+// An error means that the word may be in one that failed.
 func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error) {
 	if found := n.declaredAs(word); found != nil {
 		return found, nil
 	}
-	if found := t.guestIn(n).declaredAs(word); found != nil || !n.hasSubcommands() && n != t.app.root {
+	if found := t.guestIn(n).declaredAs(word); found != nil {
 		return found, nil
+	}
+	if !n.hasSubcommands() && !n.mayMerge() && n != t.app.root {
+		return nil, nil
 	}
 	for _, builtin := range t.app.builtinsIn(n) {
 		if builtin.name == word {
@@ -227,8 +310,25 @@ func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error)
 			return t.descendant(n, path, want)
 		}
 	}
+	if found, err := t.childOfAny(n.members.unnamed, word, want); found != nil || err != nil {
+		return found, err
+	}
+	return t.mergedChild(n, word, want)
+}
+
+// mergedChild returns what word names in the groups that merge with n, or nil.
+func (t *treeReader) mergedChild(n *node, word string, want nodeFilter) (*node, error) {
+	lazies, failure := t.merged(n, want)
+	if found, err := t.childOfAny(lazies, word, want); found != nil || err != nil {
+		return found, err
+	}
+	return nil, failure
+}
+
+// childOfAny returns what word names in one of lazies, which all stand for the same group.
+func (t *treeReader) childOfAny(lazies []*node, word string, want nodeFilter) (*node, error) {
 	var failure error
-	for i, lazy := range n.members.unnamed {
+	for i, lazy := range lazies {
 		if !want(lazy) {
 			continue
 		}
@@ -236,8 +336,8 @@ func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error)
 		if err == nil {
 			var found *node
 			found, err = t.child(loaded, word, want)
-			if found != nil && t.anyHolds(n.members.unnamed[i+1:], word) {
-				return nil, definitionError(fmt.Errorf("more than one Lazy supplies '%s'", t.app.commandLine(n, word)))
+			if found != nil && t.anyHolds(lazies[i+1:], word) {
+				return nil, definitionError(fmt.Errorf("more than one Lazy supplies '%s'", t.app.commandLine(lazy, word)))
 			}
 			if found != nil {
 				return found, nil
@@ -246,6 +346,45 @@ func (t *treeReader) child(n *node, word string, want nodeFilter) (*node, error)
 		failure = cmp.Or(failure, err)
 	}
 	return nil, failure
+}
+
+// merged returns each Lazy that want accepts and whose members join those of the hand-written
+// group n. It loads only the Lazies around them. An error means that there may be more.
+func (t *treeReader) merged(n *node, want nodeFilter) ([]*node, error) {
+	if !n.mayMerge() {
+		return nil, nil
+	}
+	namesakes, err := t.namesakes(n, n.name, want)
+	return slices.DeleteFunc(namesakes, func(other *node) bool { return !other.isLazy() || other.name != n.name || !want(other) }), err
+}
+
+// namesakes returns what word, a name of the hand-written n, would lead to without n.
+func (t *treeReader) namesakes(n *node, word string, want nodeFilter) ([]*node, error) {
+	if partner := n.partner(); partner != nil && word == n.name {
+		return []*node{partner}, nil
+	}
+	outer, outerErr := t.merged(n.parent, want)
+	found, err := t.declaredInAny(slices.Concat(n.parent.members.unnamed, outer), word, want)
+	return found, cmp.Or(outerErr, err)
+}
+
+// declaredInAny returns what each of lazies has under word. It tries no shortcut.
+func (t *treeReader) declaredInAny(lazies []*node, word string, want nodeFilter) (found []*node, failure error) {
+	for _, lazy := range lazies {
+		if !want(lazy) {
+			continue
+		}
+		switch loaded, err := t.open(lazy); {
+		case err != nil:
+			failure = cmp.Or(failure, err)
+		case loaded.declaredAs(word) != nil:
+			found = append(found, loaded.declaredAs(word))
+		default:
+			inner, err := t.declaredInAny(loaded.members.unnamed, word, want)
+			found, failure = append(found, inner...), cmp.Or(failure, err)
+		}
+	}
+	return found, failure
 }
 
 // descendant returns what path names below n, through groups that want accepts, or nil.
@@ -258,8 +397,11 @@ func (t *treeReader) descendant(n *node, path []string, want nodeFilter) (*node,
 		if err != nil {
 			return nil, err
 		}
-		if n = opened.declaredAs(word); n == nil {
-			return nil, nil
+		if n = opened.declaredAs(word); n != nil {
+			continue
+		}
+		if n, err = t.mergedChild(opened, word, want); n == nil {
+			return nil, err
 		}
 	}
 	return n, nil
@@ -287,6 +429,13 @@ func (t *treeReader) children(n *node, want nodeFilter) []*node {
 			children = append(children, t.supplied(n, member, want)...)
 		}
 	}
+	lazies, err := t.merged(n, want)
+	if err != nil {
+		t.leaveOut(err)
+	}
+	for _, lazy := range lazies {
+		children = append(children, t.supplied(n, lazy, want)...)
+	}
 	for _, member := range t.guestIn(n).declared() {
 		if want(member) && n.declaredAs(member.name) == nil {
 			children = append(children, member)
@@ -295,7 +444,22 @@ func (t *treeReader) children(n *node, want nodeFilter) []*node {
 	return children
 }
 
-// supplied returns what a Lazy with no name adds to n, less the names that are taken there.
+// isLeaf reports whether no further word names anything in the open group n.
+func (t *treeReader) isLeaf(n *node) bool {
+	return !n.hasSubcommands() && (!n.mayMerge() || len(t.children(n, everyNode)) == 0)
+}
+
+// about returns what n says of itself. A group that says nothing takes the words of one that merges with it.
+func (t *treeReader) about(n *node) traits {
+	about := n.traits()
+	lazies, _ := t.merged(n, visibleNode) // listing the members reports a failure
+	for _, lazy := range lazies {
+		about.Summary, about.Description = cmp.Or(about.Summary, lazy.opts.Summary), cmp.Or(about.Description, lazy.opts.Description)
+	}
+	return about
+}
+
+// supplied returns what a Lazy that has no name, or merges with n, adds to n, less the names that are taken there.
 func (t *treeReader) supplied(n, lazy *node, want nodeFilter) []*node {
 	loaded, err := t.open(lazy)
 	if err != nil {
@@ -335,11 +499,15 @@ func (t *treeReader) commands(n *node, want nodeFilter) []*node {
 }
 
 // leaves is [treeReader.commands] with each Lazy in place of its commands.
+// A group stands for those that may be merged into it.
 func (t *treeReader) leaves(n *node, want nodeFilter) []*node {
 	if n.kind != groupNode {
 		return []*node{n}
 	}
 	var leaves []*node
+	if n.mayMerge() {
+		leaves = append(leaves, n)
+	}
 	for _, child := range append(n.declared(), n.members.own) {
 		if child != nil && want(child) {
 			leaves = append(leaves, t.leaves(child, want)...)
