@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/describe/completion"
+	"github.com/incurgo/incur-go/internal/describe/manual"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/query/keypath"
@@ -66,7 +67,7 @@ func (c completer) candidates(current string) completion.Reply {
 		return reply
 	}
 	for _, child := range c.tree.menu(c.line.route.node) {
-		if t := child.traits(); t.Deprecated == "" {
+		if t := c.tree.about(child); t.Deprecated == "" {
 			addFirstMatch(&reply, current, t.Summary, append([]string{child.name}, t.Aliases...))
 		}
 	}
@@ -89,9 +90,13 @@ func (c completer) flagsOf(fields []*input.Field, current string) (reply complet
 		if _, used := c.line.Values[f]; f.Hidden || f.Deprecated || used && !f.IsRepeated() && !f.Counter || !f.IsFlag() {
 			continue
 		}
-		addFirstMatch(&reply, current, f.Help, f.Spellings())
+		help := f.Help
+		if c.line.spec.dynamic {
+			help = manual.Sentence(help)
+		}
+		addFirstMatch(&reply, current, help, f.Spellings())
 		if f.Negated != "" {
-			reply.Add("--"+f.Negated, f.Help)
+			reply.Add("--"+f.Negated, help)
 		}
 	}
 	return reply

@@ -22,7 +22,7 @@ type bookOptions struct {
 // book describes the commands at or below n that want accepts. It leaves out one
 // that has a fault, unless n is that command.
 func (t *treeReader) book(n *node, want nodeFilter, opts bookOptions) (manual.Book, error) {
-	own := n.traits()
+	own := t.about(n)
 	book := manual.Book{Version: "incur.v1", Title: t.app.commandLine(n), Summary: own.Summary, Full: opts.full}
 	if !n.isCommand() {
 		book.Description = own.Description
@@ -62,7 +62,7 @@ func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
 		Name: cmp.Or(n.fullName(), a.name), Summary: s.Summary, Description: s.Description, Aliases: s.Aliases,
 		Effect: s.effect.String(), DryRun: s.dryRun, Streams: s.streams && !s.raw,
 	}
-	page.Deprecated, page.Hosted = s.Deprecated, n.isHosted()
+	page.Deprecated, page.Hosted, page.Supplied = s.Deprecated, n.isHosted(), s.dynamic
 	page.SetInput(a.commandLine(n), s.args, s.globals)
 	page.Examples = a.examplesOf(n, s.examples)
 	switch {
@@ -108,8 +108,10 @@ func (t *treeReader) addToManifest(m *surface.Draft, n *node, published []*input
 	}
 	globals, _ := n.globalModels() // each command reports their faults
 	own, hasOwn := n.command()
-	if n == t.app.root || n.hasSubcommands() {
-		group := surface.Group{Entry: t.app.manifestEntry(n, n.inherited(), n.examples)}
+	if n == t.app.root || !t.isLeaf(n) {
+		about := t.about(n)
+		about.Deprecated = n.inherited().Deprecated
+		group := surface.Group{Entry: t.app.manifestEntry(n, about, n.examples)}
 		addUnpublished(&group.Input, globals, published)
 		m.Groups, published = append(m.Groups, group), globals
 	}

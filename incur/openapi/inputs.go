@@ -157,8 +157,12 @@ func (in *inputs) isGiven(v value) bool {
 	return !v.isAuthors && !slices.ContainsFunc(in.shared, func(a argument) bool { return a.place == v.place && a.name == v.name })
 }
 
+// withNote makes note a part of the description's first sentence, which is all that help shows.
 func withNote(schema jsonx.Value, note string) jsonx.Value {
-	return schema.With("description", jsonx.Quote(strings.TrimSpace(note+" "+schema.Get("description").Text())))
+	if text := schema.Get("description").Text(); text != "" {
+		note = strings.TrimSuffix(note, ".") + ": " + text
+	}
+	return schema.With("description", jsonx.Quote(note))
 }
 
 // asOneWord keeps a list or map in a path from taking the arguments after it.

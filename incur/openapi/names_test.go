@@ -99,6 +99,6 @@ func TestDescriptionsLoseTheirHTML(t *testing.T) {
 		`"description":"<p>Lists <a href=\"x\">pets</a> &amp; toys. Then more.</p><ul><li>Use <code>a</code>, <owner> and `+"`<b>`"+` at ?a&copy=1</li></ul>"`,
 		`"parameters":[{"name":"q","in":"query","description":"A <em>word</em>\u001b[2J","schema":{"type":"string"}}]`), nil)
 	help := call(sh, "op --help").Stdout
-	e2e.Contains(t, help, "Lists pets & toys\n", "Then more.", "- Use `a`, <owner> and `<b>` at ?a&copy=1", "A word")
+	e2e.Contains(t, help, "Lists pets & toys\n", "Then more.", "- Use 'a', <owner> and '<b>' at ?a&copy=1", "A word")
 	e2e.Lacks(t, help, "<p>", "href", "\x1b")
 }

@@ -191,7 +191,7 @@ func TestNamesThatClashAreToldApart(t *testing.T) {
 		r := s.only(t, call(sh, "op "+line))
 		equal(t, r.RequestURI+" "+r.body, want)
 	}
-	e2e.Contains(t, call(sh, "op --schema").Data, `"a_b"`, `Sent as \"name\" in the body.`)
+	e2e.Contains(t, call(sh, "op --schema").Data, `"a_b"`, `Sent as \"name\" in the body`)
 }
 
 func TestEffectsFollowTheMethod(t *testing.T) {

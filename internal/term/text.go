@@ -79,6 +79,8 @@ func Wrap(text string, width int) []string {
 			head, rest := line[:end], line[end:]
 			if space := strings.LastIndexByte(line[:end+1], ' '); space > 0 && strings.TrimSpace(line[:space]) != "" {
 				head, rest = strings.TrimRight(line[:space], " "), strings.TrimLeft(line[space:], " ")
+			} else if bar := strings.LastIndexByte(head, '|'); bar > 0 { // between choices
+				head, rest = line[:bar+1], line[bar+1:]
 			}
 			lines, line = append(lines, head), rest
 		}

@@ -4,19 +4,34 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/internal/text/prose"
 )
 
-// A label wider than this has its text on the next line.
-const maxLabel = 30
+const (
+	// A label wider than maxLabel has its text on the next line.
+	maxLabel = 30
+	// A description of more than maxLead bytes follows the usage.
+	maxLead = 400
+	// maxSentence bounds, in bytes, what is shown of the text that a service has for a flag.
+	maxSentence = 200
+)
 
 // Help writes a page. A pipe gets the same layout as a terminal, without wrapping.
 func Help(p Page, info term.Info) string {
 	h := help{info: info}
 	h.prose(p.Summary)
-	h.prose(p.Description)
+	isLate, isCut := p.Supplied || len(p.Description) > maxLead, false
+	if p.Supplied {
+		p.Arguments, p.Flags = slices.Clone(p.Arguments), slices.Clone(p.Flags)
+		isCut = keepFirstSentences(p.Arguments, p.Flags)
+	}
+	if !isLate {
+		h.prose(p.Description)
+	}
 	if p.Usage != "" {
 		h.gap()
 		h.hanging(h.info.Paint(term.Strong, "Usage:")+" ", p.Usage, term.Plain)
@@ -30,11 +45,19 @@ func Help(p Page, info term.Info) string {
 		p.Deprecated = ""
 	}
 	h.fact("Effect:", p.traits())
+	if p.Supplied {
+		h.markdown(p.Description)
+	} else if isLate {
+		h.prose(p.Description)
+	}
 	h.commands("Commands", p.Commands, false)
 	h.examples(p.Examples)
 	h.params("Arguments:", p.Arguments)
 	for _, group := range flagGroups(p.Flags) {
 		h.params(group.title, group.params)
+	}
+	if isCut {
+		h.hanging("  ", "(--schema has the whole text of each)", term.Muted)
 	}
 	h.params("Global flags:", p.GlobalFlags)
 	h.params("Secret variables:", p.Secrets)
@@ -45,6 +68,23 @@ func Help(p Page, info term.Info) string {
 		h.WriteString(h.info.Paint(term.Strong, "Docs:") + " " + safe(p.Docs) + "\n")
 	}
 	return h.String()
+}
+
+// keepFirstSentences shortens the text of each parameter, and reports whether any had more.
+func keepFirstSentences(lists ...[]Param) (isCut bool) {
+	for _, params := range lists {
+		for i, p := range params {
+			sentence, hasMore := prose.FirstSentence(p.Help, maxSentence)
+			params[i].Help, isCut = sentence, isCut || hasMore
+		}
+	}
+	return isCut
+}
+
+// Sentence returns what help shows of the text that a service has for a flag.
+func Sentence(text string) string {
+	sentence, _ := prose.FirstSentence(text, maxSentence)
+	return sentence
 }
 
 // safe keeps text that a service has supplied from driving the terminal.
@@ -67,6 +107,22 @@ func (h *help) prose(text string) {
 	if text = strings.TrimSpace(text); text != "" {
 		h.gap()
 		h.hanging("", text, term.Plain)
+	}
+}
+
+// markdown writes text without its markup, and then the addresses of its links, unwrapped so that they can be followed.
+func (h *help) markdown(text string) {
+	text, addresses := prose.Plain(text)
+	if text == "" {
+		return
+	}
+	h.gap()
+	for line := range strings.SplitSeq(text, "\n") {
+		rest := strings.TrimPrefix(strings.TrimLeft(line, " "), "- ")
+		h.hanging(strings.TrimSuffix(line, rest), rest, term.Plain)
+	}
+	for i, address := range addresses {
+		h.WriteString(h.info.Paint(term.Muted, "["+strconv.Itoa(i+1)+"] "+term.SafeLine(address)) + "\n")
 	}
 }
 

@@ -35,6 +35,8 @@ type Page struct {
 	Schema      any       `json:"schema,omitempty"`
 	Docs        string    `json:"docs,omitempty"`
 
+	// Supplied marks a command whose texts come from a service: they are Markdown, and of any length.
+	Supplied     bool     `json:"-"`
 	GroupUsage   string   `json:"-"` // how to call a subcommand
 	OutputFields []string `json:"-"` // "path: description"
 	// Builtins are explained, and BuiltinNames only named. FlagsTopic is the command that explains them all.

@@ -4,7 +4,8 @@ import (
 	"html"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/incurgo/incur-go/internal/text/prose"
 )
 
 // Plain returns a description without its HTML. Code in backticks stays as it
@@ -80,26 +81,8 @@ func withoutEntities(text string) string {
 
 // summarize returns the first sentence of text, on one line and with no full stop.
 func summarize(text string) string {
-	const longest = 120
-	text, _, _ = strings.Cut(Plain(text), "\n\n")
-	text = oneLine(text)
-	for end := 0; ; {
-		next := strings.Index(text[end:], ". ")
-		if next < 0 {
-			break
-		}
-		end += next + 2
-		if r, _ := utf8.DecodeRuneInString(text[end:]); !unicode.IsLower(r) && !strings.HasSuffix(text[:end], "e.g. ") {
-			text = text[:end-1]
-			break
-		}
-	}
-	if len(text) > longest {
-		if space := strings.LastIndexByte(text[:longest], ' '); space > 0 {
-			return text[:space] + "…"
-		}
-	}
-	return strings.TrimSuffix(text, ".")
+	sentence, _ := prose.FirstSentence(Plain(text), 120)
+	return strings.TrimSuffix(sentence, ".")
 }
 
 func oneLine(text string) string {
