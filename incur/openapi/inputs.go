@@ -45,6 +45,8 @@ type argument struct {
 // inputs are a command's arguments.
 type inputs struct {
 	list []argument
+	// taken holds the keys that no further argument can have.
+	taken map[string]bool
 	// others is the schema of further fields of the body, if it takes any.
 	others jsonx.Value
 	// fixed holds values that every call sends.
@@ -89,9 +91,10 @@ func (in *inputs) read(c *command) error {
 
 // add tells a name that is taken apart as a Dynamic does: "arg" before it, and then a number after it.
 func (in *inputs) add(a argument) {
-	isTaken := func() bool {
-		return a.key == "yes" || a.key == "dryRun" || slices.ContainsFunc(in.list, func(other argument) bool { return other.key == a.key })
+	if in.taken == nil {
+		in.taken = map[string]bool{"yes": true, "dryRun": true}
 	}
+	isTaken := func() bool { return in.taken[a.key] }
 	if a.key = cmp.Or(a.key, a.name); a.place == spec.InPath {
 		a.key, _, _ = strings.Cut(a.name, "=")
 	}
@@ -103,7 +106,7 @@ func (in *inputs) add(a argument) {
 		}
 		a.schema = withNote(a.schema, fmt.Sprintf("Sent as %q in the %s.", a.name, a.place))
 	}
-	in.list = append(in.list, a)
+	in.list, in.taken[a.key] = append(in.list, a), true
 }
 
 // addAccept yields its name to an argument of the operation in any spelling, and to a body that takes any key.

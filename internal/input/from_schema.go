@@ -68,8 +68,10 @@ func Properties(schema jsonx.Value) (properties []Property, others jsonx.Value) 
 	root := readKeywords(schema)
 	root.adoptAlternatives()
 	root.addUndescribed(root.required)
+	required := slices.Sorted(slices.Values(root.required))
 	for _, name := range root.properties.Names {
-		properties = append(properties, Property{name, root.property(name), slices.Contains(root.required, name)})
+		_, isRequired := slices.BinarySearch(required, name)
+		properties = append(properties, Property{name, root.property(name), isRequired})
 	}
 	if f := root.otherMembers(); f != nil && root.saysOpen() {
 		others = f.published

@@ -103,6 +103,9 @@ func (b *binder) labels(fields []*Field, separator string) string {
 
 // Rules describes f's xor and and groups, with name giving each field's name.
 func (m *Model) Rules(f *Field, name func(*Field) string) []string {
+	if len(f.Xor)+len(f.And) == 0 { // Finding the groups reads every field.
+		return nil
+	}
 	var rules []string
 	add := func(rule string, group []*Field) {
 		var others []string
