@@ -84,7 +84,7 @@ func newPagedService(r *rand.Rand) *pagedService {
 		s.FaultAt = r.IntN(len(s.Sizes))
 	}
 	// With these faults a service answers exactly as a sound one with fewer rows does, unless it counts them.
-	endsEarly := s.Fault == "404" && !isNamed && !(s.HasFlag && s.Nesting != nil)
+	endsEarly := s.Fault == "404" && !isNamed && (!s.HasFlag || s.Nesting == nil)
 	seemsToCountFrom1 := s.Fault == "first page" && s.FaultAt == 1 && s.Style == "page" && s.FirstPage == 0 && s.FirstTold != "schema"
 	if endsEarly || seemsToCountFrom1 {
 		s.Total = "X-Total-Count"

@@ -153,7 +153,7 @@ func (p *Plan) stateParam(field, name string, slot *Param) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("Paging.%s is %q, which is no parameter of the query and no field of the body", field, name)
+	return fmt.Errorf("the field Paging.%s is %q, which is no parameter of the query and no field of the body", field, name)
 }
 
 func (p *Plan) statePlace(r role, text string) (err error) {
@@ -167,7 +167,7 @@ func (p *Plan) statePlace(r role, text string) (err error) {
 		_, err = at.path.Check(p.op.Result)
 	}
 	if err != nil {
-		return fmt.Errorf("Paging.%s is %q: %w", r, text, err)
+		return fmt.Errorf("the field Paging.%s is %q: %w", r, text, err)
 	}
 	p.stated[r] = at
 	return nil
