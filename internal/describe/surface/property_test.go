@@ -129,6 +129,7 @@ func (d dice) calls(p tool) (calls [][]string) {
 	input, fits := p.input()
 	for range 24 {
 		members := decode[object](encode(d.members(input)))
+		delete(members, "dryRun") // a dry run delivers nothing
 		if !fits(members) {
 			continue
 		}
