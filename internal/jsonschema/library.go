@@ -42,12 +42,12 @@ func (l *Linker) Link(schema jsonx.Value, document any, find Definitions) jsonx.
 		return l.names[key]
 	}
 	linked := bare(schema, rename)
-	for i := 0; i < len(pending); i++ {
-		target, err := find(pending[i].ref)
+	for ; len(pending) > 0; pending = pending[1:] {
+		target, err := find(pending[0].ref)
 		if err != nil || target == "" {
 			target = "{}"
 		}
-		l.Library[l.names[pending[i]]] = bare(target, rename)
+		l.Library[l.names[pending[0]]] = bare(target, rename)
 	}
 	return linked
 }

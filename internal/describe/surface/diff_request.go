@@ -48,11 +48,12 @@ func (r *Request) line(withServer bool) string {
 // comparePlaces compares where a value goes, for a command that is mounted in both manifests.
 func comparePlaces(before, after Param) (found findings) {
 	was, is := *cmp.Or(before.Sent, &Place{}), *cmp.Or(after.Sent, &Place{})
+	ignoresStyle := was.isPlain() && is.isPlain() && isScalar(before)
 	switch {
 	case was.In != is.In || was.Name != is.Name:
 		found.add(true, "%s was %s, and is now %s", before.Name, was.where(), is.where())
 	case was.ContentType != is.ContentType, was.KeepsSlashes != is.KeepsSlashes,
-		was.Style != is.Style && !(isScalar(before) && was.isPlain() && is.isPlain()),
+		was.Style != is.Style && !ignoresStyle,
 		was.Explode != is.Explode && !isScalar(before):
 		found.add(true, "%s is now written in another style in the %s", before.Name, is.In)
 	}
