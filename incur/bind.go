@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -82,9 +81,7 @@ func (b *binding) deprecate(c *callState, what, advice string) {
 // bind converts the values of r, which beat those of the config file. It
 // returns all that is wrong with them, beginning with r's own problems.
 func bind(c *callState, r *request, config input.Values, env Env, outside input.Host) (binding, []input.Problem) {
-	b := binding{values: input.Values{}}
-	maps.Copy(b.values, config)
-	maps.Copy(b.values, r.values)
+	b := binding{values: r.values.Over(config), warnings: slices.Clone(r.warnings)}
 	outside.Getenv, outside.Path = env.Get, env.Path
 
 	outside.Warn = func(message string) {

@@ -131,8 +131,11 @@ func (a *App) checkExample(n *node, example Example) error {
 	unread := line.flags.inputJSON == "-" || strings.HasPrefix(line.flags.inputJSON, "@")
 	r := line.request()
 	r.problems = append(r.problems, c.checkCombinations(line)...)
+	files := &argv.Files{OpensNone: true}
+	files.Expand(r.values, r.spec.fields, a.flags().fromFile)
+	r.problems = append(r.problems, files.Problems...)
 	if !unread {
-		if err := c.addInputJSON(r, line); err != nil {
+		if err := c.addInputJSON(r, line, files); err != nil {
 			return err
 		}
 	}

@@ -1,24 +1,15 @@
 package incur
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/incurgo/incur-go/internal/describe/completion"
-	"github.com/incurgo/incur-go/internal/files/textfile"
-	"github.com/incurgo/incur-go/internal/files/tojson"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
-	"github.com/incurgo/incur-go/internal/jsonx"
-	"github.com/incurgo/incur-go/internal/query/view"
-	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/testkit/tap"
-	"github.com/incurgo/incur-go/internal/text/excerpt"
-	"github.com/incurgo/incur-go/internal/text/shellword"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -104,10 +95,10 @@ func (c *cli) newRequest(line *parsedLine, out *presenter) *request {
 		r.refusal = c.tree.needsCommand(line.target, everyNode)
 	default:
 		r.problems, r.advice = append(r.problems, c.checkCombinations(line)...), c.adviceOnJSON(line)
-		r.refusal = c.addInputJSON(r, line)
+		r.refusal = c.addFiles(r, line)
 		out.output = r.output
 		if line.target.isBuiltin() {
-			r.problems = append(r.problems, c.checkGlobals(line)...)
+			r.problems = append(r.problems, c.checkGlobals(r.values)...)
 			r.refusal = cmp.Or(r.refusal, c.checkProfile(line))
 		}
 	}
@@ -144,11 +135,11 @@ func withRefused(problems []input.Problem, flag *input.Field, why string) []inpu
 }
 
 // checkGlobals refuses a bad global flag when a server starts, rather than in each of its calls.
-func (c *cli) checkGlobals(line *parsedLine) []input.Problem {
+func (c *cli) checkGlobals(values input.Values) []input.Problem {
 	var problems []input.Problem
 	models, _ := c.app.root.globalModels()
 	for _, m := range append(models, c.app.extensionModels()...) {
-		_, found := m.Bind(maps.Clone(line.Values), input.Host{SkipValidate: true})
+		_, found := m.Bind(maps.Clone(values), input.Host{SkipValidate: true})
 		problems = append(problems, slices.DeleteFunc(found, func(p input.Problem) bool { return p.Missing != nil })...)
 	}
 	return problems
@@ -161,68 +152,4 @@ func (c *cli) checkProfile(line *parsedLine) error {
 	}
 	_, err := c.openProfile(line.target, line.Values)
 	return err
-}
-
-// addInputJSON adds the values of --input-json to r. Its error refuses input that cannot be read.
-func (c *cli) addInputJSON(r *request, line *parsedLine) error {
-	source := line.flags.inputJSON
-	if source == "" {
-		return nil
-	}
-	refuse := func(p input.Problem) error { return c.app.refusal(r, append(r.problems, p), "") }
-	text, err := c.readInputJSON(source)
-	if why := interruption(c.ctx); why != nil {
-		return why
-	}
-	if err != nil {
-		return refuse(unreadableInput(err))
-	}
-	if string(text) == source && !strings.ContainsAny(source, "{[\"") {
-		return refuse(input.Problem{
-			Message: "--input-json needs a JSON object, @file or -", Expected: "one JSON object", Received: source,
-			Hint: "To read a file, write " + shellword.Join([]string{"@" + excerpt.Of(source)}),
-		})
-	}
-	object, err := jsonx.Parse(text)
-	if err != nil {
-		p := unreadableInput(err)
-		if lost := input.LostQuotesHint(source); lost != "" {
-			p.Hint = lost + " Send the JSON on stdin, with --input-json -"
-		}
-		return refuse(p)
-	}
-	r.problems = append(r.problems, c.app.offerJSON(r.values, c.app.jsonFields(r.spec), object)...)
-	if object.Get(view.Key) != "" {
-		r.output.readView(c.app, r.values, false)
-	}
-
-	if source == "-" { // stdin cannot be read again, so a next command carries the input itself
-		flag := c.app.flags().inputJSON
-		inline := argv.Replacement{Flag: flag, Words: []string{flag.Label(), string(object)}}
-		r.repeat = func(_ input.Values, changes ...argv.Replacement) []string {
-			return line.With(append([]argv.Replacement{inline}, changes...)...)
-		}
-	}
-	return nil
-}
-
-// readInputJSON returns the UTF-8 text that source holds or names. Only the command line may name a file.
-func (c *cli) readInputJSON(source string) (text []byte, err error) {
-	path, isFile := strings.CutPrefix(source, "@")
-	switch {
-	case isFile:
-		text, err = textfile.Read(c.ctx, c.env.Path(path))
-	case source == "-":
-		text, err = textfile.ReadAll(term.Interruptible(c.ctx, c.process.Stdin))
-	default:
-		text = []byte(source)
-	}
-	if err != nil {
-		return nil, err
-	}
-	text, _, err = textfile.Decode(text)
-	if err == nil && (isFile || source == "-") && bytes.ContainsRune(text, '{') { // a file may have comments, but must have an object
-		return tojson.JSONC(text)
-	}
-	return text, err
 }

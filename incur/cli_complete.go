@@ -59,6 +59,10 @@ func (c completer) candidates(current string) completion.Reply {
 		return c.valuesOf(c.line.Pending, "", current)
 	case isFlag && assigns:
 		return c.valuesOf(scope.Owner(flag), flag+"=", prefix)
+	case isFlag && asksForPart(authors, current):
+		reply := c.flagsOf(authors, current)
+		addParts(&reply, authors, current)
+		return reply
 	case isFlag:
 		return c.flagsOf(slices.Concat(authors, c.app.usefulFlags(n, authors)), current)
 	}
@@ -86,9 +90,13 @@ func addFirstMatch(reply *completion.Reply, current, description string, names [
 
 // flagsOf offers those of fields that are flags and may still be given.
 func (c completer) flagsOf(fields []*input.Field, current string) (reply completion.Reply) {
+	var matches []*input.Field
 	for _, f := range fields {
-		if _, used := c.line.Values[f]; f.Hidden || f.Deprecated || used && !f.IsRepeated() && !f.Counter || !f.IsFlag() {
+		if _, used := c.line.Values[f]; f.Hidden || f.Deprecated || used && f.Type.IsScalar() && !f.Counter || !f.IsFlag() {
 			continue
+		}
+		if strings.HasPrefix(f.Label(), current) {
+			matches = append(matches, f)
 		}
 		help := f.Help
 		if c.line.spec.dynamic {
@@ -99,7 +107,35 @@ func (c completer) flagsOf(fields []*input.Field, current string) (reply complet
 			reply.Add("--"+f.Negated, help)
 		}
 	}
+	if len(matches) == 1 {
+		addNamedParts(&reply, matches[0], matches[0].Label(), current)
+	}
 	return reply
+}
+
+func asksForPart(fields []*input.Field, current string) bool {
+	whole, _ := input.CutWhole(fields, strings.TrimPrefix(current, "--"))
+	return whole != nil
+}
+
+// addParts offers the parts that the last key of current may be the start of.
+func addParts(reply *completion.Reply, scope argv.Scope, current string) {
+	typed := current[:max(strings.LastIndexByte(current, '.'), 0)]
+	if holder := scope.Owner(typed); holder != nil {
+		addNamedParts(reply, holder, typed, current)
+	}
+}
+
+// addNamedParts offers the parts of f, which is spelled as typed, that begin with current. If
+// only one does, the parts of that are offered too, so that the shell does not end the word.
+func addNamedParts(reply *completion.Reply, f *input.Field, typed, current string) {
+	parts := slices.DeleteFunc(f.NamedParts(), func(part input.NamedPart) bool { return !strings.HasPrefix(typed+part.Step, current) })
+	for _, part := range parts {
+		reply.Add(typed+part.Step, manual.Sentence(part.Help))
+	}
+	if len(parts) == 1 && len(typed) < len(current) {
+		addNamedParts(reply, parts[0].Field, typed+parts[0].Step, current)
+	}
 }
 
 // valuesOf offers the values of f that may follow lead.
@@ -109,6 +145,9 @@ func (c completer) valuesOf(f *input.Field, lead, prefix string) (reply completi
 	}
 	if flags := c.app.flags(); slices.Contains([]*input.Field{flags.view.fields, flags.view.sort, flags.view.where, flags.filterOutput}, f) {
 		return c.outputFields(f, lead, prefix)
+	}
+	if key, _, hasKey := strings.Cut(prefix, "="); f == c.app.flags().fromFile {
+		return completion.Reply{Lead: lead + key + "=", Files: hasKey}
 	}
 	if comma := strings.LastIndex(prefix, string(f.Sep)); comma >= 0 && f.Type.Kind == input.List && !f.Positional {
 		comma += len(string(f.Sep))
@@ -131,7 +170,7 @@ func (c completer) valuesOf(f *input.Field, lead, prefix string) (reply completi
 		values = profile.Choices
 	case f.Type.Kind == input.Bool:
 		values = []string{"true", "false"}
-	case f == c.app.flags().inputJSON && strings.HasPrefix(prefix, "@"):
+	case strings.HasPrefix(prefix, "@") && (f == c.app.flags().inputJSON || f.TakesJSON()):
 		reply.Lead, reply.Files = lead+"@", true
 	case len(values) == 0:
 		reply.Files = f.Path || f.Passthrough != input.NoPassthrough

@@ -164,7 +164,7 @@ func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 func (a *App) addBuiltins(page *manual.Page, n *node, authors argv.Scope) {
 	const (
 		explained = " help version json format config profile llms "
-		leftOut   = " help config noConfig noHeader fullOutput filterOutput tokenCount tokenLimit tokenOffset inputJson llmsFull quiet "
+		leftOut   = " help config noConfig noHeader fullOutput filterOutput tokenCount tokenLimit tokenOffset inputJson fromFile llmsFull quiet "
 	)
 	atTop := len(n.path()) == 0
 	for _, f := range a.usefulFlags(n, authors) {
@@ -206,6 +206,8 @@ func (a *App) flagsPage() manual.Page {
 		case isExtensionFlag(flag): // Its tag names its group.
 		case slices.Contains([]*input.Field{f.json, f.format, f.noHeader, f.fullOutput, f.quiet}, flag):
 			titled.Group = "Output"
+		case flag.Key == f.fromFile.Key:
+			titled.Group = "Input"
 		case flag.Yields || slices.Contains(a.outputFlags(), flag):
 			titled.Group = "Asking for less"
 		case slices.Contains([]*input.Field{f.inputJSON, f.config, f.noConfig, f.profile, f.yes, f.dryRun}, flag):

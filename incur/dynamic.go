@@ -130,6 +130,11 @@ func (h *dynamicRunner) inputModel(globals []*input.Field) (*input.Model, error)
 	for _, variable := range slices.Sorted(maps.Keys(h.def.Secrets)) {
 		m.AddSecret(variable, h.def.Secrets[variable])
 	}
+	for _, a := range h.def.Annotations {
+		if uncut, ok := a.value.(input.Uncut); ok {
+			m.SetUncut(uncut)
+		}
+	}
 	return m, m.MarkFiles(h.def.Files)
 }
 

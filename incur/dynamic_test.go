@@ -154,7 +154,7 @@ func TestADynamicIsDescribedAndConfiguredLikeAnyCommand(t *testing.T) {
 	equal(t, app.Check(), nil)
 
 	for line, wants := range map[string][]string{
-		"edit --help":                     {`Edit\x1b[2J an issue`, "tool edit <id> [flags]", "--state open|closed (default open)", "--owner JSON (JSON like {name: string, boss?: object})", "--ref VALUE (string|integer)"},
+		"edit --help":                     {`Edit\x1b[2J an issue`, "tool edit <id> [flags]", "--state open|closed (default open)", "--owner JSON (JSON like {name: string, boss?: object}; or --owner.KEY=VALUE, or @file)", "--ref VALUE (string|integer)"},
 		"--llms-full":                     {`Edit\x1b[2J an issue`, "- `--title <text>`: What it is about.", "Returns `{id?: integer}`"},
 		"config schema":                   {`"per-page"`, `"per_page"`},
 		"__complete fish edit 1 --st":     {"--state"},

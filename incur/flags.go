@@ -21,7 +21,7 @@ type builtinFlags struct {
 	json, format, fullOutput, filterOutput *input.Field
 	tokenCount, tokenLimit, tokenOffset    *input.Field
 	inputJSON, config, noConfig            *input.Field
-	noHeader, quiet, profile               *input.Field
+	noHeader, quiet, profile, fromFile     *input.Field
 	view                                   viewFlags
 	// missingMCP is --mcp in an app with no MCP server, where it is refused with advice.
 	missingMCP *input.Field
@@ -47,14 +47,18 @@ func newBuiltinFlags() *builtinFlags {
 		tokenCount:   newSwitch("token-count", "Print the result's size in tokens instead."),
 		tokenLimit:   number("token-limit", "n", "1", "Print as many rows as fit in n tokens."),
 		tokenOffset:  number("token-offset", "row", "0", "Start at this row: the last page's nextOffset."),
-		inputJSON:    text(input.Field{Name: "input-json", Placeholder: "json", Help: "Take the arguments from a JSON object, @file, or - for stdin."}),
-		config:       text(input.Field{Name: "config", Placeholder: "file", Path: true, Help: "Read this config file."}),
-		noConfig:     newSwitch("no-config", "Read no config file."),
-		profile:      text(input.Field{Name: "profile", Placeholder: "name", Yields: true, Help: "Use this profile's settings and login."}),
-		noHeader:     input.NewFlag(input.Bool, input.Field{Name: "no-header", Yields: true, Help: "Print a table in text or CSV without its header."}),
-		quiet:        input.NewFlag(input.Bool, input.Field{Name: "quiet", Yields: true, Help: "Show no messages, progress or next commands; only the result and errors."}),
-		view:         newViewFlags(),
-		missingMCP:   newSwitch(mcpName, ""),
+		inputJSON:    text(input.Field{Name: "input-json", Placeholder: "json", Help: "Take the arguments from an object in JSON or YAML, @file, or - for stdin."}),
+		fromFile: input.NewFlag(input.List, input.Field{
+			Name: "from-file", Placeholder: "key=path", Yields: true, Fallback: "input-from-file",
+			Help: "Give the flag, argument or part that key names the text of a file, or - for stdin.",
+		}),
+		config:     text(input.Field{Name: "config", Placeholder: "file", Path: true, Help: "Read this config file."}),
+		noConfig:   newSwitch("no-config", "Read no config file."),
+		profile:    text(input.Field{Name: "profile", Placeholder: "name", Yields: true, Help: "Use this profile's settings and login."}),
+		noHeader:   input.NewFlag(input.Bool, input.Field{Name: "no-header", Yields: true, Help: "Print a table in text or CSV without its header."}),
+		quiet:      input.NewFlag(input.Bool, input.Field{Name: "quiet", Yields: true, Help: "Show no messages, progress or next commands; only the result and errors."}),
+		view:       newViewFlags(),
+		missingMCP: newSwitch(mcpName, ""),
 	}
 }
 
@@ -74,7 +78,7 @@ func (a *App) outputFlags() []*input.Field {
 // builtinFlags returns the built-in flags that the app understands, in the order of its help.
 func (a *App) builtinFlags() argv.Scope {
 	f := a.flags()
-	scope := slices.Concat(argv.Scope{f.help, f.version}, a.outputFlags(), argv.Scope{f.quiet, f.inputJSON, f.schema, f.llms, f.llmsFull})
+	scope := slices.Concat(argv.Scope{f.help, f.version}, a.outputFlags(), argv.Scope{f.quiet, f.inputJSON, f.fromFile, f.schema, f.llms, f.llmsFull})
 	if a.opts.Config != nil {
 		scope = append(scope, f.config, f.noConfig)
 	}
@@ -106,6 +110,8 @@ func (a *App) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 		switch f {
 		case flags.help, flags.quiet, flags.inputJSON, flags.schema, flags.config, flags.noConfig, flags.profile:
 			return true
+		case flags.fromFile:
+			return !isLeaf || slices.ContainsFunc(authors, func(f *input.Field) bool { return f.TakesText() || f.PartsForm() != "" })
 		case flags.yes:
 			return !isLeaf || t.effect == Destructive
 		case flags.dryRun:
@@ -200,12 +206,12 @@ func (a *App) viewFields() []*input.Field {
 }
 
 // offerJSON adds a call's JSON input to values. Its "_view" sets the view's flags, unless fields has that key.
-func (a *App) offerJSON(values input.Values, fields []*input.Field, object jsonx.Value) []input.Problem {
-	asked := object.Get(view.Key)
+func (a *App) offerJSON(values input.Values, fields []*input.Field, object input.Given) []input.Problem {
+	asked := object.JSON.Get(view.Key)
 	if asked == "" || hasViewKey(fields) {
-		return values.OfferJSON(fields, object)
+		return values.OfferMembers(fields, object)
 	}
-	return append(values.OfferJSON(fields, object.Without(view.Key)), a.offerView(values, asked)...)
+	return append(values.OfferMembers(fields, object.Without(view.Key)), a.offerView(values, asked)...)
 }
 
 // offerQuery is offerJSON for a URL's query, whose "_view" is JSON text.

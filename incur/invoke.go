@@ -157,7 +157,7 @@ func (r Request) readInput(a *App, req *request, fields callerFields) (err error
 		if object, err = jsonx.Parse(r.Input); err != nil {
 			return a.refusal(req, append(req.problems, unreadableInput(err)), "")
 		}
-		req.problems = append(req.problems, a.offerJSON(req.values, fields.all, object)...)
+		req.problems = append(req.problems, a.offerJSON(req.values, fields.all, input.Given{JSON: object})...)
 	}
 	req.problems = append(req.problems, a.offerQuery(req.values, fields.all, r.Query)...)
 	req.output.readView(a, req.values, req.remote)

@@ -2,6 +2,7 @@ package incur
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
@@ -35,6 +36,8 @@ type request struct {
 	// values is the input, not yet converted, and problems what was wrong in reading it.
 	values   input.Values
 	problems []input.Problem
+	// warnings are about input that is read as documented, but is likely a slip.
+	warnings []string
 	// advice is added to a refusal, for a slip that is no problem in itself.
 	advice string
 	output outputOptions
@@ -99,11 +102,15 @@ func (c *callState) operatorsRequest() *request {
 	shared := c.app.sharedFlags(c.app.root)
 	values := argv.Scan(c.process.Args, argv.Grammar{Shared: shared}).Values
 	r := &request{target: c.app.root, spec: noCommand(), values: input.Values{}}
+	r.spec.globals, _ = c.app.root.globalModels() // a call reports their faults
+	r.spec.fields = fieldsOf(r.spec.globals)
+	files := c.files(nil)
+	files.Expand(values, r.spec.fields, c.app.flags().fromFile)
+	// A key of --from-file that is unknown here may name a command's own flag.
+	r.problems = slices.DeleteFunc(files.Problems, func(p input.Problem) bool { return p.Path == c.app.flags().fromFile.Key })
 	maps.Copy(r.values, c.process.launch)
 	for _, f := range c.app.passedOn(values, shared) {
 		r.values[f] = values[f]
 	}
-	r.spec.globals, _ = c.app.root.globalModels() // a call reports their faults
-	r.spec.fields = fieldsOf(r.spec.globals)
 	return r
 }

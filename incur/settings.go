@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -237,7 +236,7 @@ func (s *Setting) fill(c *callState, r request, base stored) error {
 	if err != nil {
 		return err
 	}
-	maps.Copy(found.values, r.values)
+	found.values = r.values.Over(found.values)
 	getenv := c.env.Get
 	if s.Builtin {
 		getenv = c.env.variablesBeside(s.node.fields())

@@ -108,6 +108,6 @@ func carriedFlags(inv *invocation, words []string) []string {
 	r := tree.route(words)
 	shared := app.sharedFlags(r.node)
 	own := argv.Scan(words, argv.Grammar{Names: r.names, Shared: shared}).Values
-	unset := slices.DeleteFunc(shared, func(f *input.Field) bool { return own[f].Words != nil })
+	unset := slices.DeleteFunc(shared, func(f *input.Field) bool { return own[f].Source == input.FromArgv })
 	return app.passedOn(values, unset).words(values, keepPath)
 }

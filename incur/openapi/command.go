@@ -78,7 +78,7 @@ func (c *command) definition() incur.Dynamic {
 		Input: json.RawMessage(c.inputs.schema()), OutputFunc: c.outputSchema, Secrets: c.secretVariables(),
 		Examples: c.change.Examples, Table: c.change.Table, Columns: c.change.Columns, Text: c.change.Text, Complete: c.change.Complete,
 	}
-	d.Annotations = append(d.Annotations, sourceKey.Annotate(c.source))
+	d.Annotations = append(d.Annotations, sourceKey.Annotate(c.source), uncutKey.Annotate(c.uncutInput))
 	for _, in := range c.inputs.list {
 		if in.place == spec.InPath {
 			d.Positionals = append(d.Positionals, in.key)

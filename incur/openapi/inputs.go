@@ -51,16 +51,22 @@ type inputs struct {
 	others jsonx.Value
 	// fixed holds values that every call sends.
 	fixed []value
+	// isUncut is set to read the schemas with all their levels.
+	isUncut bool
 	// shared are the parameters that come from Options.Parameters.
 	shared []argument
 }
 
 func (in *inputs) read(c *command) error {
+	expand := c.api.Schemas().Expand
+	if in.isUncut {
+		expand = c.api.Schemas().ExpandFully
+	}
 	if c.offersAll {
 		in.add(argument{name: allKey, place: inPager, schema: `{"type":"boolean","description":"Fetch every page, and return one list."}`})
 	}
 	for _, p := range c.op.Params {
-		schema, err := c.api.Schemas().Expand(p.Schema)
+		schema, err := expand(p.Schema)
 		if err != nil {
 			return fmt.Errorf("the parameter %q: %w", p.Name, err)
 		}
@@ -71,7 +77,7 @@ func (in *inputs) read(c *command) error {
 	}
 	in.supplyParams(c.effect() == incur.ReadOnly)
 	if c.op.Body != nil {
-		schema, err := c.api.Schemas().Expand(c.op.Body.Schema)
+		schema, err := expand(c.op.Body.Schema)
 		if err != nil {
 			return fmt.Errorf("the body: %w", err)
 		}
@@ -87,6 +93,21 @@ func (in *inputs) read(c *command) error {
 		in.fixStreamSwitch(c.streamSwitch)
 	}
 	return nil
+}
+
+var uncutKey incur.Key[input.Uncut]
+
+// uncutInput is the command's Input with the levels that were left open to keep it short.
+func (c *command) uncutInput() jsonx.Value {
+	uncut, shown := inputs{isUncut: true}, inputs{list: slices.Clone(c.inputs.list)}
+	if uncut.read(c) == nil {
+		for i, a := range shown.list {
+			if deeper, found := uncut.find(a.place, a.name); found {
+				shown.list[i].schema = deeper.schema
+			}
+		}
+	}
+	return shown.schema()
 }
 
 // add tells a name that is taken apart as a Dynamic does: "arg" before it, and then a number after it.

@@ -42,6 +42,7 @@ func (m *Model) Bind(values Values, host Host) (reflect.Value, []Problem) {
 		}
 	}
 	m.yieldToGreaterSource(values, host)
+	b.joinParts(m.Fields, values)
 	for _, f := range m.Fields {
 		raw, given := values[f]
 		dst := f.Value(args)

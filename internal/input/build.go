@@ -133,7 +133,7 @@ func (r *typeReader) field(s slot, t *Type, value *kong.Value) (*Field, error) {
 	return f, checkField(f, tag)
 }
 
-// member reads a field of a nested struct, which only JSON can fill.
+// member reads a field of a nested struct.
 func (r *typeReader) member(s slot) (*Field, error) {
 	if _, packed := s.Tag.Lookup("kong"); packed {
 		return nil, errors.New("write the tags of a nested struct bare, not inside kong:\"…\"")

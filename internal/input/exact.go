@@ -22,6 +22,7 @@ func (t *Type) isFromSchema() bool { return t.schema != "" }
 // bindJSON checks values, and returns those that were given as one JSON object.
 func (m *Model) bindJSON(values Values, host Host) (reflect.Value, []Problem) {
 	b := binder{host: host}
+	b.joinParts(m.Fields, values)
 	var object jsonx.Builder
 	for _, f := range m.Fields {
 		raw, given := values[f]

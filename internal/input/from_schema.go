@@ -8,7 +8,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -41,6 +43,19 @@ func FromSchema(schema jsonx.Value, positionals []string, globals []*Field) (*Mo
 func (m *Model) AddSecret(variable, help string) {
 	secret := &Type{Kind: Secret, Go: reflect.TypeFor[string]()}
 	m.Fields = append(m.Fields, &Field{GoName: "$" + variable, Key: variable, Type: secret, Env: []string{variable}, Help: help})
+}
+
+// Uncut returns a schema again, with the deep levels that were left open to keep it short.
+type Uncut func() jsonx.Value
+
+// SetUncut has the words of parts converted by that schema, which is read only when a part is asked for.
+func (m *Model) SetUncut(schema Uncut) {
+	root := sync.OnceValue(func() *keywords { return readKeywords(jsonschema.Inline(schema())) })
+	for _, f := range m.Fields {
+		if !f.Type.IsScalar() {
+			f.uncut = sync.OnceValue(func() *Field { return newSchemaField(f.Property, root().property(f.Property), false) })
+		}
+	}
 }
 
 // MarkFiles makes the named properties local paths.
@@ -146,7 +161,7 @@ func newSchemaField(name string, schema jsonx.Value, required bool) *Field {
 	}
 	var leaf *keywords
 	f.Type, leaf = k.valueType()
-	f.Sep = map[Kind]rune{List: ',', Map: ';'}[f.Type.Kind]
+	f.Sep = usualSeparator(f.Type)
 
 	if k.narrowed() != k { // limits may stand beside the alternatives
 		f.addLimits(k, !f.Type.IsScalar())
@@ -161,6 +176,8 @@ func newSchemaField(name string, schema jsonx.Value, required bool) *Field {
 	}
 	return f
 }
+
+func usualSeparator(t *Type) rune { return map[Kind]rune{List: ',', Map: ';'}[t.Kind] }
 
 // addLimits takes those of k's keywords that the binder can check: on a list or map, or on a scalar.
 func (f *Field) addLimits(k *keywords, onCollection bool) {

@@ -49,9 +49,14 @@ func readKeywords(schema jsonx.Value) *keywords {
 }
 
 // property returns the schema of one of k's properties.
-func (k *keywords) property(name string) jsonx.Value {
-	schemas := jsonschema.Distinct(k.properties.Values[name])
-	if len(schemas) == 1 {
+func (k *keywords) property(name string) jsonx.Value { return anyOf(k.properties.Values[name]) }
+
+// anyOf returns a schema that allows what any of schemas does. With none it allows everything.
+func anyOf(schemas []jsonx.Value) jsonx.Value {
+	switch schemas = jsonschema.Distinct(schemas); len(schemas) {
+	case 0:
+		return "{}"
+	case 1:
 		return schemas[0]
 	}
 	return `{"anyOf":` + jsonschema.List(schemas) + `}`

@@ -73,6 +73,12 @@ type Field struct {
 	// takesOthers marks the field that gathers the keys that name no other.
 	takesOthers bool
 	published   jsonx.Value // the property's schema
+
+	// whole is set for a flag from [Field.Part], and steps lead from that to the part.
+	whole *Field
+	steps []step
+	// uncut, if set, describes the value with the levels that Type leaves open.
+	uncut func() *Field
 }
 
 // Passthrough says from where on words are taken as they are.

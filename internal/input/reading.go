@@ -30,6 +30,15 @@ func (g Given) Members() iter.Seq2[string, Given] {
 	}
 }
 
+// Without returns the object g less the member key.
+func (g Given) Without(key string) Given {
+	if g.Written != "" {
+		g.Written = g.Written.Without(key)
+	}
+	g.JSON = g.JSON.Without(key)
+	return g
+}
+
 type givenChild struct {
 	Given
 	key string

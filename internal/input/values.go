@@ -36,6 +36,12 @@ type Raw struct {
 	Whole  bool // each word is one item, not to be split
 	JSON   jsonx.Value
 	Broken bool // given, but its source has already reported a problem
+
+	// Parts, if there are any, lie over Under, which may be nil. Binding joins them in JSON.
+	Parts []Part
+	Under *Raw
+	// Files are the words that give the value again, if it was read from files.
+	Files []FileWord
 }
 
 // LastWord returns the word that counts for a field with one value, or "" if there is none.
@@ -49,34 +55,53 @@ func (r Raw) LastWord() string {
 // Values holds the winning raw value of each field, of one or more models.
 type Values map[*Field]Raw
 
-// Offer keeps raw unless a greater source has given f a value.
+// Offer keeps raw unless a greater source has given f a value. If that has given only parts, raw lies under them.
 func (v Values) Offer(f *Field, raw Raw) {
-	if held, ok := v[f]; !ok || held.Source <= raw.Source {
+	switch held, given := v[f]; {
+	case !given || held.Source <= raw.Source:
 		v[f] = raw
+	case held.Parts != nil && (held.Under == nil || held.Under.Source <= raw.Source):
+		held.Under = &raw
+		v[f] = held
 	}
+}
+
+// Over returns new values: those of v, and those of lesser sources that v leaves room for.
+func (v Values) Over(lesser Values) Values {
+	all := make(Values, len(v)+len(lesser))
+	maps.Copy(all, v)
+	for f, raw := range lesser {
+		all.Offer(f, raw)
+	}
+	return all
 }
 
 // OfferJSON takes the members of a JSON object, as [Field.Read] reads them. A null
 // counts as absent, except for a property of a JSON Schema.
 func (v Values) OfferJSON(fields []*Field, object jsonx.Value) []Problem {
-	if object.Kind() != jsonx.Object {
+	return v.OfferMembers(fields, Given{JSON: object})
+}
+
+// OfferMembers is [Values.OfferJSON] for an object that may have been YAML.
+func (v Values) OfferMembers(fields []*Field, given Given) []Problem {
+	if object := given.JSON; object.Kind() != jsonx.Object {
 		return []Problem{{Message: "the JSON input must be an object, not " + article(object.Kind().String()), Expected: "object", Received: excerpt.Of(string(object))}}
 	}
 	var problems []Problem
 	var others jsonx.Builder
 	spelled := map[*Field]string{}
-	for key, member := range object.Members() {
+	for key, member := range given.Members() {
 		switch f := ByKey(fields, key); {
 		case len(problems) >= MaxProblems && f == nil:
 		case f == nil && mayBeOther(fields, key):
-			others.Set(key, member)
+			others.Set(key, member.JSON)
 		case f == nil:
 			problems = append(problems, unknownKey(fields, "", key))
 		case spelled[f] != "":
 			problems = append(problems, twoSpellings(f, key, spelled[f]))
 		default:
 			spelled[f] = key
-			v.OfferGiven(f, Raw{Source: FromJSON}, Given{JSON: member})
+			v.OfferGiven(f, Raw{Source: FromJSON}, member)
 		}
 	}
 	if rest := others.Object(); !rest.IsEmpty() {

@@ -14,6 +14,23 @@ import (
 // Words returns flags that give f the valid value raw again, whichever its
 // source. resolve rewrites paths.
 func (f *Field) Words(raw Raw, resolve func(string) string) []string {
+	if raw.Parts == nil && raw.Files == nil {
+		return f.valueWords(raw, resolve)
+	}
+	var words []string
+	for _, file := range raw.Files {
+		words = append(words, file.Lead+resolve(file.Path))
+	}
+	if raw.Under != nil && raw.Under.Source >= FromLaunch { // the next call finds a lesser source itself
+		words = f.Words(*raw.Under, resolve)
+	}
+	for _, part := range raw.Parts {
+		words = append(words, part.Field.Words(part.Raw, resolve)...)
+	}
+	return words
+}
+
+func (f *Field) valueWords(raw Raw, resolve func(string) string) []string {
 	flag := func(value string) string {
 		if f.Path && value != "" && value != "-" {
 			value = resolve(value)

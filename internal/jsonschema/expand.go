@@ -25,8 +25,18 @@ type Definitions func(ref string) (jsonx.Value, error)
 // A reference that is recursive, or too deep for the budget, keeps only its type.
 // A read-only property is not required.
 func (d Definitions) Expand(schema jsonx.Value) (jsonx.Value, error) {
-	for _, deepest := range []int{10, 5, 3, 2} {
-		e := expander{find: d, deepest: deepest, budget: expandBudget}
+	return d.expandWithin(schema, expandBudget, 10, 5, 3, 2)
+}
+
+// ExpandFully is [Definitions.Expand] with a far greater budget, for a schema that nobody has to read.
+func (d Definitions) ExpandFully(schema jsonx.Value) (jsonx.Value, error) {
+	return d.expandWithin(schema, expandLimit, maxHops, 10, 5, 3, 2)
+}
+
+// expandWithin goes down to the first of levels at which the references fit the budget.
+func (d Definitions) expandWithin(schema jsonx.Value, budget int, levels ...int) (jsonx.Value, error) {
+	for _, deepest := range levels {
+		e := expander{find: d, deepest: deepest, budget: budget}
 		if expanded := e.expand(schema, 0); !errors.Is(e.err, errOverBudget) {
 			return expanded, e.err
 		}

@@ -58,6 +58,7 @@ type Param struct {
 	Default    string   `json:"default,omitempty"`
 	Env        []string `json:"env,omitempty"`
 	Rules      []string `json:"rules,omitempty"`
+	Parts      string   `json:"parts,omitempty"` // how to give one part, as in --labels.KEY
 	Deprecated bool     `json:"deprecated,omitempty"`
 
 	field *input.Field
@@ -125,7 +126,7 @@ func (p *Page) SetInput(command string, args *input.Model, globals []*input.Mode
 func NewParam(m *input.Model, f *input.Field) Param {
 	p := Param{
 		Name: f.Name, Type: f.TypeName(), Help: f.Help, Required: f.Required && !f.HasDefault && len(f.Xor) == 0,
-		Enum: f.Enum, Default: f.Default, Env: f.Env, Deprecated: f.Deprecated, field: f,
+		Enum: f.Enum, Default: f.Default, Env: f.Env, Parts: f.PartsForm(), Deprecated: f.Deprecated, field: f,
 	}
 	switch {
 	case f.IsSecret():
@@ -225,6 +226,11 @@ func (p Param) notes(choices string) []string {
 	add(f.Bare != "", "alone it means "+f.Bare)
 	add(f.Counter, "repeat to count")
 	notes = append(notes, p.Rules...)
+	if p.Parts != "" && f.TakesJSON() {
+		notes = append(notes, "or "+p.Parts+"=VALUE, or @file")
+	} else {
+		add(p.Parts != "", "or "+p.Parts+"=VALUE")
+	}
 	for _, name := range p.Env {
 		notes = append(notes, "$"+name)
 	}

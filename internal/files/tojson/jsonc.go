@@ -14,7 +14,7 @@ func JSONC(text []byte) ([]byte, error) {
 	commaFollowsValue := false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
-		case c == ' ' || c == '\t' || c == '\n':
+		case c == ' ' || c == '\t' || c == '\n' || c == '\r':
 			continue
 		case bytes.HasPrefix(text[i:], []byte("//")):
 			line, _, _ := bytes.Cut(text[i:], []byte("\n"))

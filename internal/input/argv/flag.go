@@ -24,7 +24,7 @@ func (l *Line) readFlag(scope Scope, words []string) (used int, unknown string) 
 		if negated {
 			value, attached = negate(value, attached), true
 		}
-		return l.readValue(f, "--"+name, value, attached, scope, words), ""
+		return l.readValue(l.canonical(f), "--"+name, value, attached, scope, words), ""
 	}
 	for rest := words[0][1:]; rest != ""; {
 		letter, size := utf8.DecodeRuneInString(rest)

@@ -16,7 +16,7 @@ import (
 func (l *Line) refuseOneDash(scope Scope, words []string) int {
 	long := scope.longWithOneDash(words[0])
 	f := scope.Owner(long)
-	l.Values.Offer(f, input.Raw{Source: input.FromArgv, Broken: true})
+	l.Values.Offer(f.Whole(), input.Raw{Source: input.FromArgv, Broken: true})
 	l.report(input.Problem{
 		Path: f.Key, Message: long + " needs two dashes", Expected: long, Received: long[1:],
 		Hint: "Did you mean " + shellword.Join([]string{excerpt.Of("-" + words[0])}) + "?",
@@ -37,9 +37,12 @@ func (l *Line) refuseFlag(g Grammar, words []string, unknown string, full Scope)
 		return false
 	}
 	if f := full.Owner(unknown); f != nil {
-		l.Values.Offer(f, input.Raw{Source: input.FromArgv, Broken: true})
+		l.Values.Offer(f.Whole(), input.Raw{Source: input.FromArgv, Broken: true})
 		l.report(input.Problem{Path: f.Key, Message: unknown + " must come after the command's name", Expected: "the command first", Received: unknown})
 		return !f.IsSwitch()
+	}
+	if l.refusePart(unknown, full) {
+		return false
 	}
 	typed, value, isAttached := strings.Cut(words[0], "=")
 	if !isAttached {
@@ -54,7 +57,11 @@ func (l *Line) refuseFlag(g Grammar, words []string, unknown string, full Scope)
 	if g.Instead != nil {
 		ours, takesValue = g.Instead(typed, value)
 	}
-	switch near := nearFlags(typed, full); {
+	near := nearFlags(typed, full)
+	if part := nearPart(typed, full); part != "" && full.Owner(part) != nil && (len(near) == 0 || !strings.HasPrefix(names.Fold(near[0]), names.Fold(typed))) {
+		near = []string{part}
+	}
+	switch {
 	case full.cannotBeFlag(words[0]):
 		word := excerpt.Of(words[0])
 		p.Message, p.Received = fmt.Sprintf("%q begins with a dash, so it is read as a flag", word), word

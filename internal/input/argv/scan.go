@@ -38,6 +38,10 @@ type Line struct {
 	flagsEnd int
 	lastFlag *input.Field
 	lastBare string // the spelling of lastFlag, if it was given no value
+
+	// parts are the flags such as --a.b, in the line's order.
+	parts     []*input.Field
+	partNamed map[string]*input.Field
 }
 
 // Scan reads words, and goes on past a bad one to report them all.
@@ -48,7 +52,7 @@ func Scan(words []string, g Grammar) *Line {
 	if len(g.Names) > 0 {
 		start = g.Names[len(g.Names)-1] + 1
 	}
-	beforePassthrough := full // A word that the command passes through is no built-in flag.
+	beforePassthrough := full // A word that the command passes through is no built-in flag, nor a part of a flag.
 	if slices.ContainsFunc(positionals, func(f *input.Field) bool { return f.Passthrough != input.NoPassthrough }) {
 		beforePassthrough = full.withoutYielding(func(*input.Field) bool { return true })
 	}
@@ -61,12 +65,13 @@ func Scan(words []string, g Grammar) *Line {
 			scope, next = g.earlyScope(word), nil
 		}
 		passesThrough := next != nil && next.Passthrough != input.NoPassthrough
+		isUnknown := func() bool { return beforePassthrough.Span(words[i:]) == 0 || scope.asksForPart(word) }
 		switch {
 		case i < start && slices.Contains(g.Names, i):
 			i++
 		case word == "--":
 			l.Literal, l.flagsEnd, plain = true, i, append(plain, words[i+1:]...)
-		case passesThrough && (!scope.IsFlag(word) || next.Passthrough == input.FromFirstUnknown && beforePassthrough.Span(words[i:]) == 0):
+		case passesThrough && (!scope.IsFlag(word) || next.Passthrough == input.FromFirstUnknown && isUnknown()):
 			l.Literal, l.flagsEnd, plain = true, i, append(plain, words[i:]...)
 		case scope.PastedFlag(word) != "":
 			l.report(PastedProblem(word, scope.PastedFlag(word)))
@@ -81,7 +86,7 @@ func Scan(words []string, g Grammar) *Line {
 			isLoose := hasLooseValue(words[i:], scope) && !slices.Contains(g.Names, i+1)
 			switch {
 			case unknown == "":
-				l.flagOf[i], l.flagOf[i+used-1] = l.lastFlag, l.lastFlag
+				l.flagOf[i], l.flagOf[i+used-1] = l.lastFlag.Whole(), l.lastFlag.Whole()
 				if isLoose && l.lastBare != "" && !passesThrough && couldBeValueOf(l.lastFlag, l.lastBare, words[i+1]) {
 					strays = append(strays, strayValue{l.lastFlag, l.lastBare, len(plain)})
 				}
@@ -101,6 +106,7 @@ func Scan(words []string, g Grammar) *Line {
 		plain, doubtful = slices.Delete(plain, last, last+1), doubtful[:len(doubtful)-1]
 	}
 	l.place(plain, positionals)
+	l.attachParts()
 	return l
 }
 

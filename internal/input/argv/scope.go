@@ -15,13 +15,14 @@ import (
 // Scope holds the fields whose flags apply. An earlier one wins a spelling.
 type Scope []*input.Field
 
+// long returns the flag of that name, or else the part that name stands for.
 func (s Scope) long(name string) (f *input.Field, negated bool) {
 	for _, f := range s {
 		if f.IsFlag() && (f.Name == name || slices.Contains(f.Aliases, name) || name != "" && (f.Negated == name || f.Fallback == name)) {
 			return f, f.Negated == name
 		}
 	}
-	return nil, false
+	return s.part(name), false
 }
 
 func (s Scope) short(letter rune) *input.Field {
