@@ -100,7 +100,7 @@ func (l *layout) add(source spec.Group, isTouched, isParent bool) {
 		g := l.group(name)
 		g.whole = append(g.whole, source.Name)
 	}
-	if source.IsDescribed || !isTouched {
+	if source.IsDescribed || !isTouched && !isParent {
 		l.summaries[name] = cmp.Or(l.summaries[name], source.Summary)
 	}
 }
@@ -117,7 +117,14 @@ func (l *layout) group(name string) *group {
 }
 
 func (l *layout) summaryOf(name string) string {
-	return cmp.Or(l.summaries[name], spec.FirstNames(l.groups[name].entries))
+	if l.summaries[name] != "" {
+		return l.summaries[name]
+	}
+	members := l.members(l.groups[name])
+	for _, child := range l.groups[name].children {
+		members = append(members, spec.Entry{Name: child[len(name)+1:]})
+	}
+	return spec.FirstNames(members)
 }
 
 // finalName returns a group's name after the author's renaming of it, or of its nearest parent.

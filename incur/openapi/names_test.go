@@ -78,7 +78,7 @@ func TestAuthorsChooseAndChangeOperations(t *testing.T) {
 	for line, want := range map[string]string{"getPet 4": "8", "animal get 5": "10", "pets/list": incur.CodeCommandNotFound, "dump": incur.CodeCommandNotFound} {
 		equal(t, outcome(call(sh, line)), want)
 	}
-	e2e.Contains(t, call(sh, "--llms").Stdout, "search`: POST /search (read-only)", "owners`: List the owners")
+	e2e.Contains(t, call(sh, "--llms").Stdout, "search`: Search (POST /search) (read-only)", "owners`: List the owners")
 }
 
 func TestAMistypedOptionMountsNothing(t *testing.T) {

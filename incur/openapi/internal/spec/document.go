@@ -14,7 +14,6 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
-	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // document is an OpenAPI or Swagger document as the parts of an API.
@@ -187,15 +186,16 @@ func (d *document) namedEntries(count int) []Entry {
 	entries := make([]Entry, 0, count)
 	for number, p := range d.places[:count] {
 		e := Entry{ID: oneLine(d.files.text(p.own["operationId"])), Method: p.method, Path: oneLine(p.path), Summary: d.summary(p), Number: number}
-		e.Group = groupName(jsonschema.Strings(p.own["tags"].Value), p.path)
+		e.Group = d.tagOf(number)
 		entries = append(entries, e)
 		if types, _ := d.successTypes(p); p.fault == nil && streamBeside(types) != "" {
 			e.Streaming, e.Summary = true, e.Summary+streamSummary
 			entries = append(entries, e)
 		}
 	}
+	explainRoutes(entries, d.answersWithList)
 	if d.named.Naming == ByResource {
-		nameByResource(entries)
+		nameByResource(entries, d.answersWithList)
 	} else {
 		nameCommands(entries)
 		freeIDs(entries)
@@ -236,25 +236,6 @@ func (d *document) addPlaces(path string, item node) (unusual []place) {
 		unusual = append(unusual, placeOf(oneLine(method), node{own, item.file}))
 	}
 	return unusual
-}
-
-func (d *document) summary(p place) string {
-	summary := summarize(cmp.Or(d.files.text(p.own["summary"]), d.files.text(p.own["description"]), d.files.text(p.item["summary"])))
-	summary = cmp.Or(summary, oneLine(p.method+" "+p.path))
-	if p.own["deprecated"].Value == "true" {
-		summary += " (deprecated)"
-	}
-	return summary
-}
-
-func (d *document) groupSummaries() map[string]string {
-	summaries := map[string]string{}
-	for tag := range d.top["tags"].Items() {
-		if summary := summarize(d.files.text(node{Value: tag.Get("description")})); summary != "" {
-			summaries[names.Slug(tag.Get("name").Text())] = summary
-		}
-	}
-	return summaries
 }
 
 func (d *document) operation(number int) (*Operation, error) {

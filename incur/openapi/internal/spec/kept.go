@@ -121,6 +121,11 @@ func followRenamedPlaceholders(earlier, entries []Entry) {
 // generator numbers its ids. It returns the ids that their operations have lost.
 func keepIDs(entries, earlier []Entry) (former []Entry) {
 	owners, isGoneGroup := map[string]Entry{}, map[string]bool{}
+	for _, e := range earlier {
+		if e.Group == "" && e.Name != "" { // It stands where the ids do.
+			owners[e.Name] = e
+		}
+	}
 	for _, e := range slices.Concat(earlier, inGroupOrder(entries)) {
 		if _, isOwned := owners[e.ID]; !isOwned {
 			owners[e.ID] = e

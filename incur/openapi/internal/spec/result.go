@@ -103,3 +103,14 @@ func isPictureOrSound(mediaType string) bool {
 func isWatch(p place, types []string) bool {
 	return strings.Contains(p.path, "/watch/") && slices.Contains(types, JSONType+";stream=watch")
 }
+
+// answersWithList reports whether an operation's result is an array. It reads no more of the schema than that.
+func (d *document) answersWithList(number int) bool {
+	types, response := d.successTypes(d.places[number])
+	schema := response.get("schema")
+	if !d.isSwagger && len(types) > 0 {
+		schema = response.get("content").get(cmp.Or(firstOf(types, IsJSONType), types[0])).get("schema")
+	}
+	schema, _ = d.files.resolve(schema)
+	return jsonschema.Type(schema.Value) == "array"
+}
