@@ -36,6 +36,15 @@ func flawOf(name string) string {
 	return ""
 }
 
+// groupSummary returns the paragraph after the title of a group's index, unless that is already its list.
+func groupSummary(listing *incur.Listing, words []string) string {
+	paragraph := strings.Split(must(listing.Index(words...)), "\n\n")[1]
+	if strings.HasPrefix(paragraph, "- ") {
+		return ""
+	}
+	return paragraph
+}
+
 // measureNames returns the share of a document's names that have no flaw, in percent. It also checks the summaries.
 func measureNames(t *testing.T, path string, naming openapi.Naming) float64 {
 	app := incur.New("tool", incur.Options{})
@@ -52,9 +61,12 @@ func measureNames(t *testing.T, path string, naming openapi.Naming) float64 {
 			t.Errorf("%s writes", c.Name)
 		}
 		summaries[c.Name] = c.Summary
-	}
-	for _, g := range listing.Groups() {
-		summaries[g.Name] = g.Summary
+		for words := strings.Fields(c.Name); len(words) > 2; {
+			words = words[:len(words)-1]
+			if group := strings.Join(words, " "); summaries[group] == "" {
+				summaries[group] = groupSummary(listing, words)
+			}
+		}
 	}
 	for name, summary := range summaries {
 		if summary == "" || markdown.MatchString(summary) {

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -42,7 +41,7 @@ func (d *draft) name() string {
 	if d.isVerbInPath && !isKnownVerb(d.verb) && len(d.object) > 0 && usualVerb(d.object[0]) == "" {
 		words = slices.Concat(d.object, []string{d.verb}, d.tail)
 	}
-	return cmp.Or(names.Slug(strings.Join(words, "-")), "call")
+	return strings.Join(words, "-")
 }
 
 // nameByResource sets the Group and Name of each entry, whose Group holds its tag.

@@ -1,9 +1,12 @@
 package spec
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 func (d *draft) isRead() bool {
@@ -220,7 +223,7 @@ func (d *draft) verbOfMethod(at *resource, idVerb string, saysList bool) string 
 		}
 		return "update"
 	}
-	return strings.ToLower(d.Method)
+	return cmp.Or(names.Slug(d.Method), "call")
 }
 
 // keepVerbHonest changes a verb that promises less than the method does.
