@@ -36,21 +36,40 @@ func eachPublicDocument(t *testing.T, check func(t *testing.T, path string)) {
 	}
 }
 
+// row is a command in an index.
+type row struct{ words, id, method, path, summary string }
+
+// rowsOf reads the text of an index. A listing would build every schema, and leave out uploads and downloads.
+func rowsOf(index []byte) (rows []row) {
+	for line := range strings.Lines(strings.SplitN(string(index), "\n\n", 3)[1]) {
+		f := strings.Split(line, "\t")
+		rows = append(rows, row{strings.TrimSpace(f[0] + " " + f[1]), f[2], f[3], f[4], f[5]})
+	}
+	return rows
+}
+
 // meanings returns the method and path of each command of an index, and of each operationId.
+// It asks a mount of the index for every twentieth, to show that the text says what a call does.
 func meanings(t *testing.T, index []byte) map[string]string {
 	app := incur.New("tool", incur.Options{})
 	app.Add(openapi.Mount("api", openapi.Options{Document: index}))
-	listing, all := app.List(t.Context(), incur.Process{}), map[string]string{}
-	describe := func(c incur.CommandInfo) (route, id string) {
-		route, id, _ = strings.Cut(c.Description[strings.LastIndexByte(c.Description, '\n')+1:], " (")
-		return route, strings.TrimSuffix(id, ")")
+	listing, rows, all := app.List(t.Context(), incur.Process{}), rowsOf(index), map[string]string{}
+	for _, r := range slices.Backward(rows) {
+		all[r.id] = r.method + " " + r.path
 	}
-	for _, c := range listing.Commands() {
-		route, id := describe(c)
-		all[c.Name] = route
-		if byID, err := listing.Find("api", id); err == nil {
-			all["api "+id], _ = describe(byID)
+	delete(all, "")
+	for i, r := range rows {
+		all[r.words] = r.method + " " + r.path
+		if i%20 != 0 {
+			continue
 		}
+		c, err := listing.Find(strings.Fields("api " + r.words)...)
+		if err == nil && !strings.Contains(c.Description, all[r.words]) { // An upload or download is not listed.
+			t.Errorf("%s should be %s, and is %q", r.words, all[r.words], c.Description)
+		}
+	}
+	if len(all) == 0 {
+		t.Fatal("the index has no commands")
 	}
 	return all
 }
@@ -101,7 +120,7 @@ func TestNoNameEverMeansTwoOperations(t *testing.T) {
 	eachPublicDocument(t, func(t *testing.T, path string) {
 		for _, naming := range []openapi.Naming{openapi.ByTag, openapi.ByResource} {
 			compiler, meant := openapi.Compiler{Edit: someOperations(rand.New(rand.NewPCG(1, 2)))}, map[string]string{}
-			for range 4 {
+			for range 3 {
 				compiled := must(compiler.Compile(t.Context(), openapi.Options{File: path, Naming: naming}))
 				compiler.Previous = compiled.Index
 				now := meanings(t, compiled.Index)

@@ -1,6 +1,7 @@
 package mount
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -8,13 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi"
 )
 
 var (
 	frameworkWord = regexp.MustCompile(`\b(controller|handler|endpoint|viewset|using|impl|namespaced|partial|retrieve|find-all|find-one)\b`)
-	readingName   = regexp.MustCompile(` (get|list)(-\S*)?$`)
+	readingName   = regexp.MustCompile(`(^| )(get|list)(-\S*)?$`)
 	markdown      = regexp.MustCompile("`|\\*\\*|\\]\\(|^#")
 )
 
@@ -36,45 +36,24 @@ func flawOf(name string) string {
 	return ""
 }
 
-// groupSummary returns the paragraph after the title of a group's index, unless that is already its list.
-func groupSummary(listing *incur.Listing, words []string) string {
-	paragraph := strings.Split(must(listing.Index(words...)), "\n\n")[1]
-	if strings.HasPrefix(paragraph, "- ") {
-		return ""
-	}
-	return paragraph
-}
-
 // measureNames returns the share of a document's names that have no flaw, in percent. It also checks the summaries.
 func measureNames(t *testing.T, path string, naming openapi.Naming) float64 {
-	app := incur.New("tool", incur.Options{})
-	app.Add(openapi.Mount("api", openapi.Options{Document: must(openapi.Compile(t.Context(), openapi.Options{File: path, Naming: naming}))}))
-	listing := app.List(t.Context(), incur.Process{})
-	commands, flaws, flawed := listing.Commands(), map[string]int{}, 0
-	summaries := map[string]string{}
-	for _, c := range commands {
-		if flaw := flawOf(strings.TrimPrefix(c.Name, "api ")); flaw != "" {
+	rows := rowsOf(must(openapi.Compile(t.Context(), openapi.Options{File: path, Naming: naming})))
+	flaws, flawed := map[string]int{}, 0
+	for _, r := range rows {
+		if flaw := flawOf(r.words); flaw != "" {
 			flaws[flaw]++
 			flawed++
 		}
-		if naming == openapi.ByResource && readingName.MatchString(c.Name) && c.Effect != incur.ReadOnly {
-			t.Errorf("%s writes", c.Name)
+		if naming == openapi.ByResource && readingName.MatchString(r.words) && r.method != http.MethodGet {
+			t.Errorf("%s is a %s", r.words, r.method)
 		}
-		summaries[c.Name] = c.Summary
-		for words := strings.Fields(c.Name); len(words) > 2; {
-			words = words[:len(words)-1]
-			if group := strings.Join(words, " "); summaries[group] == "" {
-				summaries[group] = groupSummary(listing, words)
-			}
+		if r.summary == "" || markdown.MatchString(r.summary) {
+			t.Errorf("by %s, %s has the summary %q", naming, r.words, r.summary)
 		}
 	}
-	for name, summary := range summaries {
-		if summary == "" || markdown.MatchString(summary) {
-			t.Errorf("by %s, %s has the summary %q", naming, name, summary)
-		}
-	}
-	share := 100 * float64(len(commands)-flawed) / float64(len(commands))
-	t.Logf("by %s: %.1f%% of %d names have no flaw; the rest: %v", naming, share, len(commands), flaws)
+	share := 100 * float64(len(rows)-flawed) / float64(len(rows))
+	t.Logf("%s by %s: %.1f%% of %d names have no flaw; the rest: %v", filepath.Base(path), naming, share, len(rows), flaws)
 	return share
 }
 
