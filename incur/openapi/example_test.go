@@ -40,6 +40,26 @@ func ExampleCompile() {
 	// Output: api pets list
 }
 
+func ExampleCompiler() {
+	compile := func(previous []byte, paths string) openapi.Compiled {
+		opts := openapi.Options{Document: []byte("openapi: 3.0.3\npaths: " + paths), Naming: openapi.ByResource}
+		compiled, err := openapi.Compiler{Previous: previous}.Compile(context.Background(), opts)
+		if err != nil {
+			log.Fatal(err)
+		}
+		return compiled
+	}
+
+	// The new operation does not get the name of the one that is gone.
+	first := compile(nil, "{/v1/pets: {get: {}}}")
+	second := compile(first.Index, "{/v2/pets: {get: {}}}")
+	fmt.Println("gone:", second.Gone)
+	fmt.Println("added:", second.Added)
+	// Output:
+	// gone: [{pet list GET /v1/pets}]
+	// added: [{pet list-v2 GET /v2/pets}]
+}
+
 func ExampleReplace() {
 	app := incur.New("tool", incur.Options{})
 	app.Add(openapi.Mount("api", openapi.Options{
