@@ -73,12 +73,12 @@ func draftsOf(entries []Entry, answersWithList func(number int) bool) (drafts []
 	startAtTags(drafts)
 	resources := resourcesOf(drafts)
 	for _, d := range drafts {
-		d.readCall(resources[keyOf(d.steps)])
+		d.readCall(resources[resourceKey(d.steps)])
 		d.dropRepeats()
 	}
 	resources = resourcesOf(drafts)
 	for _, d := range drafts {
-		d.chooseVerb(resources[keyOf(d.steps)], saysList)
+		d.chooseVerb(resources[resourceKey(d.steps)], saysList)
 	}
 	return drafts
 }
@@ -103,7 +103,7 @@ func resourcesOf(drafts []*draft) map[string]*resource {
 	all := map[string]*resource{"": {}}
 	for _, d := range drafts {
 		for i, s := range d.steps {
-			key := keyOf(d.steps[:i+1])
+			key := resourceKey(d.steps[:i+1])
 			if all[key] == nil {
 				all[key] = &resource{}
 			}
@@ -135,7 +135,7 @@ func chooseGroups(drafts []*draft) {
 		}
 		versionAt := d.versionAt(resources, versioned)
 		for i := range d.steps {
-			key := keyOf(d.steps[:i+1])
+			key := resourceKey(d.steps[:i+1])
 			if isAction[key] || i > 0 && (resources[key].below == 1 || d.steps[i].key == "bulk") {
 				d.moveIntoName(i)
 				break
@@ -143,7 +143,7 @@ func chooseGroups(drafts []*draft) {
 		}
 		var group []string
 		for i, s := range d.steps {
-			if resources[keyOf(d.steps[:i+1])].isCounted {
+			if resources[resourceKey(d.steps[:i+1])].isCounted {
 				s.words = s.singular()
 			}
 			group = append(group, strings.Join(s.words, "-"))
@@ -185,11 +185,11 @@ func (d *draft) dropRepeatedVerb() {
 // The children of a collection go with it.
 func (d *draft) versionAt(resources map[string]*resource, versioned map[string]bool) int {
 	for i := range d.steps {
-		if key := keyOf(d.steps[:i+1]); versioned[key] && resources[key].hasItems {
+		if key := resourceKey(d.steps[:i+1]); versioned[key] && resources[key].hasItems {
 			return i
 		}
 	}
-	if versioned[keyOf(d.steps)] {
+	if versioned[resourceKey(d.steps)] {
 		return max(len(d.steps)-1, 0)
 	}
 	return -1
@@ -210,9 +210,9 @@ func useTagsWithoutSteps(drafts []*draft) {
 func versionedResources(drafts []*draft) map[string]bool {
 	versioned, versions := map[string]bool{}, map[string]string{}
 	for _, d := range drafts {
-		command := keyOf(d.scope) + " " + keyOf(d.steps) + " " + d.name()
+		command := resourceKey(d.scope) + " " + resourceKey(d.steps) + " " + d.name()
 		if version, found := versions[command]; found && version != d.version {
-			versioned[keyOf(d.steps)] = true
+			versioned[resourceKey(d.steps)] = true
 		}
 		versions[command] = d.version
 	}

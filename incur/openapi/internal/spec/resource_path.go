@@ -32,15 +32,15 @@ func (s step) singular() []string {
 	return append(slices.Clone(s.words[:last]), oneOf(s.words[last]))
 }
 
-func wordsOf(steps []step) (words []string) {
+func stepWords(steps []step) (words []string) {
 	for _, s := range steps {
 		words = append(words, s.words...)
 	}
 	return words
 }
 
-// keyOf names the resource that steps lead to.
-func keyOf(steps []step) string {
+// resourceKey names the resource that steps lead to.
+func resourceKey(steps []step) string {
 	var key strings.Builder
 	for _, s := range steps {
 		key.WriteString("/" + s.key)
@@ -197,17 +197,17 @@ func tellNamesakesApart(drafts []*draft) {
 	for _, d := range drafts {
 		for i, s := range d.steps {
 			if s.isPlural && s.hasID {
-				hasItems[keyOf(d.steps[:i+1])] = true
+				hasItems[resourceKey(d.steps[:i+1])] = true
 			}
 		}
 		if last := d.last(); !last.isPlural && !last.hasID && d.Method == http.MethodGet {
-			isReadAlone[keyOf(d.steps)] = true
+			isReadAlone[resourceKey(d.steps)] = true
 		}
 	}
 	for _, d := range drafts {
 		for i, s := range slices.Backward(d.steps) {
 			var words []string
-			switch key := keyOf(d.steps[:i+1]); {
+			switch key := resourceKey(d.steps[:i+1]); {
 			case !hasItems[key]:
 				continue
 			case s.domain != "":
@@ -264,12 +264,12 @@ func startAtTags(drafts []*draft) {
 			start--
 		}
 		if start > 0 && !standsAlone[d.steps[start].key] && !isAction(d.steps[start:]) {
-			starts[keyOf(d.steps[:start+1])] = start
+			starts[resourceKey(d.steps[:start+1])] = start
 		}
 	}
 	for _, d := range drafts {
 		for i := range d.steps {
-			if start, found := starts[keyOf(d.steps[:i+1])]; found {
+			if start, found := starts[resourceKey(d.steps[:i+1])]; found {
 				d.scope, d.steps = d.steps[:start], d.steps[start:]
 				break
 			}
@@ -285,7 +285,7 @@ func isAction(steps []step) bool {
 func (d *draft) dropRepeats() {
 	var kept []step
 	for _, s := range d.steps {
-		words := unsaid(s.words, wordsOf(kept))
+		words := unsaid(s.words, stepWords(kept))
 		switch last := len(kept) - 1; {
 		case len(words) > 0 && len(words) < len(s.words) && !prepositions.has(words[len(words)-1]):
 			s.words, s.key = words, newStep(words).key

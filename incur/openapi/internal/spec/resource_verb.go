@@ -31,7 +31,7 @@ func (d *draft) dropLast() []string {
 // verbOfID returns the verb that the operationId has, or "". One of the usual five counts wherever it
 // stands. Any other may be a noun, so it must come first, or after what the id says of its resource.
 func (d *draft) verbOfID() string {
-	nouns := slices.Concat(wordsOf(d.scope), wordsOf(d.steps), d.tag)
+	nouns := slices.Concat(stepWords(d.scope), stepWords(d.steps), d.tag)
 	for i, word := range d.id {
 		isNoun := mentions(nouns, word) && (i > 0 || slices.Contains(nouns, word) || len(d.id) > 1 && isKnownVerb(d.id[1]))
 		isInPlace := usualVerb(word) != "" && (d.isRead() || word != "list") || len(unsaid(d.id[:i], nouns)) == 0 || i == 1 && strings.Contains(d.ID, "_")
@@ -71,7 +71,7 @@ func (d *draft) readCall(at *resource) {
 	if len(words) > 0 && usualVerb(d.verb) == "get" && newStep(words).isPlural && !last.hasID {
 		d.verb = "list"
 	}
-	switch words = unsaid(words, wordsOf(d.steps)); {
+	switch words = unsaid(words, stepWords(d.steps)); {
 	case len(words) == 0:
 	case slices.Contains([]string{"all", "and", "many", "or"}, words[0]):
 		d.tail = slices.Concat(words, d.tail)
@@ -93,7 +93,7 @@ func (d *draft) chooseVerb(at *resource, saysList bool) {
 			d.verb = usualVerb(d.verb)
 		}
 	case d.endsInAction(at, idVerb):
-		d.action = keyOf(d.steps)
+		d.action = resourceKey(d.steps)
 		words := d.dropLast()
 		d.verb, d.tail, d.isVerbInPath = words[0], words[1:], true
 	case d.suits(idVerb) && !d.isUsualHere(idVerb):
@@ -121,7 +121,7 @@ func (d *draft) restOfVerb(verb string) []string {
 	case len(rest) > 1 && (rest[0] == "or" || rest[0] == "and"):
 		return slices.Clone(rest[:2])
 	case len(rest) > 0 && verb == "mark":
-		return unsaid(rest[len(rest)-1:], wordsOf(d.steps))
+		return unsaid(rest[len(rest)-1:], stepWords(d.steps))
 	}
 	return nil
 }
@@ -133,7 +133,7 @@ func (d *draft) variantOfID() []string {
 	case len(end) < 3:
 	case end[0] == "for" && end[1] == "all":
 		return end
-	case end[1] == "with" && !mentions(wordsOf(d.steps), end[2]):
+	case end[1] == "with" && !mentions(stepWords(d.steps), end[2]):
 		return end[1:]
 	}
 	return nil
