@@ -8,12 +8,13 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/text/redact"
 )
 
-// parseHeaders reads the values of --header. One may be a JSON list, since a variable has only one value.
-// No error repeats any part of them, which may be a secret.
-func parseHeaders(values []string) (http.Header, error) {
+// readHeaders parses the values of --header, and has the call redact their credentials. A value may be
+// a JSON list, since a variable has only one. No error repeats any part of them.
+func readHeaders(env incur.Env, values []string) (http.Header, error) {
 	var lines []string
 	for _, value := range values {
 		var list []string
@@ -34,6 +35,9 @@ func parseHeaders(values []string) (http.Header, error) {
 			return nil, badFlag("header", "cannot set "+key, "Leave it out; it follows from the body.")
 		}
 		header.Add(name, strings.TrimSpace(value))
+	}
+	for _, secret := range secretsIn(header) {
+		env.Redact(incur.NewSecret(secret))
 	}
 	return header, nil
 }

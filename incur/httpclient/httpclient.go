@@ -39,6 +39,11 @@ func (f flags) areInstalled() bool { return f.RequestTimeout != nil }
 // --client-cert and --client-key. They are [incur.Extension.Flags] under the name "http".
 func Install(app *incur.App, opts Options) {
 	app.Extend(incur.Extension{Name: "http", Flags: flags{RequestTimeout: new(max(opts.Timeout, 0))}})
+	app.Use(func(c *incur.Call, next incur.Next) (any, error) {
+		given, _ := incur.FlagsOf[flags](c.Env) // For reports the faults.
+		_, _ = readHeaders(c.Env, given.Header) // A suggested command must not repeat a secret, even if no request is made.
+		return next(c)
+	})
 }
 
 // For returns a client that follows the call's flags and proxy variables. It also works
@@ -71,10 +76,7 @@ func ForLoad(env incur.Env, own *http.Client) *http.Client {
 // build returns a client even with an error. That client lacks the settings that are at fault.
 func build(env incur.Env, own *http.Client) (*http.Client, error) {
 	given, flagsFault := incur.FlagsOf[flags](env)
-	header, headerFault := parseHeaders(given.Header)
-	for _, secret := range secretsIn(header) {
-		env.Redact(incur.NewSecret(secret))
-	}
+	header, headerFault := readHeaders(env, given.Header)
 	client := *cmp.Or(own, http.DefaultClient)
 	next, tlsFault := connections(env, client.Transport, given)
 	if given.Debug {

@@ -107,3 +107,4 @@ func lateAnswer(limit time.Duration, method string) error {
 func (e timeoutError) Error() string { return e.cause.Error() }
 func (e timeoutError) Unwrap() error { return e.cause }
 func (timeoutError) Timeout() bool   { return true }
+func (timeoutError) Temporary() bool { return true }

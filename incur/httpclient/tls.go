@@ -5,13 +5,10 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/files/textfile"
 )
 
@@ -60,11 +57,8 @@ func (f tlsFiles) firstFlag() string {
 
 // addTo changes t, which must be a fresh clone.
 func (f tlsFiles) addTo(t *http.Transport) error {
-	if f == (tlsFiles{}) {
-		return nil
-	}
 	config := cmp.Or(t.TLSClientConfig, &tls.Config{})
-	// A clone offers HTTP/2 as its original did, but with a TLS config it speaks that only if forced.
+	// A clone offers HTTP/2 if its original did, but with a TLS config it speaks that only if forced.
 	t.TLSClientConfig, t.ForceAttemptHTTP2 = config, t.ForceAttemptHTTP2 || slices.Contains(config.NextProtos, "h2")
 	if f.ca != "" {
 		roots := rootsOf(config)
@@ -73,13 +67,14 @@ func (f tlsFiles) addTo(t *http.Transport) error {
 		}
 		config.RootCAs = roots
 	}
-	if f.cert == "" {
-		return nil
+	if f.cert == "" && (config.GetClientCertificate != nil || len(config.Certificates) > 0) {
+		return nil // The author's own stands.
 	}
 	pair, err := f.keyPair()
-	if err == nil {
-		// With Certificates, one from a CA that the server does not list would be left out unsaid.
-		config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return &pair, nil }
+	// With Certificates, one from a CA that the server does not list would be left out unsaid.
+	config.GetClientCertificate = func(request *tls.CertificateRequestInfo) (*tls.Certificate, error) {
+		noteAsked(request.Context())
+		return &pair, nil
 	}
 	return err
 }
@@ -95,7 +90,11 @@ func rootsOf(config *tls.Config) *x509.CertPool {
 	return x509.NewCertPool()
 }
 
+// keyPair returns an empty one, which presents nothing, if none is given.
 func (f tlsFiles) keyPair() (tls.Certificate, error) {
+	if f.cert == "" {
+		return tls.Certificate{}, nil
+	}
 	key := cmp.Or(f.key, f.cert)
 	pair, err := tls.X509KeyPair([]byte(f.cert), []byte(key))
 	switch {
@@ -107,47 +106,4 @@ func (f tlsFiles) keyPair() (tls.Certificate, error) {
 		return pair, badFlag("client-key", "is encrypted", "Write a copy without a passphrase, as with 'openssl pkey'.")
 	}
 	return pair, badFlag("client-cert", "and its key cannot be used: "+strings.TrimPrefix(err.Error(), "tls: "), "Check that --client-cert and --client-key name a certificate and its own key.")
-}
-
-// explainTLS gives a failed handshake a hint at what helps, and returns any other error as it is.
-func (f flags) explainTLS(err error) error {
-	hint := f.tlsHint(err)
-	if hint == "" {
-		return err
-	}
-	return &incur.Error{Code: CodeTLS, Message: err.Error(), Hint: hint, Cause: err, HTTPStatus: http.StatusBadGateway}
-}
-
-func (f flags) tlsHint(err error) string {
-	if _, isOtherHost := errors.AsType[x509.HostnameError](err); isOtherHost {
-		return "Use an address with a name that the server's certificate has."
-	}
-	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
-		return "Check this machine's clock. If it is right, the server needs a new certificate."
-	}
-	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	switch {
-	case isUntrusted && f.CAFile != "":
-		return "The CA of this server is not in " + f.CAFile + ". Check --ca-file."
-	case isUntrusted && f.areInstalled():
-		return "If the server has a private CA, give its certificate with --ca-file."
-	case isUntrusted:
-		return "If the server has a private CA, add its certificate to those that this machine trusts."
-	case !refusesClient(err):
-		return ""
-	case f.ClientCert != "":
-		return "The server did not accept the certificate in " + f.ClientCert + ". Check --client-cert: its CA, and whether it has expired."
-	case f.areInstalled():
-		return "If the server wants a client certificate, give it with --client-cert and --client-key."
-	}
-	return "The server may want a client certificate, which this tool cannot give."
-}
-
-// refusesClient reports an alert that servers send for a missing or bad client certificate. Alerts have no exported type.
-func refusesClient(err error) bool {
-	alert, ok := errors.AsType[*net.OpError](err)
-	if !ok || alert.Op != "remote error" {
-		return false
-	}
-	return strings.Contains(alert.Err.Error(), "certificate") || strings.HasSuffix(alert.Err.Error(), "handshake failure")
 }

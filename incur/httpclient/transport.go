@@ -2,6 +2,7 @@ package httpclient
 
 import (
 	"net/http"
+	"sync/atomic"
 
 	"github.com/incurgo/incur-go/internal/transport/origin"
 )
@@ -16,19 +17,22 @@ type transport struct {
 }
 
 func (t *transport) RoundTrip(r *http.Request) (*http.Response, error) {
-	out := r
+	var wasAsked atomic.Bool
+	out := r.WithContext(withAsked(r.Context(), &wasAsked))
 	if len(t.header) > 0 && !origin.HasLeft(r) {
-		out = withHeader(r, t.header)
+		out = withHeader(out, t.header)
 	}
 	response, err := t.send(out)
 	switch {
 	case err == nil:
 		response.Request = r // A redirect is judged by this, which an author's transport may have replaced.
 		return response, nil
-	case t.fault != nil && r.Context().Err() == nil:
+	case r.Context().Err() != nil:
+		return nil, err
+	case t.fault != nil:
 		return nil, t.fault
 	}
-	return nil, t.flags.explainTLS(err)
+	return nil, t.flags.explainTLS(err, wasAsked.Load())
 }
 
 func (t *transport) send(r *http.Request) (*http.Response, error) {

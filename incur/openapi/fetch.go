@@ -177,7 +177,7 @@ func (s *site) fetch(client *http.Client, u *url.URL, old cached) ([]byte, http.
 	response, err := client.Do(r)
 	if err != nil {
 		if e := incur.AsError(err); e.Code == httpclient.CodeTLS { // It fails the load like any other fault of the network.
-			err = &incur.Error{Message: e.Message, Hint: e.Hint, Cause: err}
+			err = &incur.Error{Message: e.Message, Hint: e.Hint, Cause: withoutURL(err)}
 		}
 		return nil, nil, cmp.Or(context.Cause(ctx), withoutURL(err))
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/redact"
@@ -31,26 +32,30 @@ func (r *request) preview() jsonx.Value {
 }
 
 // withoutPasswords returns v with a stand-in wherever schema, or any of its alternatives, has the format "password".
-func withoutPasswords(schema, v jsonx.Value) jsonx.Value {
+// The call's errors and its --debug then redact those values too.
+func withoutPasswords(env incur.Env, schema, v jsonx.Value) jsonx.Value {
 	if !strings.Contains(string(schema), `"format":"password"`) || v == "null" {
 		return v
 	}
 	if schema.Get("format") == `"password"` {
+		if password := v.Text(); !redact.IsTooShort(password) && password != redact.Mark {
+			env.Redact(incur.NewSecret(password))
+		}
 		return jsonx.Quote(redact.Mark)
 	}
 	for _, other := range slices.AppendSeq(jsonschema.Branches(schema), schema.Get("allOf").Items()) {
-		v = withoutPasswords(other, v)
+		v = withoutPasswords(env, other, v)
 	}
 	var b jsonx.Builder
 	switch v.Kind() {
 	case jsonx.Array:
 		for item := range v.Items() {
-			b.Add(withoutPasswords(schema.Get("items"), item))
+			b.Add(withoutPasswords(env, schema.Get("items"), item))
 		}
 		return b.Array()
 	case jsonx.Object:
 		for key, member := range v.Members() {
-			b.Set(key, withoutPasswords(cmp.Or(schema.Get("properties").Get(key), schema.Get("additionalProperties")), member))
+			b.Set(key, withoutPasswords(env, cmp.Or(schema.Get("properties").Get(key), schema.Get("additionalProperties")), member))
 		}
 		return b.Object()
 	}

@@ -54,9 +54,9 @@ func (c *command) newRequest(call *jsonContext) (*request, error) {
 	if err != nil {
 		return nil, err
 	}
-	if call.DryRun {
-		for i, v := range values {
-			values[i].json = withoutPasswords(v.schema, v.json)
+	for i, v := range values {
+		if shown := withoutPasswords(call.Env, v.schema, v.json); call.DryRun {
+			values[i].json = shown
 		}
 	}
 	r.values = values

@@ -48,29 +48,37 @@ type apiFlags struct {
 }
 
 // newAPIApp is an app of its own, so that its help, prompts and suggestions are those of any tool.
-func newAPIApp(document string, hasCommand bool) *incur.App {
+func newAPIApp(document string) *incur.App {
 	app := incur.New("incur", incur.Options{Summary: "Call the API that " + document + " describes"})
 	app.CalledAs("incur", "api", document)
 	var globals incur.Globals[apiFlags]
 	app.Add(globals, incur.Lazy{Load: func(ctx context.Context, env incur.Env) ([]incur.Definition, error) {
 		opts := documentAt(env, document)
 		opts.EnvPrefix, opts.BaseURLFor = "INCUR_API", func(c *incur.Call) string { return globals.Get(c).BaseURL }
-		members, err := mountAtTop(ctx, env, opts)
-		if err != nil && !hasCommand {
-			return []incur.Definition{failWith(err)}, nil
-		}
-		return members, err
+		return mountAtTop(ctx, env, opts)
 	}})
 	httpclient.Install(app, httpclient.Options{})
 	jq.Install(app, jq.Options{})
 	return app
 }
 
-// failWith has a line with no command fail for a bad document, where help would only warn.
-func failWith(err error) incur.Definition {
-	failure := incur.AsError(err)
-	failure.Code = codeBadDocument
-	return incur.Command[incur.None, incur.None]{Run: func(*incur.Context[incur.None]) (incur.None, error) { return incur.None{}, failure }}
+// failIfUnreadable has a line with no command fail for a bad document, where help would only warn.
+// It tries the line in silence first, since reading the document may need flags such as --ca-file.
+func failIfUnreadable(app *incur.App, document string) {
+	var failure *incur.Error
+	read := incur.Command[incur.None, incur.None]{Run: func(c *incur.Context[incur.None]) (incur.None, error) {
+		_, err := mountAtTop(c.Context(), c.Env, documentAt(c.Env, document))
+		if failure = incur.AsError(err); failure != nil {
+			failure.Code = codeBadDocument
+		}
+		return incur.None{}, failure
+	}}
+	trial, p := newAPIApp(document), incur.CurrentProcess()
+	trial.Add(read)
+	trial.Run(context.Background(), incur.Process{Args: p.Args, Env: p.Env, Dir: p.Dir})
+	if failure != nil {
+		app.Add(read)
+	}
 }
 
 // mountAtTop renames the groups that built-in commands would hide.

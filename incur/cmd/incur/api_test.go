@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/pem"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -47,4 +48,15 @@ func TestAPICallsAServiceWithNoGoWritten(t *testing.T) {
 		}
 		e2e.Contains(t, tool.Pipe(args...).Stdout, want)
 	}
+}
+
+func TestAPIFetchesItsDocumentWithTheClientsFlags(t *testing.T) {
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, petsDocument) }))
+	defer server.Close()
+	tool := e2e.Build(t, "incur/cmd/incur")
+	tool.WriteFile("ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	e2e.Contains(t, tool.Pipe("api", server.URL).Stdout, codeBadDocument, "with --ca-file")
+	e2e.Contains(t, tool.Pipe("openapi", "compile", server.URL, "-o", "api.index").Stdout, codeBadDocument, "with --ca-file")
+	e2e.Contains(t, tool.Pipe("openapi", "compile", server.URL, "-o", "api.index", "--ca-file", "ca.pem").Stdout, `"written":true`)
+	e2e.Contains(t, tool.Pipe("api", server.URL, "--ca-file=ca.pem").Stdout, "pets")
 }

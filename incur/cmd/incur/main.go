@@ -13,8 +13,10 @@ import (
 func main() {
 	app := newApp()
 	if document, rest, isCall := apiCall(app, os.Args[1:]); isCall {
-		hasCommand := slices.ContainsFunc(rest, func(word string) bool { return !isFlag(word) })
-		app, os.Args = newAPIApp(document, hasCommand), append(os.Args[:1], rest...)
+		app, os.Args = newAPIApp(document), append(os.Args[:1], rest...)
+		if !slices.ContainsFunc(rest, func(word string) bool { return !isFlag(word) }) {
+			failIfUnreadable(app, document)
+		}
 	}
 	app.Main()
 }

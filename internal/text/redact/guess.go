@@ -13,7 +13,7 @@ import (
 // NamesSecret reports whether a header, parameter or key of this name is likely to hold a credential.
 func NamesSecret(name string) bool {
 	anywhere := []string{"password", "passwd", "passphrase", "secret", "credential"}
-	endings := []string{"key", "token", "auth", "authorization", "sig", "signature", "cookie", "session", "sessionid", "jwt", "otp", "pwd", "assertion", "verifier", "devicecode"}
+	endings := []string{"key", "token", "auth", "authorization", "sig", "signature", "cookie", "session", "sessionid", "jwt", "otp", "pin", "pwd", "assertion", "verifier", "devicecode"}
 	letters := strings.ToLower(strings.Join(names.Split(name), ""))
 	return slices.ContainsFunc(anywhere, func(word string) bool { return strings.Contains(letters, word) }) ||
 		slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(strings.TrimSuffix(letters, "s"), ending) })
