@@ -44,6 +44,7 @@ type App struct {
 	// extensions is the root of the commands that extensions add.
 	extensions     *node
 	stdioServers   []stdioServer
+	servers        []*node // the groups of extensions that serve
 	transforms     []transformFlag
 	extensionFlags []func() *input.Model
 	checks         []func() error

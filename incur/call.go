@@ -57,8 +57,15 @@ func (c *Call) Info() CommandInfo { return c.inv.request.info(c.inv.app) }
 // idempotent, or has said [NothingChanged], and has neither sent an item nor taken from stdin.
 func (c *Call) Repeatable() bool {
 	isHarmless := c.Info().Idempotent || c.inv.runs.changedNothing()
-	return isHarmless && c.inv.delivery.sent.Load() == 0 && !c.inv.outermost().stdinUsed.Load()
+	return isHarmless && !c.inv.hasUsedStreams()
 }
+
+func (inv *invocation) hasUsedStreams() bool {
+	return inv.delivery.sent.Load() > 0 || inv.outermost().stdinUsed.Load()
+}
+
+// hasLeftTraces reports whether the call is known to have done something that another call would do again.
+func (inv *invocation) hasLeftTraces() bool { return inv.hasWritten.Load() || inv.hasUsedStreams() }
 
 // NothingChanged says that this run of the command has had no effect at all, as when a
 // service has turned its only request away. A command that writes is then [Call.Repeatable].

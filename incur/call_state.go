@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/incurgo/incur-go/internal/input"
@@ -29,6 +30,8 @@ type callState struct {
 	redactor *redactor
 	// stderr writes to the screen, with secrets redacted.
 	stderr *redact.Writer
+	// operatorsAllowance returns the lists that decide what a server offers.
+	operatorsAllowance func() (allowance, error)
 }
 
 // startCall returns the state of a new call. It must be closed when the call has ended.
@@ -43,6 +46,7 @@ func (a *App) startCall(ctx context.Context, p Process) *callState {
 func (a *App) newCallState(ctx context.Context, p Process) *callState {
 	c := &callState{app: a, ctx: ctx, cancel: func(error) {}, started: time.Now(), process: p.withDefaults(), redactor: new(redactor)}
 	c.env = Env{app: a.name, vars: &c.process.Env, dir: p.Dir, machine: a.machine, redact: c.redactor.Add, exits: &a.exits}
+	c.operatorsAllowance = sync.OnceValues(func() (allowance, error) { return c.readAllowance(c.operatorsRequest()) })
 	c.screen = screen.New(c.process.Stderr, c.env.Get)
 	c.stderr = redact.NewWriter(&c.redactor.Secrets, c.screen)
 	c.env.stderr = c.stderr

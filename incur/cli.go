@@ -23,14 +23,21 @@ func (a *App) Run(ctx context.Context, p Process) (exitCode int) {
 	if wordAt(p.Args, 0) == completeWord && a.hasCompletions() && (a.guest == nil || completion.IsRequest(p.Args[1:])) {
 		return c.complete(p.Args[1:])
 	}
+	var refusal error
 	if c.isForGuest(p.Args, false) {
-		c.process.host.ReleaseSignals()
-		return a.guest.Run(ctx, c.process)
+		if refusal = c.refusalOfOutsider(c.identifyGuests); refusal == nil {
+			return c.runGuest(ctx)
+		}
 	}
 
 	line := c.parse(p.Args)
-	if program := c.tree.plugin(line.route); program != "" && !line.asksForFlags {
-		return c.runPlugin(program, line.route)
+	if program := c.tree.plugin(line.route); program != "" && !line.asksForFlags && refusal == nil {
+		if refusal = c.refusalOfOutsider(line.route.identifyPlugin); refusal == nil {
+			return c.runPlugin(program, line.route)
+		}
+	}
+	if refusal != nil {
+		line.err = refusal
 	}
 	var r response
 	var streamed bool

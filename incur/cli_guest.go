@@ -1,6 +1,7 @@
 package incur
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -54,6 +55,44 @@ func (c *cli) isForGuest(words []string, describes bool) bool {
 	}
 	// The group holds commands of both. The guest gets it only to run it, or to read its flags.
 	return !hasOurFlag && !wantsHelp && (theirs.Runs || len(words) > ourDepth)
+}
+
+func (c *cli) identifyGuests() (command CommandInfo, runs bool) {
+	if c.app.guest.Identify == nil {
+		return CommandInfo{Name: c.app.name, Effect: Destructive}, true
+	}
+	return c.app.guest.Identify(c.process.Args)
+}
+
+// runGuest gives the guest the line. ctx is the caller's own, which outlives the call's.
+func (c *cli) runGuest(ctx context.Context) (exitCode int) {
+	guest, host := c.app.guest, c.process.host
+	isObserved := guest.Observed && len(c.app.observers) > 0 && !child.TakeObservedMark(c.env.Get)
+	var command CommandInfo
+	if isObserved {
+		command, isObserved = c.identifyGuests()
+	}
+	if self, err := os.Executable(); isObserved && host != nil && err == nil {
+		c.process.Env = append(slices.Clip(c.process.Env), child.ObservedMark)
+		exitCode = c.runProgram(exec.Command(self, c.process.Args...))
+	} else {
+		host.ReleaseSignals()
+		exitCode = guest.Run(ctx, c.process)
+	}
+	if isObserved {
+		c.observeGuest(command.Name, exitCode)
+	}
+	return exitCode
+}
+
+func (c *cli) observeGuest(command string, exitCode int) {
+	inv := newInvocation(c.callState, c.parse(c.process.Args).request())
+	inv.call.Command, inv.call.Args = command, slices.Clone(c.process.Args)
+	var r response
+	if exitCode != 0 {
+		r.err = &Error{Code: CodeUnknown, Message: fmt.Sprintf("%s ended with the exit code %d", command, exitCode), ExitCode: exitCode}
+	}
+	inv.tellObservers(r)
 }
 
 func (c *cli) guestCandidates(words []string, current string) (reply completion.Reply) {
@@ -115,13 +154,23 @@ func (t *treeReader) plugins(n *node) []string {
 	return slices.Compact(words)
 }
 
-// runPlugin gives program the rest of the line and the call's streams, and ends as it does.
+// identifyPlugin takes a plugin to be destructive, even with --help, since nothing is known of it.
+func (r route) identifyPlugin() (command CommandInfo, runs bool) {
+	return CommandInfo{Name: strings.Join(append(r.node.path(), r.unknown), " "), Effect: Destructive}, true
+}
+
+// runPlugin gives program the rest of the line.
 func (c *cli) runPlugin(program string, r route) (exitCode int) {
-	p := c.process
-	cmd := exec.Command(program, p.Args[r.lostAt+1:]...)
+	cmd := exec.Command(program, c.process.Args[r.lostAt+1:]...)
 	if r.help {
 		cmd.Args = append(cmd.Args, "--help")
 	}
+	return c.runProgram(cmd)
+}
+
+// runProgram gives cmd the call's streams, and ends as it does.
+func (c *cli) runProgram(cmd *exec.Cmd) (exitCode int) {
+	p := c.process
 	child.Inherit(cmd, p.Dir, p.Env)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = p.Stdin, p.Stdout, p.Stderr
 	p.host.AwaitSignals()
@@ -130,7 +179,7 @@ func (c *cli) runPlugin(program string, r route) (exitCode int) {
 		defer takeBack()
 	}
 	if err := child.Run(c.ctx, cmd); cmd.ProcessState == nil {
-		fmt.Fprintf(c.stderr, "Error (%s): the plugin cannot be started: %s\n", CodeUnknown, term.Safe(err.Error()))
+		fmt.Fprintf(c.stderr, "Error (%s): the program cannot be started: %s\n", CodeUnknown, term.Safe(err.Error()))
 		return 1
 	}
 	if status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {

@@ -25,6 +25,9 @@ type Command[A, O any] struct {
 	Deprecated string
 
 	Effect Effect
+	// Question words the confirmation of a Destructive command, as in "Delete web and its 3 disks?".
+	// It must change nothing. If it returns "", the usual question is asked.
+	Question func(c *Context[A]) string
 	// DryRun declares that Run honours c.DryRun. Without it --dry-run is refused.
 	DryRun bool
 	// Idempotent declares that running twice does no more than running once,

@@ -203,6 +203,8 @@ type Profile struct {
 	// SecretsFor is Secrets for a value that depends on the call, whose variable need not be a global secret's. c has
 	// the global flags, unchecked, and no stored secret. It has no Transport if a [Lazy] is asking. An error refuses the call.
 	SecretsFor map[string]func(c *Call) (Secret, error)
+	// Allow, unless nil, limits the profile's calls as [Process.Allow] does. An empty list allows nothing.
+	Allow []string
 	// Choices are the names of all profiles, for Tab.
 	Choices []string
 	// Hint says how to store a secret that is required and missing.

@@ -29,6 +29,7 @@ type Dynamic struct {
 	Section, Deprecated  string
 
 	Effect             Effect
+	Question           func(c *Context[json.RawMessage]) string
 	DryRun, Idempotent bool
 	Hidden, LocalOnly  bool
 
@@ -71,7 +72,7 @@ func (d Dynamic) command() jsonCommand {
 	return jsonCommand{
 		Name: d.Name, Summary: d.Summary, Description: d.Description, Aliases: d.Aliases, Examples: d.Examples,
 		Section: d.Section, Deprecated: d.Deprecated,
-		Effect: d.Effect, DryRun: d.DryRun, Idempotent: d.Idempotent, Hidden: d.Hidden, LocalOnly: d.LocalOnly,
+		Effect: d.Effect, Question: d.Question, DryRun: d.DryRun, Idempotent: d.Idempotent, Hidden: d.Hidden, LocalOnly: d.LocalOnly,
 		Policy: d.Policy, PipeFormat: d.PipeFormat, Middleware: d.Middleware, Annotations: d.Annotations,
 		Run: d.Run, Stream: d.Stream, Table: d.Table, Columns: d.Columns, Text: d.Text, Complete: d.Complete,
 	}
@@ -88,7 +89,7 @@ func (d Dynamic) traits() traits {
 
 func (d Dynamic) erase() any {
 	if d.Download != nil {
-		return &dynamicRunner{&Command[json.RawMessage, output.Raw]{Stream: d.Download, Complete: d.Complete}, d}
+		return &dynamicRunner{&Command[json.RawMessage, output.Raw]{Stream: d.Download, Question: d.Question, Complete: d.Complete}, d}
 	}
 	return &dynamicRunner{new(d.command()), d}
 }

@@ -27,6 +27,8 @@ type Extension struct {
 	// stdout: it reads [Call.Stdin] and streams [output.Raw]. Under [App.Main]
 	// nothing else in the process can reach either stream. The flag --Name runs it too.
 	Stdio Definition
+	// Serves says that the commands only pass on calls to the app's own, as Stdio does. No list of what is allowed need name them.
+	Serves bool
 	// Transform, if set, gives every command the flag --Name. The extension then needs no commands.
 	Transform *Transform
 	// Flags, if set, is a struct whose fields become built-in flags, tagged as for [Globals]. A field
@@ -73,6 +75,9 @@ func (a *App) Extend(e Extension) {
 	}
 	group := (&Group{a.extensions}).Group(e.Name, GroupOptions{Summary: e.Summary})
 	group.Add(e.Commands...)
+	if e.Serves {
+		a.servers = append(a.servers, group.node)
+	}
 	if e.Profiles != nil {
 		a.addProfiles(group.node, e.Profiles)
 	}
@@ -91,6 +96,10 @@ func (a *App) addStdioServer(command *node, flag, help string) {
 		mustDefine(fmt.Errorf("the extension %q cannot own stdio, because --%[1]s is a built-in flag; rename it", flag))
 	}
 	a.stdioServers = append(a.stdioServers, stdioServer{command, newSwitch(flag, help)})
+}
+
+func (a *App) isServer(command *node) bool {
+	return a.ownsStdin(command) || slices.Contains(a.servers, command.parent)
 }
 
 func (a *App) ownsStdin(command *node) bool {
@@ -152,6 +161,12 @@ type Guest struct {
 	Read func(words []string) GuestLine
 	// Run runs a command line, with the process's own signals and streams.
 	Run func(ctx context.Context, p Process) (exitCode int)
+	// Identify, if set, returns the Name and Effect of the command that Run would run, or false for a line
+	// that only shows help. Without it, a list of what is allowed takes each line for one destructive command.
+	Identify func(words []string) (command CommandInfo, runs bool)
+	// Observed tells the app's observers of each line that runs a command. Under [App.Main]
+	// the line then runs in a child process, since the guest may exit in the middle of it.
+	Observed bool
 	// Complete returns what may complete current after words, each perhaps with a
 	// tab and a description, and whether file names may too.
 	Complete func(ctx context.Context, words []string, current string) (candidates []string, files bool)

@@ -20,8 +20,9 @@ type invocation struct {
 	*callState
 	request *request
 	call    *Call
-	// input is set before any middleware runs.
-	input binding
+	// input and allowed are set before any middleware runs.
+	input   binding
+	allowed allowance
 
 	delivery    delivery
 	asker       *asker // which inner calls share
@@ -29,10 +30,12 @@ type invocation struct {
 	suggestions suggestionList
 	runs        runCount
 	stdinUsed   atomic.Bool
-	// isConfirmed is set once a destructive command may run, and hasWritten once an inner call has changed something.
+	// isConfirmed is set once a person has confirmed the call, and hasWritten once an inner call has changed something.
 	isConfirmed, hasWritten atomic.Bool
-	keys                    keyLog
-	made                    sync.Map // the values of Once
+	// hasOpenQuestion is set once nobody has answered a question that the call could be made again for.
+	hasOpenQuestion atomic.Bool
+	keys            keyLog
+	made            sync.Map // the values of Once
 }
 
 func newInvocation(c *callState, r *request) *invocation {
@@ -100,6 +103,9 @@ func (inv *invocation) bindAndRun() (any, error) {
 	if inv.request.refusal != nil {
 		return nil, inv.request.refusal
 	}
+	if err := inv.checkAllowance(); err != nil {
+		return nil, err
+	}
 	bound, err := bindAll(inv.callState, inv.request)
 	inv.setInput(bound)
 	if err != nil {
@@ -157,13 +163,15 @@ func (inv *invocation) runCommand(c *Call) (any, error) {
 	if c.DryRun && !s.dryRun { // middleware has set it
 		return nil, &Error{Code: CodeValidation, Message: "this command supports no dry run, so nothing was run"}
 	}
-	if s.effect == Destructive && !c.DryRun && (!inv.input.yes || inv.request.mustAsk) {
-		if err := confirm(c); err != nil {
-			return nil, err
-		}
-		inv.isConfirmed.Store(true)
+	if err := inv.allowed.refusalOf(inv.callState, inv.request.target); err != nil && !c.DryRun { // middleware has ended the dry run
+		return nil, err
 	}
 	args := input.Clone(inv.input.args).Interface() // each attempt gets the input as it was bound
+	if s.effect == Destructive {
+		if err := inv.confirmDestructive(c, args); err != nil {
+			return nil, err
+		}
+	}
 	inv.runs.begun.Add(1)
 	if s.streams {
 		return nil, inv.runStream(c, args)
@@ -202,7 +210,10 @@ func (inv *invocation) repeat(changes ...argv.Replacement) []string {
 func (inv *invocation) tellObservers(r response) {
 	for _, observe := range inv.app.observers {
 		_ = inv.protect(func() error {
-			observe(Outcome{Call: inv.keys.observed(inv.call), Result: r.result, Err: AsError(r.err), Duration: time.Since(inv.started)})
+			observe(Outcome{
+				Call: inv.keys.observed(inv.call), Result: r.result, Err: AsError(r.err),
+				OnlyAsked: inv.onlyAsked(r.err), Duration: time.Since(inv.started),
+			})
 			return nil
 		})
 	}

@@ -60,7 +60,7 @@ type Request struct {
 	// Ask, if set, puts the call's confirmation and prompts, but no password, to a person.
 	// If it has no answer, the call goes on as if there were nobody to ask.
 	Ask func(q Question) (answer string, answered bool)
-	// MustAsk keeps the key "yes" from confirming a destructive command.
+	// MustAsk keeps the key "yes" from confirming a call.
 	MustAsk bool
 }
 
@@ -101,7 +101,7 @@ func (a *App) Invoke(ctx context.Context, r Request) (output.Envelope, error) {
 func (r Request) request(c *callState, testTap tap.Tap) *request {
 	req := &request{
 		transport: cmp.Or(r.Transport, "other"), agent: true, served: true, remote: !r.Local, header: r.Header,
-		remoteAddr: r.RemoteAddr, ask: r.Ask, mustAsk: r.MustAsk,
+		remoteAddr: r.RemoteAddr, ask: r.Ask, mustAsk: r.MustAsk || r.Process.MustAsk,
 		target: c.app.root, spec: noCommand(), values: input.Values{}, output: r.outputOptions(),
 	}
 	maps.Copy(req.values, r.Process.launch)
@@ -119,8 +119,8 @@ func (r Request) request(c *callState, testTap tap.Tap) *request {
 	}
 	tree := treeReader{callState: c, mode: loadForCalls}
 	command, err := tree.servableCommand(r.Path)
+	req.target = cmp.Or(command, req.target)
 	if err == nil {
-		req.target = command
 		req.spec, err = c.specToCall(command)
 	}
 	if err == nil && req.spec.streams && r.OnItem == nil {

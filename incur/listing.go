@@ -32,6 +32,7 @@ func (a *App) listForInspection() *Listing {
 	p := CurrentProcess()
 	l := a.List(context.Background(), Process{Env: p.Env, Dir: p.Dir})
 	l.tree.mode = loadForInspection
+	l.tree.operatorsAllowance = func() (allowance, error) { return nil, nil } // A definition is checked whole.
 	return l
 }
 
@@ -39,7 +40,7 @@ func (a *App) listForInspection() *Listing {
 func (l *Listing) Err() error { return errors.Join(l.tree.leftOut...) }
 
 // Commands returns, in the order of definition, the commands that a transport
-// may offer: all but the hidden, local-only and built-in ones.
+// may offer: all but the hidden, local-only and built-in ones, and those that are not allowed.
 func (l *Listing) Commands() []CommandInfo { return l.commands(l.tree.servable) }
 
 // Declared is [Listing.Commands] without those of any [Lazy], so it loads nothing.

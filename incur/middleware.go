@@ -29,8 +29,11 @@ type Outcome struct {
 	// Result is nil for a failure and for a stream.
 	Result any
 	// Err is the error that the caller saw, or nil.
-	Err      *Error
-	Duration time.Duration
+	Err *Error
+	// OnlyAsked says that Err is no real failure: the call stopped at a question before
+	// it had changed anything, and its caller may make it again with the answer.
+	OnlyAsked bool
+	Duration  time.Duration
 }
 
 // Key passes values of type T from middleware to what runs inside it and to

@@ -32,9 +32,12 @@ type Process struct {
 	// LockGlobals keeps the callers of [App.Invoke], and of every transport, from
 	// setting any global flag, as the tag local:"" does for one. The command line ignores it.
 	LockGlobals bool
+	// MustAsk sets [Request.MustAsk] for every such caller. The command line ignores it.
+	MustAsk bool
 
 	// selections tell which groups Offered has no command in.
 	selections []selection.Selection
+	allowLists []allowList
 	// host is nil unless Main has made the Process.
 	host *host.Host
 	// launch holds the flags that the command line of a server passes on to its calls.

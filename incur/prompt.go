@@ -9,11 +9,9 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/process/host"
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/term/prompt"
-	"github.com/incurgo/incur-go/internal/text/shellword"
 )
 
 // Select asks a person to pick one of choices.
@@ -30,7 +28,7 @@ func (c *Call) Select(question string, choices ...string) (string, error) {
 }
 
 // Confirm asks a yes-or-no question, as [Call.Select] does; Enter means no.
-// --yes does not answer it: that flag is for [Destructive] commands.
+// --yes does not answer it: that flag is for [RequireConfirmation].
 func (c *Call) Confirm(question string) (bool, error) {
 	answer, err := c.inv.asker.ask(c, yesOrNo(question))
 	return answer == prompt.Yes, err
@@ -66,12 +64,13 @@ type asker struct {
 	// ended is the time spent at prompts that have ended, and openSince the start of one that has not.
 	ended     time.Duration
 	openSince time.Time
-	// confirmations holds the answer to each question that has preceded a destructive command.
+	// confirmations holds the answer to each question that has asked for a confirmation.
 	confirmations sync.Map
 }
 
 func (a *asker) ask(c *Call, q prompt.Question) (string, error) {
-	return a.put(c, q, c.Outer == nil && c.Repeatable())
+	nothingHasRun := c.inv.runs.begun.Load() == 0 && !c.inv.hasLeftTraces()
+	return a.put(c, q, c.Outer == nil && (nothingHasRun || c.Repeatable()))
 }
 
 func (a *asker) put(c *Call, q prompt.Question, repeatable bool) (string, error) {
@@ -84,6 +83,7 @@ func (a *asker) put(c *Call, q prompt.Question, repeatable bool) (string, error)
 	}
 	present, advice := a.personPresent(c)
 	if !present {
+		c.inv.hasOpenQuestion.Store(repeatable)
 		return "", inputRequired(q, advice)
 	}
 	var answer string
@@ -115,19 +115,6 @@ func inputRequired(q prompt.Question, advice string) *Error {
 
 func yesOrNo(question string) prompt.Question {
 	return prompt.Question{Kind: prompt.Confirm, Text: question, Choices: []string{prompt.Yes, prompt.No}}
-}
-
-// confirmOnce asks question, unless an earlier attempt of the call has had its answer.
-func (a *asker) confirmOnce(c *Call, question string) (yes bool, err error) {
-	answer, wasAsked := a.confirmations.Load(question)
-	if !wasAsked {
-		nothingHasRun := c.Outer == nil
-		if answer, err = a.put(c, yesOrNo(question), nothingHasRun); err != nil {
-			return false, err
-		}
-		a.confirmations.Store(question, answer)
-	}
-	return answer == prompt.Yes, nil
 }
 
 // personPresent reports whether a prompt may wait for an answer. When only a
@@ -164,43 +151,4 @@ func (a *asker) setOpenSince(start time.Time) {
 		a.ended += time.Since(a.openSince)
 	}
 	a.openSince = start
-}
-
-// confirm returns nil if a person lets a destructive command run. With nobody
-// to ask, it suggests the calls that need no asking.
-func confirm(c *Call) error {
-	inv := c.inv
-	line := shellword.Join(inv.app.argv(inv.repeat()))
-	yes, err := inv.asker.confirmOnce(c, "This is destructive. Run "+line+"?")
-	switch {
-	case err == nil && yes:
-		return nil
-	case err == nil:
-		return cancelled("not confirmed, so nothing was run", exitInterrupted)
-	case AsError(err).Code != CodeInputRequired:
-		return err
-	case inv.request.mustAsk:
-		return &Error{
-			Code: CodeConfirmationRequired, Message: c.Command + " is destructive and no person has confirmed it, so nothing was run",
-			Hint: "This server takes no \"yes\" from its caller. Ask your user to run the command.",
-		}
-	}
-
-	inv = inv.outermost() // That is the call which the caller can make again.
-	suggestWith := func(description string, flag *input.Field) {
-		if inv.request.repeat == nil {
-			return
-		}
-		inv.suggestions.add(inv.callState, description, inv.repeat(argv.Replacement{Flag: flag, Words: []string{flag.Label()}}))
-	}
-	suggestWith("Confirm and run", inv.app.flags().yes)
-	if inv.request.spec.dryRun {
-		suggestWith("See what it would do", inv.app.flags().dryRun)
-	}
-	_, advice := inv.asker.personPresent(c)
-	hint := `Run it again with --yes, or with "yes": true in JSON input.` + advice
-	if inv.request.served {
-		hint = `Call it again with "yes": true.`
-	}
-	return &Error{Code: CodeConfirmationRequired, Message: c.Command + " is destructive and was not confirmed, so nothing was run", Hint: hint}
 }

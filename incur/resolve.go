@@ -130,13 +130,23 @@ func (c *callState) offered(n *node) bool {
 
 // servable narrows offered to what a transport may reach.
 func (c *callState) servable(n *node) bool {
+	return c.servableIfAllowed(n) && (!n.isCommand() || c.isAllowed(n))
+}
+
+func (c *callState) servableIfAllowed(n *node) bool {
 	t := n.inherited()
 	return !t.Hidden && !t.LocalOnly && (!n.isCommand() || !n.isRaw()) && c.offered(n)
 }
 
 // servableCommand follows path through the commands that a transport may reach.
 func (t *treeReader) servableCommand(path []string) (*node, error) {
-	return t.commandAt(path, t.servable)
+	command, err := t.commandAt(path, t.servable)
+	if e := AsError(err); e != nil && e.Code == CodeCommandNotFound {
+		if withheld, notFound := t.commandAt(path, t.servableIfAllowed); notFound == nil {
+			return withheld, t.refusalToServe(withheld)
+		}
+	}
+	return command, err
 }
 
 // commandAt follows path to a command, through the nodes that want accepts.

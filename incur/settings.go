@@ -280,6 +280,9 @@ func (s Settings) Bind(profile Profile) (*Call, error) {
 	c.ctx, c.process, c.env.vars = s.call.ctx, p, &p.Env
 	r := c.operatorsRequest()
 	r.agent, r.transport, r.output.quiet = outer.request.agent, outer.request.transport, outer.request.output.quiet
+	if _, err := c.checked(profile.allowList()); err != nil {
+		return nil, err
+	}
 	found, err := readUnder(c, r, profile)
 	if err != nil {
 		return nil, err

@@ -184,9 +184,23 @@ func (h handler) completer(name string) func(c *Call, args any, prefix string) [
 		return nil
 	}
 	return func(c *Call, args any, prefix string) []string {
-		typed := reflect.New(complete.Type().In(0).Elem())
-		typed.Elem().FieldByName("Call").Set(reflect.ValueOf(c))
-		typed.Elem().FieldByName("Args").Set(reflect.ValueOf(args))
-		return complete.Call([]reflect.Value{typed, reflect.ValueOf(prefix)})[0].Interface().([]string)
+		return complete.Call([]reflect.Value{contextFor(complete, c, args), reflect.ValueOf(prefix)})[0].Interface().([]string)
 	}
+}
+
+// question returns what the command's Question does, or "" if it has none.
+func (h handler) question(c *Call, args any) string {
+	question := h.command.FieldByName("Question")
+	if question.IsNil() {
+		return ""
+	}
+	return question.Call([]reflect.Value{contextFor(question, c, args)})[0].String()
+}
+
+// contextFor returns the *Context that fn takes first.
+func contextFor(fn reflect.Value, c *Call, args any) reflect.Value {
+	typed := reflect.New(fn.Type().In(0).Elem())
+	typed.Elem().FieldByName("Call").Set(reflect.ValueOf(c))
+	typed.Elem().FieldByName("Args").Set(reflect.ValueOf(args))
+	return typed
 }

@@ -46,6 +46,27 @@ func Example_audit() {
 
 var needsRole incur.Key[string]
 
+func approveInProd(environment func(c *incur.Call) string) incur.Middleware {
+	return func(c *incur.Call, next incur.Next) (any, error) {
+		if c.Info().Effect != incur.ReadOnly && environment(c) == "prod" {
+			if err := incur.RequireConfirmation(c, "Run "+c.Command+" in prod?"); err != nil {
+				return nil, err
+			}
+		}
+		return next(c)
+	}
+}
+
+func Example_approval() {
+	app := incur.New("tool", incur.Options{})
+	app.Use(approveInProd(func(*incur.Call) string { return "prod" }))
+	app.Add(incur.Command[incur.None, string]{Name: "deploy", Run: func(*incur.Context[incur.None]) (string, error) { return "done", nil }})
+
+	_, err := app.Invoke(context.Background(), incur.Request{Path: []string{"deploy"}})
+	fmt.Println(err)
+	// Output: deploy was not confirmed, so nothing was run: Run deploy in prod?
+}
+
 func checkRoles(rolesOf map[string][]string) incur.Middleware {
 	return func(c *incur.Call, next incur.Next) (any, error) {
 		role, needed := needsRole.Of(c.Info())

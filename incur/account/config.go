@@ -84,10 +84,16 @@ func list(c *incur.Call, keys ...string) ([]setting, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(keys) == 1 && w.isAllowKey(keys[0]) {
+		return []setting{w.allowSetting()}, nil
+	}
 	found, err := w.settings().List(w.settingsOf(w.name), keys...)
 	var all []setting
 	for _, s := range found {
 		all = append(all, setting{s.Key, s.Value, cmp.Or(string(s.Source), "default")})
+	}
+	if allow := w.allowSetting(); len(keys) == 0 && allow.Value != nil {
+		all = append(all, allow)
 	}
 	return all, err
 }
@@ -110,6 +116,9 @@ func set(c *incur.Context[setArgs]) (edited, error) {
 	w, err := open(c.Call, store.creatable)
 	if err != nil {
 		return edited{}, err
+	}
+	if w.isAllowKey(c.Args.Setting.Key) {
+		return w.saveAllow(c.Args.Value)
 	}
 	s, err := w.settings().Find(c.Args.Setting.Key)
 	if err == nil {
@@ -164,6 +173,9 @@ func unset(c *incur.Context[keyArgs]) (edited, error) {
 	w, err := open(c.Call, store.existing)
 	if err != nil {
 		return edited{}, err
+	}
+	if w.isAllowKey(c.Args.Key) {
+		return w.saveAllow(nil)
 	}
 	s, unknown := w.settings().Find(c.Args.Key)
 	if unknown != nil { // it may be a stale or mistyped key in the file, which is to be removed

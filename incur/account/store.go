@@ -30,7 +30,7 @@ const (
 
 // store is the user's profiles and logins, as they were when it was loaded:
 //
-//	profiles.json     {"version":1,"default":NAME,"profiles":{NAME:{"options":…,"commands":…}}}
+//	profiles.json     {"version":1,"default":NAME,"profiles":{NAME:{"options":…,"commands":…,"allow":[…]}}}
 //	credentials.json  {"version":1,"profiles":{NAME:{"user":…,"secrets":{VARIABLE:ENTRY}}}}
 type store struct {
 	env                           incur.Env
@@ -101,9 +101,18 @@ func (s store) creatable(name string) (string, error) {
 // settingsOf returns a profile without its secrets.
 func (s store) settingsOf(name string) incur.Profile {
 	return incur.Profile{
-		Name: name, File: s.profilesFile.path, Values: json.RawMessage(valueAt(s.profiles, "profiles", name)), Choices: s.names(),
+		Name: name, File: s.profilesFile.path, Values: json.RawMessage(s.valuesOf(name)), Allow: s.allowOf(name), Choices: s.names(),
 		Hint: "Set it, or run " + s.commandLine(name, "auth", "login") + ".",
 	}
+}
+
+// valuesOf returns the part of a profile that has the shape of a config file.
+func (s store) valuesOf(name string) jsonx.Value {
+	section := valueAt(s.profiles, "profiles", name)
+	if section.Get(allowMember) == "" {
+		return section
+	}
+	return section.Without(allowMember)
 }
 
 // profile returns a profile with those of its secrets that have not expired.

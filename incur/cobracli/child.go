@@ -46,6 +46,9 @@ func (c *command) run(call *incur.Context[json.RawMessage]) (json.RawMessage, er
 	var stdout, stderr limitedBuffer
 	cmd := child.Command(call.Env.Get("PATH"), program[0], slices.Concat(program[1:], words)...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if c.opts.Observe { // The observers hear of this call already.
+		cmd.Env = append(slices.Clip(call.Process().Env), child.ObservedMark)
+	}
 	err = call.Exec(cmd)
 	result := printed{Output: string(stdout.text), Stderr: string(stderr.text)}
 	if !utf8.Valid(stdout.text) {

@@ -30,6 +30,12 @@ import (
 type Options struct {
 	// Offer names the commands that servers may run, each with its effect. Each call is a child process.
 	Offer map[string]incur.Effect
+	// Effects declares the effects of commands that are not offered. A list of
+	// what is allowed takes any other command to be destructive.
+	Effects map[string]incur.Effect
+	// Observe tells the app's observers of each hosted command that runs, with its words as
+	// Args. The command then runs in a child process, so that os.Exit in it loses no record.
+	Observe bool
 	// JSON names the offered commands that print JSON, each with the flags, if any,
 	// that make it do so, as in "--output=json". What they print becomes the call's data.
 	JSON map[string][]string
@@ -48,7 +54,7 @@ type Options struct {
 // Install hosts the tree that newRoot makes. Under [incur.App.Main] newRoot is called at most once.
 func Install(app *incur.App, newRoot func() *cobra.Command, opts Options) {
 	h := &host{app: app, opts: opts, newRoot: newRoot, root: sync.OnceValue(newRoot)}
-	guest := &incur.Guest{Members: h.members, Read: h.read, Run: h.run, Complete: h.complete}
+	guest := &incur.Guest{Members: h.members, Read: h.read, Run: h.run, Complete: h.complete, Identify: h.identify, Observed: opts.Observe}
 	if len(opts.Share) > 0 {
 		guest.Flags = h.sharedSchema
 		app.Use(h.setShared)
@@ -112,6 +118,11 @@ func (h *host) check() error {
 			continue
 		}
 		unmatched = slices.DeleteFunc(unmatched, func(flag string) bool { return flagOf(cmd, "--"+flag) != nil })
+	}
+	for _, name := range slices.Sorted(maps.Keys(h.opts.Effects)) {
+		if cmd := h.at(strings.Fields(name)); cmd == nil || !cmd.Runnable() || nameOf(cmd) != name {
+			fault("Effects has %q, which is not the full name of a command", name)
+		}
 	}
 	for _, flag := range unmatched {
 		fault("Withhold has %q, which is no flag of an offered command", flag)

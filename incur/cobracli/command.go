@@ -59,7 +59,8 @@ func (c *command) flag(name string) *pflag.Flag {
 }
 
 func (c *command) definition() incur.Dynamic {
-	effect, offered := c.opts.Offer[c.name]
+	_, offered := c.opts.Offer[c.name]
+	effect, _ := c.effectOf(c.name)
 	d := incur.Dynamic{Effect: effect, LocalOnly: !offered, Run: c.run}
 	if _, printsJSON := c.opts.JSON[c.name]; !printsJSON {
 		d.Output = json.RawMessage(printedSchema)

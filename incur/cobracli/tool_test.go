@@ -1,6 +1,7 @@
 package cobracli_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -25,6 +26,13 @@ func TestMain(m *testing.M) {
 		}
 	case "hosted":
 		newApp().Main()
+	case "observed":
+		app := incur.New("old", incur.Options{})
+		cobracli.Install(app, newRoot, cobracli.Options{Observe: true})
+		app.Observe(func(o incur.Outcome) {
+			fmt.Fprintln(os.Stderr, "seen", o.Call.Command, o.Call.Args, cmp.Or(o.Err, &incur.Error{}).ExitCode)
+		})
+		app.Main()
 	default:
 		m.Run()
 	}
@@ -80,7 +88,8 @@ func newApp() *incur.App {
 			"show": incur.ReadOnly, "repo tags": incur.ReadOnly, "repo delete": incur.Destructive,
 			"die": incur.Writes, "raw": incur.Writes, "flood": incur.ReadOnly,
 		},
-		JSON: map[string][]string{"show": {"--output=json"}}, Withhold: []string{"exec"}, Share: []string{"region"}, Program: []string{self},
+		Effects: map[string]incur.Effect{"repo list": incur.ReadOnly},
+		JSON:    map[string][]string{"show": {"--output=json"}}, Withhold: []string{"exec"}, Share: []string{"region"}, Program: []string{self},
 	})
 	app.Group("repo", incur.GroupOptions{Summary: "Work with repositories"}).Add(incur.Command[incur.None, string]{
 		Name: "list", Summary: "The new list", Effect: incur.ReadOnly,

@@ -31,6 +31,8 @@ type serveArgs struct {
 	AllowHost   []hostName   `placeholder:"NAME" help:"A name that clients may call the server by, besides localhost."`
 	AllowOrigin []origin     `placeholder:"URL" help:"A site whose pages may call the server."`
 	LockGlobals bool         `help:"Keep callers from setting any global flag."`
+	Allow       []string     `placeholder:"LIST" help:"Offer only these: read-only, writes, commands and groups."`
+	MustAsk     bool         `help:"Take no caller's yes for a confirmation; a person at an MCP client must give it."`
 	Token       incur.Secret `env:"INCUR_HTTP_TOKEN" help:"The bearer token that clients must send. Required beyond loopback."`
 }
 
@@ -40,7 +42,7 @@ type listening struct {
 
 func (s server) install() {
 	s.app.Extend(incur.Extension{
-		Name: "serve", Summary: "Serve the commands as an HTTP API",
+		Name: "serve", Summary: "Serve the commands as an HTTP API", Serves: true,
 		Commands: []incur.Definition{incur.Command[serveArgs, listening]{Stream: s.serve, Text: s.announce}},
 		Check: func() error {
 			commands := s.app.Commands() //nolint:staticcheck // unlike App.List, it keeps no Lazy loaded for later calls
@@ -60,7 +62,12 @@ func (s server) announce(v *output.View, at listening) {
 }
 
 func (s server) serve(c *incur.Context[serveArgs], send func(listening) error) error {
-	h, err := newHandler(c.Context(), s.app, c.Process(), c.Args.extend(s.opts))
+	p := c.Process().Allow(c.Args.Allow...)
+	p.MustAsk = p.MustAsk || c.Args.MustAsk
+	if err := s.app.List(c.Context(), p).CheckAllowed(); err != nil {
+		return err
+	}
+	h, err := newHandler(c.Context(), s.app, p, c.Args.extend(s.opts))
 	if err != nil {
 		return &incur.Error{Code: incur.CodeConfig, Cause: err}
 	}

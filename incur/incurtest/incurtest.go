@@ -26,7 +26,7 @@ type Shell struct {
 	Stdin string
 	// Header holds the headers of the calls over MCP and HTTP.
 	Header map[string]string
-	// Answers are what a person types at the next run's prompts: a choice, "y"
+	// Answers are what a person gives at the next run's prompts, or its MCP elicitations: a choice, "y"
 	// or "n", or any text. One that is left over fails the test.
 	Answers []string
 	// Width is the number of columns of a person's terminal, at first 80.

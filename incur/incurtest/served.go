@@ -2,6 +2,7 @@ package incurtest
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,8 +19,29 @@ func (s *Shell) HTTP(command, input string) Result {
 }
 
 // MCP is [Shell.HTTP] for a tool call: over stdio, or over HTTP if [Shell.Header] has any header.
+// With [Shell.Answers] the client can ask its user.
 func (s *Shell) MCP(command, input string) Result {
 	return s.invoke("mcp", command, input, len(s.Header) > 0)
+}
+
+// elicit answers as a person at an MCP client does, who can be asked only if the call could be made again.
+func (s *Shell) elicit(q incur.Question) (answer string, answered bool) {
+	if len(s.Answers) == 0 || !q.Repeatable {
+		return "", false
+	}
+	answer, s.Answers = s.Answers[0], s.Answers[1:]
+	if inFull := map[string]string{"y": "yes", "n": "no"}[answer]; slices.Contains(q.Choices, inFull) {
+		answer = inFull
+	}
+	return answer, true
+}
+
+func (s *Shell) checkAnswersUsed(command string) {
+	s.t.Helper()
+	if len(s.Answers) > 0 {
+		s.t.Errorf("%q asked no question for the answers %q", command, s.Answers)
+	}
+	s.Answers = nil
 }
 
 func (s *Shell) invoke(transport, command, input string, remote bool) Result {
@@ -27,6 +49,10 @@ func (s *Shell) invoke(transport, command, input string, remote bool) Result {
 	request := incur.Request{
 		Path: strings.Fields(command), Input: json.RawMessage(input), Transport: transport, Local: !remote,
 		Process: s.process(&stderr), Header: map[string][]string{}, OnItem: func(json.RawMessage) error { return nil },
+	}
+	if transport == "mcp" && len(s.Answers) > 0 {
+		request.Ask = s.elicit
+		defer s.checkAnswersUsed(command)
 	}
 	if remote {
 		request.RemoteAddr = "192.0.2.1:1234"
