@@ -53,7 +53,7 @@ var installed incur.Key[*Options]
 // no [incur.Config] gets one, in its own folder of the user's config directory.
 func Install(app *incur.App, opts Options) {
 	installed.Attach(app, &opts)
-	app.Use(explainRefusal)
+	app.Use(explainSetUp, explainRefusal)
 	for _, e := range []incur.Extension{
 		{Name: "config", Summary: "Show and change settings", Commands: configCommands()},
 		{Name: "profile", Summary: "List, choose and remove profiles", Commands: profileCommands()},

@@ -167,3 +167,12 @@ func TestTheVariableOfAMountIsAnAddress(t *testing.T) {
 	delete(sh.Env, "TOOL_API_BASE_URL")
 	sh.expect("api me", wrongAddress)
 }
+
+func TestARefusalLeadsToTheLoginUnlessAVariableWasUsed(t *testing.T) {
+	sh, address := mounted(t), serve(t, "a")
+	sh.expect("api me --url "+address, "Run 'tool auth login', or see 'tool auth status'.")
+	sh.Stdin = "wrong"
+	e2e.Lacks(t, sh.Agent("auth", "login", "--url", address).Stdout, "or see")
+	sh.Env["TOOL_API_TOKEN"] = "stale"
+	e2e.Lacks(t, sh.Agent("api", "me", "--url", address).Stdout, "or see")
+}

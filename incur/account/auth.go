@@ -122,7 +122,7 @@ const statusUnauthorized = 401
 func explainRefusal(c *incur.Call, next incur.Next) (any, error) {
 	result, err := next(c)
 	e := incur.AsError(err)
-	if e == nil || c.Remote || e.Code != incur.CodeUnauthorized && e.Details["status"] != statusUnauthorized {
+	if e == nil || c.Remote || !isRefusal(e) {
 		return result, err
 	}
 	w, fault := open(c, store.existing)

@@ -35,6 +35,8 @@ type Compiled struct {
 	Added, Gone []CommandName
 	// Kept counts the commands that would have another name but for the previous index.
 	Kept int
+	// Title and Summary are those of the document's info, each as one line of plain text, or empty.
+	Title, Summary string
 }
 
 // CommandName is a command's words below the mount, and its operation.
@@ -64,7 +66,7 @@ func (c Compiler) Compile(ctx context.Context, opts Options) (_ Compiled, err er
 	if ctx.Err() != nil { // A neighbour may be missing.
 		return Compiled{}, ctx.Err()
 	}
-	return Compiled{index, commandNames(api.Changes.Added), commandNames(api.Changes.Gone), api.Changes.Kept}, nil
+	return Compiled{index, commandNames(api.Changes.Added), commandNames(api.Changes.Gone), api.Changes.Kept, api.Title, api.Summary}, nil
 }
 
 func commandNames(entries []spec.Entry) (all []CommandName) {

@@ -184,6 +184,7 @@ func (r *request) unreachable(err error) error {
 	}
 	switch cause := incur.AsError(err); {
 	case cause.Code == httpclient.CodeTLS && !r.wasCarriedOut: // The request was not taken, and would be refused again.
+		r.turnedAway()
 		e.Retryable, e.Hint = false, cause.Hint
 	case cause.Hint != "":
 		e.Hint += " " + cause.Hint

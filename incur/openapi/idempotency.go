@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -76,13 +77,11 @@ func (r *request) addKey() {
 		return
 	}
 	key, _ := keyOfCall(r.call)
-	if r.header.Get(p.Name) == "" && r.makesKey {
-		if key.made == "" {
-			key.made = newUUID()
-		}
+	if r.makesKey && r.asSent(r.header).Get(p.Name) == "" {
+		key.made = cmp.Or(key.made, newUUID())
 		r.header.Set(p.Name, key.made)
 	}
-	r.hasKey = r.header.Get(p.Name) != ""
+	r.hasKey = r.asSent(r.header).Get(p.Name) != "" // An empty --header removes it.
 	key.isSent = r.hasKey
 }
 

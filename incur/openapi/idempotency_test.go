@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/incur/openapi"
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
@@ -37,6 +38,7 @@ func withKeyedWrite(t *testing.T, param string, statuses ...int) (*incurtest.She
 		}
 	})
 	app := appOf(openapi.Options{Document: operation("post", "/charges", `"parameters":[`+param+`]`), BaseURL: s.URL})
+	httpclient.Install(app, httpclient.Options{})
 	app.Use(middleware.Retry(middleware.RetryOptions{Delay: time.Microsecond}))
 	if len(statuses) > 0 && statuses[0] == silent {
 		app.Use(middleware.Timeout(300 * time.Millisecond))
@@ -89,11 +91,15 @@ func TestAFailureInDoubtGivesTheKeyAndIsNotRetryable(t *testing.T) {
 }
 
 func TestTheCallersKeyWins(t *testing.T) {
-	sh, s := withKeyedWrite(t, keyParam, 502, 502, 502)
-	equal(t, call(sh, "op --idempotency-key mine").Err.Retryable, true)
-	count, key := keysSent(t, s)
-	equal(t, count, 3)
-	equal(t, key, "mine")
+	for _, flag := range []string{"--idempotency-key=mine", "--header=Idempotency-Key: mine"} {
+		sh, s := withKeyedWrite(t, keyParam, 502, 502, 502)
+		equal(t, call(sh, "op", flag).Err.Retryable, true)
+		count, key := keysSent(t, s)
+		equal(t, count, 3)
+		equal(t, key, "mine")
+	}
+	sh, s := withKeyedWrite(t, keyParam, 502)
+	equal(t, s.only(t, call(sh, "op", "--header=Idempotency-Key:")).Header.Get("Idempotency-Key"), "")
 }
 
 func TestNoKeyIsMadeWhereNoneWouldFit(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 // preview describes the request for a dry run, whose credentials are stand-ins.
 func (r *request) preview() jsonx.Value {
 	u, header := r.withCredentials()
-	header = r.client.Transport.(interface{ Preview(http.Header) http.Header }).Preview(header)
+	header = r.asSent(header)
 	var headers, request jsonx.Builder
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		headers.Set(name, jsonx.Quote(strings.Join(header[name], ", ")))
@@ -29,6 +29,11 @@ func (r *request) preview() jsonx.Value {
 		request.Set("body", r.body.preview)
 	}
 	return request.Object()
+}
+
+// asSent returns header after the user's --header, whose values may be stand-ins.
+func (r *request) asSent(header http.Header) http.Header {
+	return r.client.Transport.(interface{ Preview(http.Header) http.Header }).Preview(header)
 }
 
 // withoutPasswords returns v with a stand-in wherever schema, or any of its alternatives, has the format "password".

@@ -125,8 +125,18 @@ func (c *command) baseURL(call *incur.Call) (*url.URL, error) {
 	e := &incur.Error{Code: incur.CodeConfig, Message: "the service's address is no http or https URL", Hint: "Give it whole, as in https://api.example.com/v1."}
 	if chosen == "" {
 		e.Message, e.Hint = "the document does not say where the service is", "Set "+variable+"."
+		if hasBaseURLFlag(call) && c.opts.BaseURLFor != nil {
+			e.Hint, e.Details = "Give --"+baseURLFlag+", or set "+variable+".", map[string]any{"setting": baseURLFlag}
+		}
 	}
 	return nil, e
+}
+
+// baseURLFlag is the global flag that [Options.BaseURLFor] reads in a tool from 'incur new'.
+const baseURLFlag = "base-url"
+
+func hasBaseURLFlag(call *incur.Call) bool {
+	return !call.Remote && slices.ContainsFunc(incur.SettingsOf(call).Globals(), func(s incur.Setting) bool { return s.Key == baseURLFlag })
 }
 
 func (r *request) addHeader(v value) error {

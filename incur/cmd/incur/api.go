@@ -9,6 +9,7 @@ import (
 	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/jq"
 	"github.com/incurgo/incur-go/incur/openapi"
+	"github.com/incurgo/incur-go/middleware"
 )
 
 type apiArgs struct {
@@ -51,9 +52,11 @@ type apiFlags struct {
 func newAPIApp(document string) *incur.App {
 	app := incur.New("incur", incur.Options{Summary: "Call the API that " + document + " describes"})
 	app.CalledAs("incur", "api", document)
+	app.Use(middleware.Retry(middleware.RetryOptions{}))
 	var globals incur.Globals[apiFlags]
 	app.Add(globals, incur.Lazy{Load: func(ctx context.Context, env incur.Env) ([]incur.Definition, error) {
 		opts := documentAt(env, document)
+		opts.RawRequests = true
 		opts.EnvPrefix, opts.BaseURLFor = "INCUR_API", func(c *incur.Call) string { return globals.Get(c).BaseURL }
 		return mountAtTop(ctx, env, opts)
 	}})

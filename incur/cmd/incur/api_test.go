@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
@@ -14,10 +15,18 @@ import (
 
 func echoServer(t *testing.T) *httptest.Server {
 	t.Helper()
+	var wasBusy atomic.Bool
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		if r.Header.Get("Authorization") != "Bearer open-sesame" {
 			w.WriteHeader(http.StatusUnauthorized)
+		}
+		if r.URL.Path == "/me" {
+			fmt.Fprint(w, `{"user":{"userName":"ann"}}`)
+			return
+		}
+		if r.URL.Path == "/busy" && !wasBusy.Swap(true) {
+			w.WriteHeader(http.StatusTooManyRequests)
 		}
 		fmt.Fprintf(w, `{"request":%q}`, r.Method+" "+r.URL.Path)
 	}))
@@ -32,6 +41,7 @@ func TestAPICallsAServiceWithNoGoWritten(t *testing.T) {
 		"api DOC pets list":                  `{"ok":true,"data":{"request":"GET /pets"}}`,
 		"--format yaml api DOC pets list":    "request: GET /pets",
 		"api DOC api-completions list":       "GET /completions",
+		"api DOC request post /busy":         `{"ok":true,"data":{"request":"POST /busy"}}`,
 		"api DOC":                            "Usage: incur api 'my api.yaml' <command>",
 		"api DOC pets delete 7":              `"command":"incur api 'my api.yaml' pets delete 7 --yes"`,
 		"api DOC pets lisst":                 "incur api 'my api.yaml' pets list",

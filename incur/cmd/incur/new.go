@@ -17,16 +17,20 @@ import (
 )
 
 type newArgs struct {
-	Name    string   `arg:"" help:"The tool's name, which is also its directory. A path ends in the name."`
-	OpenAPI string   `name:"openapi" json:"openapi" placeholder:"file" help:"Make its commands from this OpenAPI document, a file or a URL."`
-	Overlay []string `type:"path" sep:"none" placeholder:"file" help:"An OpenAPI Overlay that corrects the document. Several apply in order."`
-	Replace string   `type:"path" help:"Use the checkout of incur-go in this directory."`
-	Module  string   `placeholder:"path" help:"Its module path, by default example.com/NAME."`
+	Name       string   `arg:"" help:"The tool's name, which is also its directory. A path ends in the name."`
+	OpenAPI    string   `name:"openapi" json:"openapi" placeholder:"file" help:"Make its commands from this OpenAPI document, a file or a URL."`
+	Overlay    []string `type:"path" sep:"none" placeholder:"file" help:"An OpenAPI Overlay that corrects the document. Several apply in order."`
+	LoginCheck string   `placeholder:"operation" help:"Try each login with this operation before it is stored, as in 'GET /user'."`
+	Replace    string   `type:"path" help:"Use the checkout of incur-go in this directory."`
+	Module     string   `placeholder:"path" help:"Its module path, by default example.com/NAME."`
 }
 
 func (a newArgs) Validate() error {
 	if len(a.Overlay) > 0 && a.OpenAPI == "" {
 		return errors.New("--overlay needs the document that it corrects, in --openapi")
+	}
+	if a.LoginCheck != "" && a.OpenAPI == "" {
+		return errors.New("--login-check needs the document that has the operation, in --openapi")
 	}
 	return nil
 }
@@ -58,7 +62,7 @@ func create(c *incur.Context[newArgs]) (project, error) {
 	}
 	if c.Args.OpenAPI != "" {
 		var err error
-		if s.API, err = readAPI(c.Call, c.Args.OpenAPI, c.Args.Overlay, dir); err != nil {
+		if s.API, err = readAPI(c, dir); err != nil {
 			return project{}, err
 		}
 	}

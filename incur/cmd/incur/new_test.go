@@ -15,12 +15,15 @@ import (
 
 const petsDocument = `
 openapi: 3.0.0
+info: {title: 'The "Pet" Shop'}
 security: [{bearer: []}]
 components: {securitySchemes: {bearer: {type: http, scheme: bearer}}}
 paths:
   /pets: {get: {operationId: listPets}}
   /pets/{id}: {delete: {parameters: [{name: id, in: path, required: true}]}}
   /completions: {get: {}}
+  /me: {get: {responses: {200: {content: {application/json: {schema: {properties: {user: {properties: {userName: {type: string}}}}}}}}}}}
+  /health: {get: {security: []}}
   /broken: {get: {parameters: [$ref: '#/nowhere']}}
 `
 
@@ -79,7 +82,7 @@ func TestANewClientLogsInAndCallsItsAPI(t *testing.T) {
 	sh, checkout := withGo(t)
 	sh.WriteFile("pets.yaml", petsDocument)
 	sh.WriteFile("my fix.yaml", overlayOf("{target: \"$.paths['/completions']\", remove: true}"))
-	made := incurtest.Value[project](t, sh.Agent("new", "pets", "--openapi", "pets.yaml", "--overlay", "my fix.yaml", "--replace", checkout))
+	made := incurtest.Value[project](t, sh.Agent("new", "pets", "--openapi", "pets.yaml", "--overlay", "my fix.yaml", "--login-check", "GET /me", "--replace", checkout))
 	if len(made.Excluded) != 1 || !strings.HasPrefix(made.Excluded[0], "broken ") {
 		t.Errorf("it left out %q", made.Excluded)
 	}
@@ -101,9 +104,37 @@ func TestANewClientLogsInAndCallsItsAPI(t *testing.T) {
 	e2e.Contains(t, pets.Pipe("api", "listPets").Stdout, "pets config set base-url")
 	e2e.Contains(t, pets.Pipe("api", "listPets", "--base-url", server.URL).Stdout, "No credentials were sent. Run 'pets auth login'")
 	e2e.Contains(t, pets.Pipe("config", "set", "base-url", "localhost").Stdout, "VALIDATION_ERROR")
+	e2e.Contains(t, pets.Pipe("--help").Stdout, `Work with the "Pet" Shop API`)
+	pets.Stdin = "not-the-one\n"
+	e2e.Contains(t, pets.Pipe("auth", "login", "--base-url", server.URL).Stdout, `"ok":false`, "401")
 	pets.Stdin = "open-sesame\n"
-	pets.Pipe("auth", "login", "--base-url", server.URL)
+	e2e.Contains(t, pets.Pipe("auth", "login", "--base-url", server.URL).Stdout, `"user":"ann"`)
+	e2e.Contains(t, pets.Pipe("api", "request", "get", "/other").Stdout, `"data":{"request":"GET /other"}`)
 	e2e.Contains(t, pets.Pipe("api", "listPets").Stdout, `"data":{"request":"GET /pets"}`)
+}
+
+func TestALoginCheckMustBeAbleToProveALogin(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	sh.WriteFile("pets.yaml", petsDocument+"  /toys/{id}: {get: {}}\n")
+	for operation, want := range map[string]string{
+		"listPets": `"ok":true`, "listPet": "Did you mean listPets?", "GET /nothing": "no operation", "GET /broken": "no single command",
+		"DELETE /pets/{id}": "not read-only", "GET /toys/{id}": "needs input", "GET /health": "no credentials",
+	} {
+		e2e.Contains(t, sh.Agent("new", "pets", "--openapi", "pets.yaml", "--dry-run", "--login-check", operation).Stdout, want)
+	}
+}
+
+func TestANewClientsSummaryIsTheDocuments(t *testing.T) {
+	for want, document := range map[string]*openapi.Compiled{
+		"Work with the tool API":        {},
+		"Work with the Rapid API":       {Title: "Rapid"},
+		"Work with the GitHub REST API": {Title: "GitHub REST API"},
+		"Sell pets":                     {Title: "Shop", Summary: "Sell pets"},
+	} {
+		if got := summaryOf(*document, "tool"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
 
 func TestADocumentOfSeveralFilesStaysWhereItIs(t *testing.T) {
@@ -148,6 +179,7 @@ func TestNewWritesNothingAfterARefusal(t *testing.T) {
 		{"no operation", "fresh --openapi tool/empty.yaml", codeBadDocument},
 		{"an overlay alone", "fresh --overlay tool/README.md", "needs the document"},
 		{"no overlay", "fresh --openapi tool/empty.yaml --overlay tool/README.md", codeBadOverlay},
+		{"a check alone", "fresh --login-check me", "needs the document"},
 		{"a module that cannot be fetched", "fresh", "give --replace"},
 		{"a bad module path", "fresh --module a:b", "Give --module"},
 		{"a dry run", "fresh --dry-run", `"dryRun":true`},

@@ -29,6 +29,9 @@ type starterAPI struct {
 	Source   string
 	Overlays []string
 	Secrets  []starterSecret
+	Summary  string
+	// Check is nil unless the author has named an operation for it.
+	Check *loginCheck
 	// Broken names the commands that cannot be made.
 	Broken []string
 	// IsLarge is set if a list of all its tools would crowd a model's context.
@@ -39,14 +42,15 @@ type starterAPI struct {
 // starterSecret is a credential, with Name as openapi.Options.Credentials has it.
 type starterSecret struct{ Name, Field, Help string }
 
-func readAPI(c *incur.Call, document string, overlayPaths []string, dir string) (*starterAPI, error) {
-	overlays, err := readOverlays(c.Context(), overlayPaths)
+func readAPI(c *incur.Context[newArgs], dir string) (*starterAPI, error) {
+	document := c.Args.OpenAPI
+	overlays, err := readOverlays(c.Context(), c.Args.Overlay)
 	if err != nil {
 		return nil, err
 	}
 	source := documentAt(c.Env, document)
 	source.Naming = openapi.ByResource
-	if source.Client, err = httpclient.For(c); err != nil {
+	if source.Client, err = httpclient.For(c.Call); err != nil {
 		return nil, err
 	}
 	first, warnings, err := overlays.compile(c.Context(), source, nil)
@@ -76,7 +80,24 @@ func readAPI(c *incur.Call, document string, overlayPaths []string, dir string) 
 		return nil, &incur.Error{Code: codeBadDocument, Cause: err}
 	}
 	api.Secrets, api.IsLarge = secretsOf(m), len(m.Commands) > manyCommands
-	return api, nil
+	api.Summary = summaryOf(first, filepath.Base(dir))
+	if c.Args.LoginCheck != "" {
+		api.Check, err = api.findLoginCheck(c.Context(), c.Args.LoginCheck)
+	}
+	return api, err
+}
+
+// summaryOf returns a new tool's summary, which is the document's own if it has one.
+func summaryOf(document openapi.Compiled, toolName string) string {
+	switch words := names.Split(strings.ToLower(document.Title)); {
+	case document.Summary != "":
+		return document.Summary
+	case document.Title == "":
+		return "Work with the " + toolName + " API"
+	case slices.Contains(words, "api"):
+		return "Work with the " + strings.TrimPrefix(document.Title, "The ")
+	}
+	return "Work with the " + strings.TrimPrefix(document.Title, "The ") + " API"
 }
 
 // standsAlone returns the content of a document that needs no neighbouring file to give index.
@@ -118,9 +139,10 @@ const (
 	manyCommands = 40
 )
 
-func (a *starterAPI) mountOnTrial(ctx context.Context) (surface.Manifest, error) {
+// mountOnTrial describes the commands that include names, or else all.
+func (a *starterAPI) mountOnTrial(ctx context.Context, include ...string) (surface.Manifest, error) {
 	app := incur.New("trial", incur.Options{})
-	app.Add(openapi.Mount("api", openapi.Options{Document: a.files[indexFile], EnvPrefix: trialPrefix, Exclude: a.Broken}))
+	app.Add(openapi.Mount("api", openapi.Options{Document: a.files[indexFile], EnvPrefix: trialPrefix, Include: include, Exclude: a.Broken}))
 	text, err := app.List(ctx, incur.Process{}).Manifest()
 	if err != nil {
 		return surface.Manifest{}, err

@@ -83,6 +83,7 @@ func (r Reader) Read(raw []byte, neighbours Neighbours) (*API, error) {
 		return nil, err
 	}
 	api := &API{parts: d, Schemes: d.schemes()}
+	api.Title, api.Summary = oneLine(Plain(d.top["info"].Get("title").Text())), summarize(d.top["info"].Get("summary").Text())
 	d.unnamed = sync.OnceValue(func() []Scheme { return d.withoutNamed(api.Schemes) })
 	if r.Previous != nil {
 		r.Naming = cmp.Or(r.Naming, r.Previous.Names().Naming)

@@ -16,6 +16,8 @@ type API struct {
 	Schemes []Scheme
 	// Groups is sorted by name. The group "" holds commands that stand directly in the mount.
 	Groups []Group
+	// Title and Summary are those of the document's info. An index does not hold them.
+	Title, Summary string
 	// MovedTo is where a redirect has led the request for the document. An index does not hold it.
 	MovedTo string
 	// IsIndex is set if it was read from an index. Otherwise Changes compares it with [Reader.Previous].
