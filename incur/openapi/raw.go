@@ -66,6 +66,7 @@ func (m *mount) rawCommand(method string, access spec.Access) *command {
 	add(pathKey, spec.InPath, text, "The path below the service's address, with any query.")
 	add(queryKey, spec.InQuery, `{"type":"object","additionalProperties":{"type":"array","items":`+text+`}}`, "A parameter of the query, which may repeat.")
 	if method != http.MethodGet {
+		c.op.Body = spec.BodyOfType(spec.JSONType)
 		add(bodyKey, inWholeBody, "{}", "The body: JSON, @file, or one field at a time as --body.NAME.")
 		add(fileKey, inWholeBody, text, "A file to send unchanged as the body, or - for stdin.")
 		add(typeKey, inContentType, `{"type":"string","default":"application/json"}`, "The body's media type.")
@@ -80,6 +81,7 @@ func (m *mount) rawCommand(method string, access spec.Access) *command {
 func (c *command) rawDefinition() incur.Dynamic {
 	d := c.definition()
 	d.Name, d.Summary = c.entry.Name, c.entry.Summary
+	d.LocalOnly = true // It stays so if an author's group of the same name takes it in.
 	d.Description = "It goes to the service's address with your credentials. The API's document does not check it."
 	d.Run = func(call *jsonContext) (json.RawMessage, error) {
 		made, err := c.madeUpFor(call)

@@ -90,6 +90,9 @@ func TestARawRequestHasItsMethodsEffectAndIsLocal(t *testing.T) {
 	if err := app.Check(); err != nil || strings.Contains(commands(app), "request") {
 		t.Errorf("a server offers %s (%v)", commands(app), err)
 	}
+	manifest, err := app.List(t.Context(), incur.Process{}).Manifest()
+	equal(t, err, nil)
+	e2e.Contains(t, string(manifest), "api request post")
 	equal(t, len(s.take()), 0)
 	e2e.Contains(t, call(sh, "request get x").Stdout, "but with a web page")
 
@@ -106,10 +109,19 @@ func TestRawRequestsYieldTheirName(t *testing.T) {
 		equal(t, s.only(t, call(sh, line)).URL.Path, "/v1/request")
 		equal(t, s.only(t, call(sh, "raw-request get x")).URL.Path, "/v1/x")
 	}
-	app := incur.New("tool", incur.Options{})
-	app.Add(openapi.Mount("", openapi.Options{Document: toyShop, RawRequests: true}))
-	app.Add(incur.Command[incur.None, string]{Name: "request", Run: func(*incur.Context[incur.None]) (string, error) { return "mine", nil }})
-	equal(t, outcome(incurtest.New(t, app).Agent("request")), `"mine"`)
+	for _, line := range []string{"request", "request get"} {
+		app := incur.New("tool", incur.Options{})
+		app.Add(openapi.Mount("", openapi.Options{Document: toyShop, RawRequests: true}))
+		mine := incur.Command[incur.None, string]{Name: "request", Run: func(*incur.Context[incur.None]) (string, error) { return "mine", nil }}
+		if line == "request" {
+			app.Add(mine)
+		} else {
+			mine.Name = "get"
+			app.Group("request", incur.GroupOptions{}).Add(mine)
+		}
+		equal(t, outcome(incurtest.New(t, app).Agent(strings.Fields(line)...)), `"mine"`)
+		e2e.Lacks(t, commands(app), "request post")
+	}
 }
 
 func TestARawRequestTakesTheUsualServerAndCredentials(t *testing.T) {
