@@ -18,8 +18,9 @@ var (
 	markdown      = regexp.MustCompile("`|\\*\\*|\\]\\(|^#")
 )
 
-// flawOf judges a name by its letters alone, so a resource that is called endpoint counts against it too.
-func flawOf(name string) string {
+// flawOf judges a name by its letters. A word that the path has too, as in /webhook_endpoints, is no framework's.
+func flawOf(name, path string) string {
+	isNoise := func(word string) bool { return !strings.Contains(strings.ToLower(path), word) }
 	var words []string
 	for _, word := range strings.FieldsFunc(name, func(r rune) bool { return r == ' ' || r == '-' }) {
 		words = append(words, strings.TrimRight(strings.TrimSuffix(word, "ies"), "sey"))
@@ -30,7 +31,7 @@ func flawOf(name string) string {
 		return "trailing number"
 	case len(words) > len(slices.Compact(words)):
 		return "repeated word"
-	case frameworkWord.MatchString(name):
+	case slices.ContainsFunc(frameworkWord.FindAllString(name, -1), isNoise):
 		return "framework word"
 	}
 	return ""
@@ -41,7 +42,7 @@ func measureNames(t *testing.T, path string, naming openapi.Naming) float64 {
 	rows := rowsOf(must(openapi.Compile(t.Context(), openapi.Options{File: path, Naming: naming})))
 	flaws, flawed := map[string]int{}, 0
 	for _, r := range rows {
-		if flaw := flawOf(r.words); flaw != "" {
+		if flaw := flawOf(r.words, r.path); flaw != "" {
 			flaws[flaw]++
 			flawed++
 		}

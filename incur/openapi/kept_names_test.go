@@ -100,6 +100,20 @@ func TestARenamedPlaceholderIsNoNewOperation(t *testing.T) {
 	equal(t, routeOf(t, listingOf(t, renamed.Index), "pet get"), "GET /pets/{petId}")
 }
 
+func TestANewGroupDoesNotHideACommand(t *testing.T) {
+	first := recompile(t, nil, openapi.ByResource, "POST /login - -")
+	second := listingOf(t, recompile(t, first.Index, "", "POST /login - -", "GET /login/keys - -", "POST /login/keys - -").Index)
+	equal(t, routeOf(t, second, "login")+", "+routeOf(t, second, "login-2 key list"), "POST /login, GET /login/keys")
+}
+
+func TestANewStreamIsNamedAfterItsKeptCommand(t *testing.T) {
+	first := recompile(t, nil, openapi.ByTag, "GET /logs tailLogs pods")
+	const document = `{"openapi":"3.1.0","paths":{"/logs":{"get":{"parameters":[{"name":"follow","in":"query","schema":{"type":"boolean"}}]}}}}`
+	second, err := openapi.Compiler{Previous: first.Index}.Compile(t.Context(), openapi.Options{Document: []byte(document)})
+	equal(t, err, nil)
+	equal(t, fmt.Sprint(second.Added), "[{pods tail-logs-stream GET /logs}]")
+}
+
 func TestAnIndexKeepsItsNaming(t *testing.T) {
 	index := recompile(t, nil, openapi.ByResource, pki...).Index
 	equal(t, string(recompile(t, index, "", pki...).Index), string(index))

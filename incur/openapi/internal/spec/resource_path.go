@@ -24,7 +24,7 @@ type step struct {
 func newStep(words []string) step {
 	last := len(words) - 1
 	one := oneOf(words[last])
-	return step{words: words, key: strings.Join(words[:last], "") + one, isPlural: one != words[last]}
+	return step{words: words, key: strings.Join(words[:last], "") + one, isPlural: one != words[last] || one == "people"}
 }
 
 func (s step) singular() []string {
@@ -281,17 +281,22 @@ func isAction(steps []step) bool {
 	return len(steps) == 1 && !steps[0].isPlural && isKnownVerb(steps[0].words[0])
 }
 
-// dropRepeats takes from each step the words of those before it.
+// dropRepeats takes from each step the words of those before it, and an inner "list", which the verb would repeat.
 func (d *draft) dropRepeats() {
 	var kept []step
 	for _, s := range d.steps {
 		words := unsaid(s.words, stepWords(kept))
+		if inner := slices.Index(words, "list"); inner > 0 && inner < len(words)-1 && !isKnownVerb(words[0]) {
+			words = slices.Delete(words, inner, inner+1)
+		}
 		switch last := len(kept) - 1; {
 		case len(words) > 0 && len(words) < len(s.words) && !prepositions.has(words[len(words)-1]):
 			s.words, s.key = words, newStep(words).key
 		case len(words) == 0 && !kept[last].hasID && kept[last].domain == "" && len(unsaid(s.words, kept[last].words)) == 0:
 			kept[last].hasID, kept[last].isPlural = s.hasID, s.isPlural
 			continue
+		case len(words) == 0 && s.isPlural && s.key+"list" == kept[last].key: // as in /user-lists/{id}/users
+			s.words, s.key = []string{"items"}, "item"
 		}
 		kept = append(kept, s)
 	}

@@ -110,6 +110,11 @@ var namedDocuments = map[string]string{
 		GET /pets/{id}/photos → pet photo list
 		DELETE /pets/{id}/photos/{photo} → pet photo delete
 		GET /pets/{id}/owner → pet get-owner`,
+	"lists": `
+		GET /CredentialLists → credential-list list
+		GET /CredentialLists/{id}/Credentials → credential-list item list
+		GET /CredentialLists/{id}/Credentials/{sid} → credential-list item get
+		GET /CredentialListMappings → credential-mapping list`,
 	"one tag for two engines": `
 		DELETE /{pki_mount_path}/key/{ref} pki-delete-key secrets → pki delete-key
 		DELETE /transit/keys/{name} transit-delete-key secrets → transit key delete

@@ -83,8 +83,6 @@ func oneOf(noun string) string {
 		loseES wordSet = " aliases buses canvases heroes quizzes "
 	)
 	switch {
-	case noun == "people":
-		return "person"
 	case !strings.HasSuffix(noun, "s"):
 		return noun
 	case loseS.has(noun):
