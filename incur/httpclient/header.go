@@ -2,6 +2,7 @@ package httpclient
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -65,6 +66,11 @@ func withHeader(r *http.Request, extra http.Header) *http.Request {
 // Preview returns the headers that would be sent in place of header, without secrets. A mount's dry run shows them.
 func (t *transport) Preview(header http.Header) http.Header {
 	return withHeader(&http.Request{Header: header}, masked(t.header)).Header
+}
+
+// HasCredentials reports whether the flags give a header or certificate that may identify the user. A mount's hints ask.
+func (t *transport) HasCredentials() bool {
+	return t.flags.ClientCert != "" || slices.ContainsFunc(slices.Collect(maps.Keys(t.header)), redact.NamesSecret)
 }
 
 // masked returns extra with a mark for each value that may be a secret. Any name that a user has made up may hold one.

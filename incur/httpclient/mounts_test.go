@@ -84,6 +84,13 @@ func TestDebugHidesWhatTheDocumentCallsAPassword(t *testing.T) {
 	e2e.Contains(t, sh.Agent("api", "enter", "--word", "hunter2hunter2", "--debug").Stderr, `{"word":"[redacted]"}`)
 }
 
+func TestARefusalKnowsOfTheFlagsCredentials(t *testing.T) {
+	address := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })
+	sh := incurtest.New(t, newApp(openapi.Mount("api", openapi.Options{Document: []byte(document), BaseURL: address})))
+	wantFailure(t, sh.Agent("api", "me", "-H", "X-Tenant: a"), openapi.CodeAPI, "No credentials were sent")
+	wantFailure(t, sh.Agent("api", "me", "-H", "Authorization: Bearer a"), openapi.CodeAPI, "Check the credentials")
+}
+
 func TestAWriteThatTimesOutMayHaveTakenEffect(t *testing.T) {
 	address := serve(t, func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)

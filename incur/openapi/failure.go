@@ -117,7 +117,7 @@ func (r *request) turnedAway() (isRetryable bool) {
 func (r *request) credentialsHint() string {
 	variables := slices.Sorted(maps.Keys(r.secretVariables()))
 	switch {
-	case len(r.credentials) > 0:
+	case len(r.credentials) > 0 || r.clientFlags().HasCredentials():
 		return "Check the credentials, and what they allow."
 	case len(variables) == 0:
 		return "No credentials were sent."

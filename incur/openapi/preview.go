@@ -33,7 +33,7 @@ func (r *request) preview() jsonx.Value {
 
 // asSent returns header after the user's --header, whose values may be stand-ins.
 func (r *request) asSent(header http.Header) http.Header {
-	return r.client.Transport.(interface{ Preview(http.Header) http.Header }).Preview(header)
+	return r.clientFlags().Preview(header)
 }
 
 // withoutPasswords returns v with a stand-in wherever schema, or any of its alternatives, has the format "password".

@@ -52,6 +52,14 @@ func (c *command) isSuccess(status int) bool {
 	return status/100 == 2 || status == http.StatusNotModified && c.op.Result.Unchanged != ""
 }
 
+// clientFlags is what a transport of package httpclient tells of the user's flags.
+type clientFlags interface {
+	Preview(header http.Header) http.Header
+	HasCredentials() bool
+}
+
+func (r *request) clientFlags() clientFlags { return r.client.Transport.(clientFlags) }
+
 // guardedClient returns the call's client, made to keep credentials at the request's origin.
 func (r *request) guardedClient() *http.Client {
 	client, g := *r.client, &originGuard{request: r}
