@@ -14,12 +14,12 @@ import (
 )
 
 type options struct {
-	runs        int
-	peers       []string
-	sizes       []int
-	work        string
-	document    string
-	shared, cgo bool
+	runs              int
+	peers             []string
+	sizes             []int
+	work              string
+	document          string
+	shared, cgo, call bool
 }
 
 func main() {
@@ -31,6 +31,7 @@ func main() {
 	flag.IntVar(&o.runs, "runs", 200, "timed runs of each Go program; Node gets a tenth")
 	flag.StringVar(&o.work, "work", "", "keep sources and binaries in this `directory`, and reuse unchanged builds")
 	flag.StringVar(&o.document, "openapi", "", "time tools that mount GitHub's OpenAPI document, from this `file`, instead")
+	flag.BoolVar(&o.call, "call", false, "with -openapi, time one call through 'incur api' rather than help")
 	flag.BoolVar(&o.shared, "shared", false, "give all commands one argument type and handler, rather than one each")
 	flag.BoolVar(&o.cgo, "cgo", false, "build with CGO_ENABLED=1")
 	flag.Func("peers", "a comma-separated `list` out of "+strings.Join(allPeers, ","), func(list string) error {
@@ -54,6 +55,9 @@ func main() {
 	if o.runs < 1 || flag.NArg() > 0 {
 		log.Fatal("startup takes only flags, and -runs must be at least 1; see -help")
 	}
+	if o.call && o.document == "" {
+		log.Fatal("-call needs -openapi")
+	}
 	if err := run(o); err != nil {
 		log.Fatal(err)
 	}
@@ -66,6 +70,9 @@ func run(o options) error {
 	}
 	defer w.Close()
 	w.Cgo = o.cgo
+	if o.call {
+		return runCall(w, o)
+	}
 	if o.document != "" {
 		return runMount(w, o)
 	}

@@ -44,17 +44,22 @@ func plan(w *rig.Workspace, tools []tool) ([]*trial, error) {
 			return nil, fmt.Errorf("%s accepted a value outside its enum", bad)
 		}
 	}
+	return trials, verify(w, trials)
+}
+
+// verify sees each trial give the right answer.
+func verify(w *rig.Workspace, trials []*trial) error {
 	for _, t := range trials {
 		cmd := w.Command(t.line()...)
 		stdout, err := rig.Output(cmd)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if err := t.check(stdout); err != nil {
-			return nil, fmt.Errorf("%s: %w in:\n%s", cmd, err, stdout)
+			return fmt.Errorf("%s: %w in:\n%s", cmd, err, stdout)
 		}
 	}
-	return trials, nil
+	return nil
 }
 
 func (t tool) trials() []*trial {
