@@ -55,7 +55,7 @@ func newAPIApp(document string) *incur.App {
 	app.Use(middleware.Retry(middleware.RetryOptions{}))
 	var globals incur.Globals[apiFlags]
 	app.Add(globals, incur.Lazy{Load: func(ctx context.Context, env incur.Env) ([]incur.Definition, error) {
-		opts := documentAt(env, document)
+		opts := withMappedIndex(documentAt(env, document))
 		opts.RawRequests = true
 		opts.EnvPrefix, opts.BaseURLFor = "INCUR_API", func(c *incur.Call) string { return globals.Get(c).BaseURL }
 		return mountAtTop(ctx, env, opts)
