@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -22,7 +23,7 @@ type rawTarget struct {
 	fixedQuery url.Values
 }
 
-var hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:[/\\]`)
+var hasScheme = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:[/\\]`) })
 
 // newRawTarget adds given to base. The parameters in query replace those of the same name in either.
 func newRawTarget(base *url.URL, given value, query jsonx.Value) (*rawTarget, error) {
@@ -44,7 +45,7 @@ func newRawTarget(base *url.URL, given value, query jsonx.Value) (*rawTarget, er
 	}
 	root := strings.TrimSuffix(base.EscapedPath(), "/")
 	path = escapeUnfit(path)
-	if hasScheme.MatchString(given.json.Text()) {
+	if hasScheme().MatchString(given.json.Text()) {
 		var isBelow bool
 		if path, isBelow = pathBelow(base, root, path); !isBelow {
 			given.json = "" // A whole address may hold a password.

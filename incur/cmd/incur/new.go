@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/text/shellword"
@@ -52,12 +53,12 @@ func newCommand() incur.Definition {
 	}
 }
 
-var toolName = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9_-]*$`)
+var toolName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9_-]*$`) })
 
 func create(c *incur.Context[newArgs]) (project, error) {
 	dir := filepath.Clean(c.Env.Path(c.Args.Name))
 	s := starter{Name: filepath.Base(dir)}
-	if c.Args.Name == "" || !toolName.MatchString(s.Name) {
+	if c.Args.Name == "" || !toolName().MatchString(s.Name) {
 		return project{}, badInput("Begin it with a letter, and use only letters, digits, - and _.", "%q cannot name a tool", c.Args.Name)
 	}
 	if c.Args.OpenAPI != "" {

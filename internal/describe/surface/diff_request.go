@@ -5,16 +5,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
 // describedRequest matches the line with which a mounted command's description ends.
-var describedRequest = regexp.MustCompile(`(?:^|\n\n)([A-Z]+) (/\S*)(?: \(.*\))?$`)
+var describedRequest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\n\n)([A-Z]+) (/\S*)(?: \(.*\))?$`) })
 
 // requestOf is all that a manifest with no revision says of where c's calls go.
 func requestOf(c Command) *Request {
-	if match := describedRequest.FindStringSubmatch(c.Description); match != nil && c.DryRun {
+	if match := describedRequest().FindStringSubmatch(c.Description); match != nil && c.DryRun {
 		return &Request{Method: match[1], Path: match[2]}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/incurgo/incur-go/internal/text/names"
 )
@@ -48,11 +49,13 @@ const (
 
 const digits = "0123456789"
 
-var versionPattern = regexp.MustCompile(`^(v\d+([._p]\d+)*((alpha|beta)\d*)?|\d+([.-]\d+)*)$`)
+var versionPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(v\d+([._p]\d+)*((alpha|beta)\d*)?|\d+([.-]\d+)*)$`)
+})
 
 // isVersion reports a word such as v2, v1beta1, 3.0 or 2010-04-01.
 func isVersion(word string) bool {
-	return strings.ContainsAny(word, digits) && versionPattern.MatchString(word)
+	return strings.ContainsAny(word, digits) && versionPattern().MatchString(word)
 }
 
 // usualVerb returns which of get, list, create, update and delete a word stands for, if any.
@@ -114,15 +117,15 @@ func unsaid(words, said []string) []string {
 
 var (
 	// classPrefix is how NestJS and grpc-gateway begin an id.
-	classPrefix = regexp.MustCompile(`^[A-Za-z0-9]*(Controller|Service)(V\d+)?_`)
+	classPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9]*(Controller|Service)(V\d+)?_`) })
 	// generatedSuffix is how Spring ends one.
-	generatedSuffix = regexp.MustCompile(`(Using[A-Z]+)?(_\d+)?$`)
+	generatedSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(Using[A-Z]+)?(_\d+)?$`) })
 )
 
 // chosenWords returns what a person chose of an operationId, without what a framework has added.
 func chosenWords(e Entry) []string {
-	e.ID = classPrefix.ReplaceAllString(e.ID, "")
-	e.ID = e.ID[:generatedSuffix.FindStringIndex(e.ID)[0]]
+	e.ID = classPrefix().ReplaceAllString(e.ID, "")
+	e.ID = e.ID[:generatedSuffix().FindStringIndex(e.ID)[0]]
 	words := lastFew(slices.DeleteFunc(idWords(e), isVersion))
 	if last := len(words) - 1; last >= 0 && isKnownVerb(strings.TrimRight(words[last], digits)) { // as in Get2
 		words[last] = strings.TrimRight(words[last], digits)

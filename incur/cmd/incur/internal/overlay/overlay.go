@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/theory/jsonpath"
 
@@ -53,7 +54,7 @@ func (e *Error) in(file string, action int) *Error {
 	return e
 }
 
-var knownVersion = regexp.MustCompile(`^1\.[01](\.\d+)?$`)
+var knownVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^1\.[01](\.\d+)?$`) })
 
 // Parse reads the content of a JSON or YAML file. Its error is an [*Error].
 func Parse(file string, raw []byte) (Overlay, error) {
@@ -80,7 +81,7 @@ func checkHead(root jsonx.Value) *Error {
 	if version == "" {
 		return fault("An overlay has 'overlay: 1.0.0' and a list of 'actions'.", "it is no overlay, since it has no key 'overlay'")
 	}
-	if !knownVersion.MatchString(version.Text()) {
+	if !knownVersion().MatchString(version.Text()) {
 		return fault("Write it for 'overlay: 1.0.0' or 1.1.0.", "the version %s is not supported", excerpt.Of(version.Text()))
 	}
 	if err := checkKeys(root, "overlay", "info", "extends", "actions"); err != nil {
