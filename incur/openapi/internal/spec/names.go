@@ -2,7 +2,6 @@ package spec
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -197,20 +196,4 @@ func freeIDs(entries []Entry) {
 			delete(members, e.ID)
 		}
 	}
-}
-
-// FirstNames sums up a group that its document does not describe.
-func FirstNames(entries []Entry) string {
-	shown := 3
-	if len(entries) <= shown+1 { // "and 1 more" is no shorter than the name
-		shown = len(entries)
-	}
-	var names []string
-	for _, e := range entries[:shown] {
-		names = append(names, e.Name)
-	}
-	if len(entries) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(entries)-shown)
-	}
-	return strings.Join(names, ", ")
 }

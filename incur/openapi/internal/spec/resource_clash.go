@@ -9,33 +9,36 @@ import (
 	"github.com/incurgo/incur-go/internal/text/names"
 )
 
-// settleClashes makes the names of rivals longer, until each is its own. None keeps the name that they shared.
+// settleClashes makes the names of rivals longer, until each is its own.
 func settleClashes(drafts []*draft) {
+	ways := []func([]*draft){byCount, byScope, byWholeScope, byWayOfUpdating, bySpareWords, byPlaceholder, byMethod, byID, bySpelling}
 	for _, rivals := range rivalsAmong(drafts) {
-		shared := rivals[0].name()
-		pending := [][]*draft{rivals}
-		for _, tellApart := range []func([]*draft){byCount, byScope, byWholeScope, byWayOfUpdating, bySpareWords, byPlaceholder, byMethod, byID, bySpelling} {
-			var still [][]*draft
-			for _, rivals := range pending {
-				tellApart(rivals)
-				still = append(still, rivalsAmong(rivals)...)
-			}
-			pending = still
+		settle(rivals, ways)
+	}
+}
+
+// settle tries each way to tell rivals apart, in order. None keeps the name that they shared.
+func settle(rivals []*draft, ways []func([]*draft)) {
+	shared := rivals[0].name()
+	if len(ways) > 0 {
+		ways[0](rivals)
+		for _, still := range rivalsAmong(rivals) {
+			settle(still, ways[1:])
 		}
-		hasItem := slices.ContainsFunc(rivals, func(d *draft) bool { return d.end.hasID })
-		isScoped := slices.ContainsFunc(rivals, func(d *draft) bool { return d.lastPlaceholder != nil })
-		for _, d := range rivals {
-			switch {
-			case d.name() != shared:
-			case d.lastPlaceholder != nil:
-				d.tail = slices.Concat(d.tail, []string{"by"}, d.placeholder())
-			case hasItem:
-				d.tail = append(d.tail, "without", "id")
-			case isScoped:
-				d.tail = append(d.tail, "unscoped")
-			default:
-				d.tail = append(d.tail, "plain")
-			}
+	}
+	hasItem := slices.ContainsFunc(rivals, func(d *draft) bool { return d.end.hasID })
+	isScoped := slices.ContainsFunc(rivals, func(d *draft) bool { return d.lastPlaceholder != nil })
+	for _, d := range rivals {
+		switch {
+		case d.name() != shared:
+		case d.lastPlaceholder != nil:
+			d.tail = slices.Concat(d.tail, []string{"by"}, d.placeholder())
+		case hasItem:
+			d.tail = append(d.tail, "without", "id")
+		case isScoped:
+			d.tail = append(d.tail, "unscoped")
+		default:
+			d.tail = append(d.tail, "plain")
 		}
 	}
 }

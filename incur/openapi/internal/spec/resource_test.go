@@ -134,8 +134,9 @@ var namedDocuments = map[string]string{
 		GET /hooks/{id}/{token} → hook get-by-token
 		PUT /pet updatePet → pet update
 		POST /pet/{id} updatePetWithForm → pet update-with-form
-		PUT /rule → rule update-without-id
-		PUT /rule/{id} → rule update-by-id
+		PUT /rule → rule replace-without-id
+		PUT /rule/{id} → rule replace-by-id
+		PATCH /rule/{id} → rule patch
 		PUT /gists/{id}/star gists/star → gist star
 		DELETE /gists/{id}/star gists/unstar → gist unstar
 		POST /ping → ping-via-post

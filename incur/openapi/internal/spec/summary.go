@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -58,7 +59,7 @@ func (d *draft) sentence() string {
 	switch {
 	case len(nouns) == 0 && usualVerb(d.verb) != "":
 		words = slices.Concat(verb, d.tag, tail)
-	case len(nouns) > 0 && d.action != "" && (len(tail) > 0 || !isKnownVerb(d.verb)):
+	case len(nouns) > 0 && d.action != "" && len(tail) > 0:
 		words = slices.Concat(verb, tail, []string{"for"}, nouns)
 	case d.verb == "list" && !d.last().isPlural:
 		words = slices.Concat(verb, nouns, []string{"entries"}, tail)
@@ -95,6 +96,23 @@ func (d *document) groupSummaries() map[string]string {
 		}
 	}
 	return summaries
+}
+
+// FirstNames sums up a group that its document does not describe. If not all names fit, the usual verbs come first.
+func FirstNames(entries []Entry) string {
+	const shown = 3
+	var all, usual, others []string
+	for _, e := range entries {
+		if all = append(all, e.Name); usualVerb(e.Name) == e.Name {
+			usual = append(usual, e.Name)
+		} else {
+			others = append(others, e.Name)
+		}
+	}
+	if len(all) <= shown+1 { // "and 1 more" is no shorter than the name
+		return strings.Join(all, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(slices.Concat(usual, others)[:shown], ", "), len(all)-shown)
 }
 
 func (d *document) tagOf(number int) string {
