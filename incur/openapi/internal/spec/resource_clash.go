@@ -108,9 +108,10 @@ func byWayOfUpdating(rivals []*draft) {
 		return
 	}
 	for _, d := range rivals {
-		if d.Method == http.MethodPut {
+		switch d.Method {
+		case http.MethodPut:
 			d.verb = "replace"
-		} else if d.Method == http.MethodPatch {
+		case http.MethodPatch:
 			d.verb = "patch"
 		}
 	}
