@@ -39,6 +39,7 @@ func (a *App) Run(ctx context.Context, p Process) (exitCode int) {
 	if refusal != nil {
 		line.err = refusal
 	}
+	c.suggestByMeaning(line)
 	var r response
 	var streamed bool
 	if line.asksAbout() {

@@ -35,7 +35,8 @@ func (c *cli) isForGuest(words []string, describes bool) bool {
 	flags := c.app.flags()
 	has := func(f *input.Field) bool { return slices.Contains(theirs.Words, f.Label()) }
 	hasServerFlag := slices.ContainsFunc(c.app.stdioServers, func(s stdioServer) bool { return has(s.flag) })
-	hasOurFlag := has(flags.llms) || has(flags.llmsFull) || has(flags.schema) || hasServerFlag
+	hasOurFlag := has(flags.llms) || has(flags.llmsFull) || has(flags.schema) || hasServerFlag ||
+		!theirs.Runs && has(flags.search) // a hosted command may have a --search of its own
 	wantsHelp := describes || ours.help || has(flags.help) || slices.Contains(theirs.Words, "-h")
 
 	switch {

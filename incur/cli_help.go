@@ -40,7 +40,13 @@ func (c *cli) describe(line *parsedLine) response {
 	if problems := line.output.Check(view.Command{ReadOnly: true}); err == nil && len(problems) > 0 {
 		err = c.app.refusal(line.request(), problems, "")
 	}
-	return out.present(responseBuilder{callState: c.callState, request: req}.build(d.data, err, output.Meta{}))
+	var meta output.Meta
+	if line.flags.searches && err == nil { // a caller cannot tell from a few matches that others are missing
+		for _, why := range c.tree.leftOut {
+			meta.Warnings = append(meta.Warnings, why.Error())
+		}
+	}
+	return out.present(responseBuilder{callState: c.callState, request: req}.build(d.data, err, meta))
 }
 
 func (c *cli) description(line *parsedLine) (description, error) {
@@ -49,7 +55,7 @@ func (c *cli) description(line *parsedLine) (description, error) {
 	case line.asksForFlags:
 		page := c.app.flagsPage()
 		return description{page, true, func() string { return manual.Help(page, line.output.screen) }}, nil
-	case f.help || !f.version && !f.llms && !f.llmsFull && !f.schema:
+	case f.help || !f.version && !f.llms && !f.llmsFull && !f.schema && !f.searches:
 		page, err := c.tree.helpPage(n)
 		return description{page, true, func() string { return manual.Help(page, line.output.screen) }}, err
 	case len(line.problems) > 0:
@@ -57,6 +63,8 @@ func (c *cli) description(line *parsedLine) (description, error) {
 	case f.version:
 		version := versionInfo{c.app.name, c.app.Version()}
 		return description{version, true, func() string { return version.Version + "\n" }}, nil
+	case f.searches:
+		return c.answerSearch(line)
 	case f.schema:
 		schemas, err := c.schemas(n)
 		return description{data: schemas}, err
@@ -64,7 +72,7 @@ func (c *cli) description(line *parsedLine) (description, error) {
 	if isProse := !line.namesFormat || line.output.isProse(); isProse && line.output.AsksForLess() {
 		return description{}, c.app.refusal(line.request(), []input.Problem{{
 			Message: "the list of commands is text, of which no part can be chosen",
-			Hint:    "Name a group before --llms, or search with --llms --json --where summary~WORD --fields name,summary.",
+			Hint:    "Name a group before --llms, find a command with --search WORDS, or add --json.",
 		}}, "")
 	}
 	book, err := c.tree.book(n, visibleNode, bookOptions{full: f.llmsFull, withSchemas: line.namesFormat})
@@ -154,6 +162,9 @@ func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 	if n == a.root {
 		page.Docs = a.opts.Docs
 	}
+	if t.isLarge(n) {
+		page.SearchUsage = a.searchLine(n)
+	}
 	a.addBuiltins(&page, subject, authors)
 	return page, nil
 }
@@ -164,7 +175,7 @@ func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 func (a *App) addBuiltins(page *manual.Page, n *node, authors argv.Scope) {
 	const (
 		explained = " help version json format config profile llms "
-		leftOut   = " help config noConfig noHeader fullOutput filterOutput tokenCount tokenLimit tokenOffset inputJson fromFile llmsFull quiet "
+		leftOut   = " help config noConfig noHeader fullOutput filterOutput tokenCount tokenLimit tokenOffset inputJson fromFile llmsFull search quiet "
 	)
 	atTop := len(n.path()) == 0
 	for _, f := range a.usefulFlags(n, authors) {

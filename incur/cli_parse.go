@@ -40,7 +40,10 @@ type parsedLine struct {
 type cliFlags struct {
 	help, version, schema, llms, llmsFull bool
 	json, noConfig                        bool
-	format, inputJSON                     string
+	// searches is set if the answer is that of --search, whose words are search.
+	searches          bool
+	search            string
+	format, inputJSON string
 	// servers are the flags that ask for a server on stdio.
 	servers []*input.Field
 }
@@ -48,7 +51,11 @@ type cliFlags struct {
 // parse routes and scans words, and decides who is calling. It does all of
 // that for a line that it refuses too, so the refusal comes in the right form.
 func (c *cli) parse(words []string) *parsedLine {
-	line := c.scan(words, c.tree.route(words))
+	r := c.tree.route(words)
+	if joined := c.joinSearchWords(words, r); joined != nil {
+		words, r = joined, c.tree.route(joined)
+	}
+	line := c.scan(words, r)
 	if len(line.flags.servers) > 0 {
 		line = c.redirectToServer(words, line)
 	}
@@ -99,6 +106,10 @@ func (c *cli) readBuiltinFlags(line *parsedLine) {
 	line.output.readView(c.app, line.Values, false)
 	line.flags.inputJSON, line.flags.schema = read.String(f.inputJSON), read.Bool(f.schema)
 	line.flags.llms, line.flags.llmsFull, line.flags.noConfig = read.Bool(f.llms), read.Bool(f.llmsFull), read.Bool(f.noConfig)
+	line.flags.search, line.flags.searches = read.String(f.search), line.has(f.search) && !line.flags.help && !line.flags.version
+	if v := &line.output.View; line.flags.searches && !v.HasLimit {
+		v.Limit, v.HasLimit = searchHits, true
+	}
 	for _, server := range append(slices.Clip(c.app.stdioServers), stdioServer{flag: f.missingMCP}) {
 		if read.Bool(server.flag) {
 			line.flags.servers = append(line.flags.servers, server.flag)
@@ -183,7 +194,7 @@ func (c *cli) adviceOnFields(s *spec) string {
 func (l *parsedLine) asksAbout() bool {
 	f := l.flags
 	isBareGroup := !l.target.isCommand() && len(l.problems) == 0 && !l.namesFormat
-	return l.err == nil && (f.help || f.version || f.schema || f.llms || f.llmsFull || isBareGroup)
+	return l.err == nil && (f.help || f.version || f.schema || f.llms || f.llmsFull || f.searches || isBareGroup)
 }
 
 // equivalentFlags returns a function that translates another tool's habit, such as -o json, into our flag

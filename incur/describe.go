@@ -13,6 +13,8 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonschema"
 )
 
+const bookVersion = "incur.v1"
+
 type bookOptions struct {
 	full bool
 	// withSchemas adds JSON Schemas to a full book.
@@ -23,7 +25,7 @@ type bookOptions struct {
 // that has a fault, unless n is that command.
 func (t *treeReader) book(n *node, want nodeFilter, opts bookOptions) (manual.Book, error) {
 	own := t.about(n)
-	book := manual.Book{Version: "incur.v1", Title: t.app.commandLine(n), Summary: own.Summary, Full: opts.full}
+	book := manual.Book{Version: bookVersion, Title: t.app.commandLine(n), Summary: own.Summary, Full: opts.full}
 	if !n.isCommand() {
 		book.Description = own.Description
 	}
@@ -37,6 +39,9 @@ func (t *treeReader) book(n *node, want nodeFilter, opts bookOptions) (manual.Bo
 		default:
 			t.leaveOutFaulty(command, err)
 		}
+	}
+	if len(book.Commands) >= manyCommands {
+		book.SearchUsage = t.app.searchLine(n)
 	}
 	return book, nil
 }

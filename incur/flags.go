@@ -17,6 +17,7 @@ import (
 type builtinFlags struct {
 	yes, dryRun *input.Field
 
+	search                                 *input.Field
 	help, version, schema, llms, llmsFull  *input.Field
 	json, format, fullOutput, filterOutput *input.Field
 	tokenCount, tokenLimit, tokenOffset    *input.Field
@@ -38,6 +39,7 @@ func newBuiltinFlags() *builtinFlags {
 		help:         input.NewFlag(input.Bool, input.Field{Name: "help", Shorts: []rune{'h'}, Help: "Show help."}),
 		version:      newSwitch("version", "Show the version."),
 		schema:       newSwitch("schema", "Show the JSON Schemas of input and output."),
+		search:       text(input.Field{Name: "search", Fallback: "search-commands", Placeholder: "words", Yields: true, Help: "Find the few commands that match best."}),
 		llms:         newSwitch("llms", "List the commands for an agent."),
 		llmsFull:     newSwitch("llms-full", "Show the full reference for an agent."),
 		json:         newSwitch("json", "Print the result as a JSON envelope."),
@@ -78,7 +80,7 @@ func (a *App) outputFlags() []*input.Field {
 // builtinFlags returns the built-in flags that the app understands, in the order of its help.
 func (a *App) builtinFlags() argv.Scope {
 	f := a.flags()
-	scope := slices.Concat(argv.Scope{f.help, f.version}, a.outputFlags(), argv.Scope{f.quiet, f.inputJSON, f.fromFile, f.schema, f.llms, f.llmsFull})
+	scope := slices.Concat(argv.Scope{f.help, f.version}, a.outputFlags(), argv.Scope{f.quiet, f.inputJSON, f.fromFile, f.schema, f.search, f.llms, f.llmsFull})
 	if a.opts.Config != nil {
 		scope = append(scope, f.config, f.noConfig)
 	}
@@ -94,10 +96,14 @@ func (a *App) builtinFlags() argv.Scope {
 // sharedFlags returns the flags that may stand anywhere on a line that leads to n.
 // A built-in command takes the app's global flags, to pass them on.
 func (a *App) sharedFlags(n *node) argv.Scope {
+	builtins := a.builtinFlags()
+	if !n.hasSubcommands() { // after a command's name, --search would be taken to choose rows
+		builtins = slices.DeleteFunc(builtins, func(f *input.Field) bool { return f == a.flags().search })
+	}
 	if n.isBuiltin() {
 		n = a.root
 	}
-	return slices.Concat(argv.Scope(n.globalFields()), a.builtinFlags())
+	return slices.Concat(argv.Scope(n.globalFields()), builtins)
 }
 
 // usefulFlags returns the built-in flags worth showing for n: those that no
@@ -122,6 +128,8 @@ func (a *App) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 			return !isLeaf || t.effect == ReadOnly && !n.isRaw()
 		case flags.llms, flags.llmsFull:
 			return atTop || !isLeaf
+		case flags.search:
+			return !isLeaf && (n.isCommand() || n.hasSubcommands())
 		case flags.missingMCP:
 			return false
 		}

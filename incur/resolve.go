@@ -9,6 +9,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/shellword"
 	"github.com/incurgo/incur-go/internal/text/suggest"
 	"github.com/incurgo/incur-go/internal/transport/selection"
 )
@@ -88,6 +89,9 @@ func (t *treeReader) notFound(n *node, word string, want nodeFilter) *Error {
 func (t *treeReader) whereToLook(n *node) string {
 	if !t.onCommandLine {
 		return "See the server's list of commands."
+	}
+	if t.isLarge(n) {
+		return "Find one with " + shellword.InProse(t.app.searchLine(n)) + ". " + t.app.helpHint(n)
 	}
 	return t.app.helpHint(n)
 }

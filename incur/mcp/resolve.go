@@ -95,7 +95,11 @@ func (v *service) find(ctx context.Context, name string) (tool, *incur.Error) {
 	for _, t := range v.tools(ctx) {
 		names = append(names, t.name)
 	}
-	return tool{}, unknownTool(name, names)
+	e := unknownTool(name, names)
+	if e.Hint == "" {
+		v.suggestByMeaning(ctx, e, name)
+	}
+	return tool{}, e
 }
 
 // lookup finds only a tool that the caller is offered.

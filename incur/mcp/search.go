@@ -1,12 +1,12 @@
 package mcp
 
 import (
-	"slices"
+	"context"
 	"strings"
-	"unicode"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/text/names"
+	"github.com/incurgo/incur-go/internal/text/search"
 )
 
 type searchArgs struct {
@@ -25,62 +25,46 @@ type searchHit struct {
 	Name    string       `json:"name"`
 	Summary string       `json:"summary"`
 	Effect  incur.Effect `json:"effect"`
-
-	score int
 }
 
-// maxKeywords bounds the work that one query can ask for.
-const maxKeywords = 32
-
 func (v *service) search(c *incur.Context[searchArgs]) (searchResult, error) {
-	keywords := words(c.Args.Query)
-	keywords = keywords[:min(len(keywords), maxKeywords)]
-	var hits []searchHit
 	v.loadTools(c.Context())
-	for _, t := range v.tools(c.Context()) {
-		if score := relevance(t, keywords); score > 0 {
-			hits = append(hits, searchHit{t.name, summary(t.command), t.command.Effect, score})
-		}
+	found := v.matching(c.Context(), c.Args.Query)
+	from := min(c.Args.Offset, len(found))
+	to := min(from+c.Args.Limit, len(found))
+	result := searchResult{Total: len(found)}
+	for _, command := range found[from:to] {
+		result.Tools = append(result.Tools, searchHit{command.Name, summary(command), command.Effect})
 	}
-	slices.SortStableFunc(hits, func(a, b searchHit) int { return b.score - a.score })
-	from := min(c.Args.Offset, len(hits))
-	to := min(from+c.Args.Limit, len(hits))
-	result := searchResult{Tools: hits[from:to], Total: len(hits)}
-	if to < len(hits) {
+	if to < len(found) {
 		result.NextOffset = to
 	}
 	return result, nil
 }
 
-// relevance is 0 unless some keyword matches. A tool's exact name comes first,
-// and a word of its name counts for more than one of its summary or description.
-func relevance(t tool, keywords []string) int {
-	const exact, inName, inSummary, inDescription = 1000, 8, 3, 1
-	if len(keywords) == 0 || slices.Equal(keywords, words(t.name)) {
-		return exact
+// matching ranks the commands that the caller is offered, each under the name of its tool. A query with no words matches all.
+func (v *service) matching(ctx context.Context, query string) []incur.CommandInfo {
+	var commands []incur.CommandInfo
+	for _, t := range v.tools(ctx) {
+		t.command.Name = t.name
+		commands = append(commands, t.command)
 	}
-	score := 0
-	for weight, text := range map[int]string{inName: t.name + " " + t.command.Name, inSummary: t.command.Summary, inDescription: t.command.Description} {
-		known := words(text)
-		for _, keyword := range keywords {
-			if slices.ContainsFunc(known, func(word string) bool { return related(word, keyword) }) {
-				score += weight
-			}
+	if len(names.Split(query)) == 0 {
+		return commands
+	}
+	return incur.Search(commands, query)
+}
+
+// suggestByMeaning adds to e the tools that match an unknown name best.
+func (v *service) suggestByMeaning(ctx context.Context, e *incur.Error, name string) {
+	const most = 3
+	var near []string
+	for _, command := range v.matching(ctx, name) {
+		if len(near) < most && search.HasTerms(name) {
+			near = append(near, command.Name)
 		}
 	}
-	return score
-}
-
-// related takes "release" for "releases" and "migrate" for "migration", but not "a" for "add".
-func related(word, keyword string) bool {
-	const shortestPrefix, shortestStem = 3, 5
-	shared := 0
-	for shared < min(len(word), len(keyword)) && word[shared] == keyword[shared] {
-		shared++
+	if len(near) > 0 {
+		e.Hint, e.Details["suggestions"] = "Nearest in meaning: "+strings.Join(near, ", ")+".", near
 	}
-	unshared := min(len(word), len(keyword)) - shared
-	return word == keyword || unshared == 0 && shared >= shortestPrefix || unshared == 1 && shared >= shortestStem ||
-		keyword[0] > unicode.MaxASCII && strings.Contains(word, keyword) // some scripts have no spaces
 }
-
-func words(text string) []string { return names.Split(strings.ToLower(text)) }

@@ -194,6 +194,8 @@ func TestDiscovery(t *testing.T) {
 		{"search_tools", `{"query":"migration"}`, `{"tools":[{"name":"db_migrate","summary":"Apply changes to the tables","effect":"writes"}],"total":1}`},
 		{"search_tools", `{"query":"ROW","limit":1}`, `[{"name":"db_rows","summary":"List the rows of a table","effect":"read-only"}],"total":2,"nextOffset":1}`},
 		{"search_tools", `{"query":"row","offset":1}`, `"effect":"destructive"}],"total":2}`},
+		{"search_tools", `{"query":"show the rows"}`, `{"tools":[{"name":"db_rows"`},
+		{"get_tool_details", `{"name":"apply_migrations"}`, `"suggestions":["db_migrate"]`},
 		{"search_tools", `{"offset":9223372036854775807}`, `{"tools":[],"total":7}`},
 		{"search_tools", `{"query":"hidden noise"}`, `{"tools":[],"total":0}`},
 		{"search_tools", `{"limit":0}`, `"hint":"See the input schema of search_tools.","fieldErrors":[{"path":"limit"`},

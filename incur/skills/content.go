@@ -120,12 +120,15 @@ func (s *skill) split(listing *incur.Listing, topics []string, reference string,
 	commands := strings.ReplaceAll(everyCommand.String(), "\n\n\n", "\n\n")
 	tool := shellword.Join([]string{s.app.Name()})
 	intro := fmt.Sprintf("Each reference gives flags, results and examples; [the overview](%s) covers `%s` itself.\n", overview, tool)
+	if len(topics) > 0 {
+		intro = fmt.Sprintf("To find a command, run `%s --search WORDS` first (`--search-commands`, if `--search` is the tool's own flag).\n", tool) + intro
+	}
 	if text := intro + "\n" + strings.TrimSpace(commands); fits(text) {
 		delete(files, index)
 		return text
 	}
 	files[index] = "# Commands\n\n" + strings.TrimSpace(strings.ReplaceAll(commands, "]("+referencesDir+"/", "](")) + "\n"
-	intro += fmt.Sprintf("To find a command, search [the index](%s), which has a line for each.\n", index)
+	intro += fmt.Sprintf("[The index](%s) has a line for each command.\n", index)
 	if text := intro + "\n" + everyTopic.String(); fits(text) {
 		return text
 	}

@@ -39,6 +39,9 @@ func Help(p Page, info term.Info) string {
 	if p.GroupUsage != "" && p.GroupUsage != p.Usage {
 		h.hanging("       ", p.GroupUsage, term.Plain)
 	}
+	if p.SearchUsage != "" {
+		h.fact("Find a command:", []string{p.SearchUsage})
+	}
 	h.fact("Aliases:", p.Aliases)
 	if p.Deprecated != "" {
 		h.hanging(h.info.Paint(term.Warn, "Deprecated:")+" ", p.Deprecated, term.Plain)

@@ -1,6 +1,7 @@
 package manual
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -14,6 +15,19 @@ type Book struct {
 	Summary     string `json:"-"`
 	Description string `json:"-"`
 	Full        bool   `json:"-"`
+	// SearchUsage says how to find a command, if there are many.
+	SearchUsage string `json:"-"`
+}
+
+// Best writes the first few commands of a book whose commands have been ranked by a search.
+func (b Book) Best(few int) string {
+	switch matches := len(b.Commands); {
+	case matches == 0:
+		return "No command matches. Try other words, or list them all with `--llms`.\n"
+	case matches > few:
+		b.Commands, b.Summary = b.Commands[:few], fmt.Sprintf("The best %d of %d matches; `--limit` shows more.", few, matches)
+	}
+	return b.Markdown()
 }
 
 // Markdown writes an index with a line for each command, or the full reference.
@@ -22,6 +36,9 @@ func (b Book) Markdown() string {
 	doc.block("# " + b.Title)
 	if !b.Full {
 		doc.block(b.Summary)
+		if b.SearchUsage != "" {
+			doc.block(code(b.SearchUsage) + " lists only the few commands that match best.")
+		}
 		var lines []string
 		for _, p := range b.Commands {
 			lines = append(lines, p.indexLine())

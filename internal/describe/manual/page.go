@@ -38,6 +38,7 @@ type Page struct {
 	// Supplied marks a command whose texts come from a service: they are Markdown, and of any length.
 	Supplied     bool     `json:"-"`
 	GroupUsage   string   `json:"-"` // how to call a subcommand
+	SearchUsage  string   `json:"-"` // how to find one, if there are many
 	OutputFields []string `json:"-"` // "path: description"
 	// Builtins are explained, and BuiltinNames only named. FlagsTopic is the command that explains them all.
 	Builtins     []Param  `json:"-"`
