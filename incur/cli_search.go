@@ -120,10 +120,10 @@ func (c *cli) suggestByMeaning(line *parsedLine) {
 }
 
 // nearInMeaning returns the commands of n that match all of word, and if possible of next, which
-// may be the rest of a name. It loads none of the author's Lazies that the line has not gone into.
+// may be the rest of a name. It loads a Lazy only if that is cheap.
 func (t *treeReader) nearInMeaning(n *node, word, next string) []CommandInfo {
 	commands := t.searchable(n, func(m *node) bool {
-		return !m.isLazy() || !m.isAuthorsLazy() || m.loader.loaded(t.mode) != nil
+		return !m.isLazy() || m.loader.loaded(t.mode) != nil || m.isCheapToLoad()
 	})
 	entries, attempts := searchEntries(commands), []string{word}
 	if next != "" && next[0] != '-' {
@@ -141,4 +141,10 @@ func (t *treeReader) nearInMeaning(n *node, word, next string) []CommandInfo {
 		}
 	}
 	return nil
+}
+
+// isCheapToLoad reports whether the Lazy n lies inside a mount that says so.
+func (n *node) isCheapToLoad() bool {
+	saysSo := func(a Annotation) bool { return a.value == search.CheapToLoad{} }
+	return slices.ContainsFunc(n.parent.lineage(), func(outer *node) bool { return slices.ContainsFunc(outer.opts.Annotations, saysSo) })
 }

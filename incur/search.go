@@ -56,7 +56,7 @@ func (t *treeReader) isLarge(n *node) bool {
 }
 
 // isAuthorsLazy reports whether n is a Lazy that was added outside any other, or the group that it has loaded.
-// Such a one may fetch a document or start a server. Those inside it are taken to be cheap.
+// Such a one often stands for a whole service.
 func (n *node) isAuthorsLazy() bool {
 	if n.isCommand() || n.parent == nil || n.parent.writtenGroup() != n.parent {
 		return false

@@ -9,6 +9,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
+	"github.com/incurgo/incur-go/internal/text/search"
 )
 
 type editArgs struct {
@@ -93,7 +94,9 @@ func TestSearchAdmitsWhatItCouldNotLoad(t *testing.T) {
 func TestAnUnknownNameLeadsToWhatItMeans(t *testing.T) {
 	var s, inner source
 	app := trackerApp()
-	app.Add(s.lazy("repo", inner.lazy("create-branch-protection", named("")), named("list-branches")))
+	repo := s.lazy("repo", inner.lazy("create-branch-protection", named("")), named("list-branches"))
+	repo.Annotations = []incur.Annotation{new(incur.Key[search.CheapToLoad]).Annotate(search.CheapToLoad{})}
+	app.Add(repo)
 	sh := incurtest.New(t, app)
 	suggested := func(line string) string { return fmt.Sprint(sh.Agent(words(line)...).Err.Details["suggestions"]) }
 	equal(t, suggested("issue close 7"), "[issue edit]")

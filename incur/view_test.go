@@ -199,7 +199,7 @@ func TestAViewThatTheRowsShowToBeWrongIsRefused(t *testing.T) {
 func TestTheListOfCommandsTakesAViewOnlyAsData(t *testing.T) {
 	sh := incurtest.New(t, viewApp())
 	for _, line := range []string{"--llms --where name=one", "--llms-full --limit 1", "--llms --where name", "--llms --format md --token-limit 9"} {
-		e2e.Contains(t, sh.Agent(append(words(line), "--format", "text")...).Stderr, incur.CodeValidation, "--llms --json --where")
+		e2e.Contains(t, sh.Agent(append(words(line), "--format", "text")...).Stderr, incur.CodeValidation, "--search WORDS")
 	}
 	equal(t, outcome(sh.Agent(words("--llms --where name=one")...)), incur.CodeValidation)
 	e2e.Contains(t, sh.Agent(words("--llms --json --where name=one --fields name")...).Stdout, `"commands":[{"name":"one"}]`)

@@ -15,6 +15,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/text/names"
+	"github.com/incurgo/incur-go/internal/text/search"
 )
 
 // Mount returns a group with a command for each operation, to add to an app or
@@ -22,6 +23,7 @@ import (
 func Mount(name string, opts Options) incur.Definition {
 	return incur.Lazy{
 		Name: name, Summary: cmp.Or(opts.Summary, "Call the API"), Description: opts.Description, Middleware: opts.Middleware,
+		Annotations: []incur.Annotation{new(incur.Key[search.CheapToLoad]).Annotate(search.CheapToLoad{})},
 		Load: func(ctx context.Context, env incur.Env) ([]incur.Definition, error) {
 			api, err := load(ctx, env, opts)
 			if err != nil {

@@ -30,6 +30,10 @@ type Match struct {
 	score   float64
 }
 
+// CheapToLoad is the value of an annotation on a mount whose groups and commands are loaded
+// from memory, so that they may be searched for a name that a caller has only guessed.
+type CheapToLoad struct{}
+
 // What a word counts for, by where it is found.
 const (
 	inName        = 1.0
