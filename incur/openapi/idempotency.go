@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -97,9 +96,6 @@ func (c *command) retryUnderKey(call *incur.Call, next incur.Next) (any, error) 
 	if e == nil || !key.isSent || call.DryRun {
 		return result, err
 	}
-	if why := incur.AsError(context.Cause(call.Context())); why != nil && why.Code == incur.CodeTimeout && errors.Is(err, call.Context().Err()) {
-		e = why
-	}
 	status, _ := e.Details["status"].(int)
 	wasRefused := status/100 == 4 || e.Code == incur.CodeValidation || call.Repeatable()
 	key.isInDoubt = key.isInDoubt || !wasRefused || strings.Contains(e.Hint, unknownOutcome)
@@ -109,17 +105,13 @@ func (c *command) retryUnderKey(call *incur.Call, next incur.Next) (any, error) 
 	if !key.isInDoubt || key.made == "" {
 		return result, err
 	}
-	advice := c.adviceOn(call, key.made)
-	if e.Code == incur.CodeCancelled { // The executor adds the signal and its exit code.
-		return result, fmt.Errorf("%s (%w)", advice, err)
-	}
 	if e.Retryable {
 		e.Cause = errors.Join(e.Cause, again.WithinCall{After: e.RetryAfter})
 	}
 	details := map[string]any{"idempotencyKey": key.made}
 	maps.Copy(details, e.Details)
 	e.Retryable, e.RetryAfter, e.Details = false, 0, details
-	e.Hint = strings.TrimSpace(strings.ReplaceAll(e.Hint, unknownOutcome, "") + " " + advice)
+	e.Hint = strings.TrimSpace(strings.ReplaceAll(e.Hint, unknownOutcome, "") + " " + c.adviceOn(call, key.made))
 	return result, e
 }
 

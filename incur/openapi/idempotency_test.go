@@ -1,6 +1,7 @@
 package openapi_test
 
 import (
+	"context"
 	"net/http"
 	"regexp"
 	"strings"
@@ -18,20 +19,18 @@ import (
 
 const (
 	keyParam = `{"name":"Idempotency-Key","in":"header","required":true,"schema":{"type":"string"}}`
-	// These stand for a status: the service drops the connection, or never answers.
-	dropped, silent = -1, -2
+	// dropped stands for a status where the service drops the connection.
+	dropped = -1
 )
 
 // withKeyedWrite returns a shell that retries, whose service answers with each status in turn and then with 200.
 func withKeyedWrite(t *testing.T, param string, statuses ...int) (*incurtest.Shell, *service) {
 	var count atomic.Int64
-	s := newService(t, func(w http.ResponseWriter, r *http.Request) {
+	s := newService(t, func(w http.ResponseWriter, _ *http.Request) {
 		switch n := int(count.Add(1)); {
 		case n > len(statuses):
 		case statuses[n-1] == dropped:
 			panic(http.ErrAbortHandler)
-		case statuses[n-1] == silent:
-			<-r.Context().Done()
 		default:
 			w.Header().Set("Connection", "close") // On a reused connection, net/http repeats a request with a key by itself.
 			w.WriteHeader(statuses[n-1])
@@ -40,9 +39,6 @@ func withKeyedWrite(t *testing.T, param string, statuses ...int) (*incurtest.She
 	app := appOf(openapi.Options{Document: operation("post", "/charges", `"parameters":[`+param+`]`), BaseURL: s.URL})
 	httpclient.Install(app, httpclient.Options{})
 	app.Use(middleware.Retry(middleware.RetryOptions{Delay: time.Microsecond}))
-	if len(statuses) > 0 && statuses[0] == silent {
-		app.Use(middleware.Timeout(300 * time.Millisecond))
-	}
 	return incurtest.New(t, app), s
 }
 
@@ -73,11 +69,11 @@ func TestAWriteIsRetriedUnderOneKeyForEachCall(t *testing.T) {
 }
 
 func TestAFailureInDoubtGivesTheKeyAndIsNotRetryable(t *testing.T) {
-	for _, statuses := range [][]int{{dropped, dropped, dropped}, {504, 429, 429}, {503, 409}, {500}, {silent, 500}} {
+	for _, statuses := range [][]int{{dropped, dropped, dropped}, {504, 429, 429}, {503, 409}, {500}} {
 		sh, s := withKeyedWrite(t, keyParam, statuses...)
 		r := call(sh, "op")
 		count, key := keysSent(t, s)
-		if r.Err == nil || r.Err.Retryable || count != len(statuses) && statuses[0] != silent {
+		if r.Err == nil || r.Err.Retryable || count != len(statuses) {
 			t.Fatalf("%v: after %d requests, %s", statuses, count, r.Stdout)
 		}
 		e2e.Contains(t, r.Stdout, "add --idempotency-key "+key, `"idempotencyKey":"`+key)
@@ -87,6 +83,22 @@ func TestAFailureInDoubtGivesTheKeyAndIsNotRetryable(t *testing.T) {
 		if r := call(sh, "op"); r.Err.Retryable != isRetryable || strings.Contains(r.Stdout, "idempotency") {
 			t.Errorf("nothing has happened, but got %s", r.Stdout)
 		}
+	}
+}
+
+func TestACallThatIsEndedGivesItsKey(t *testing.T) {
+	for code, cause := range map[string]error{incur.CodeCancelled: context.Canceled, incur.CodeTimeout: context.DeadlineExceeded} {
+		ctx, end := context.WithCancelCause(t.Context())
+		s := newService(t, func(_ http.ResponseWriter, r *http.Request) {
+			end(cause)
+			<-r.Context().Done()
+		})
+		app := appOf(openapi.Options{Document: operation("post", "/charges", `"parameters":[`+keyParam+`]`), BaseURL: s.URL})
+		var out strings.Builder
+		app.Run(ctx, incur.Process{Args: []string{"api", "op", "--json"}, Stdout: &out})
+		_, key := keysSent(t, s)
+		e2e.Contains(t, out.String(), code, "add --idempotency-key "+key)
+		e2e.Lacks(t, out.String(), "retryable")
 	}
 }
 

@@ -96,7 +96,7 @@ func (c *command) rawDefinition() incur.Dynamic {
 	case http.MethodDelete:
 		d.Examples = []incur.Example{{Args: []string{"/items/7", "--dry-run"}}}
 	default:
-		d.Examples = []incur.Example{{Args: []string{"/items", "--body", `{"name":"demo"}`, "--dry-run"}}}
+		d.Examples = []incur.Example{{Args: []string{"/items", "--body.name", "demo", "--body.size", "2", "--dry-run"}}}
 	}
 	return d
 }

@@ -40,6 +40,8 @@ func TestARawRequestSendsWhatWasTyped(t *testing.T) {
 
 		`PUT /v1/x application/json {"n":9007199254740993}`: {"put", "x", "--body", `{"n":9007199254740993}`},
 		"PATCH /v1/x application/yaml name: Rex\n":          {"patch", "x", "--file", "pet.yaml", "--content-type", "application/yaml"},
+		`POST /v1/x application/json {"a":{"b":2},"c":"d"}`: {"post", "x", "--body.a.b", "2", "--body.c", "d"},
+		`POST /v1/x application/json {"name":"Rex"}`:        {"post", "x", "--body", "@pet.yaml"},
 		"POST /v1/x text/plain a b":                         {"post", "x", "--body", `"a b"`, "--content-type", "text/plain"},
 		"POST /v1/x " + form + " a=b%20c":                   {"post", "x", "--body", `{"a":"b c"}`, "--content-type", form},
 	} {

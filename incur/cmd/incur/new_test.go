@@ -15,7 +15,7 @@ import (
 
 const petsDocument = `
 openapi: 3.0.0
-info: {title: 'The "Pet" Shop'}
+info: {title: 'The "Pet" Shop API'}
 security: [{bearer: []}]
 components: {securitySchemes: {bearer: {type: http, scheme: bearer}}}
 paths:
@@ -129,6 +129,7 @@ func TestANewClientsSummaryIsTheDocuments(t *testing.T) {
 		"Work with the tool API":        {},
 		"Work with the Rapid API":       {Title: "Rapid"},
 		"Work with the GitHub REST API": {Title: "GitHub REST API"},
+		"Petstore - OpenAPI 3.0":        {Title: "Petstore - OpenAPI 3.0"},
 		"Sell pets":                     {Title: "Shop", Summary: "Sell pets"},
 	} {
 		if got := summaryOf(*document, "tool"); got != want {

@@ -89,15 +89,14 @@ func readAPI(c *incur.Context[newArgs], dir string) (*starterAPI, error) {
 
 // summaryOf returns a new tool's summary, which is the document's own if it has one.
 func summaryOf(document openapi.Compiled, toolName string) string {
-	switch words := names.Split(strings.ToLower(document.Title)); {
+	subject, endsInAPI := strings.CutSuffix(strings.TrimPrefix(cmp.Or(document.Title, toolName), "The "), " API")
+	switch {
 	case document.Summary != "":
 		return document.Summary
-	case document.Title == "":
-		return "Work with the " + toolName + " API"
-	case slices.Contains(words, "api"):
-		return "Work with the " + strings.TrimPrefix(document.Title, "The ")
+	case endsInAPI || !strings.Contains(subject, " ") && subject != "API":
+		return "Work with the " + subject + " API"
 	}
-	return "Work with the " + strings.TrimPrefix(document.Title, "The ") + " API"
+	return document.Title // It may not fit into a sentence.
 }
 
 // standsAlone returns the content of a document that needs no neighbouring file to give index.
