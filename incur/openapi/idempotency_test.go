@@ -87,7 +87,7 @@ func TestAFailureInDoubtGivesTheKeyAndIsNotRetryable(t *testing.T) {
 }
 
 func TestACallThatIsEndedGivesItsKey(t *testing.T) {
-	for code, cause := range map[string]error{incur.CodeCancelled: context.Canceled, incur.CodeTimeout: context.DeadlineExceeded} {
+	for code, cause := range map[string]error{incur.CodeCancelled: context.Canceled, incur.CodeTimeout: &incur.Error{Code: incur.CodeTimeout, Retryable: true}} {
 		ctx, end := context.WithCancelCause(t.Context())
 		s := newService(t, func(_ http.ResponseWriter, r *http.Request) {
 			end(cause)
