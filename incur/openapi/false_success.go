@@ -80,7 +80,7 @@ func (r *request) isWebPage(header http.Header, start []byte) bool {
 	case r.announcesText(), isFileType(asked), !spec.IsJSONType(asked) && !spec.IsStreamType(asked): // The text may be markup of its own.
 		return isHTMLType(sent) && isWhole
 	}
-	return isHTMLType(sent) || looksLikeHTML
+	return isHTMLType(sent) || looksLikeHTML || isWhole
 }
 
 func hasPrefixFold(text []byte, prefix string) bool {
