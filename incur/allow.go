@@ -82,6 +82,9 @@ func (a allowance) refusalOf(c *callState, n *node) error {
 
 // readAllowance gathers the lists that apply to r, and checks their entries.
 func (c *callState) readAllowance(r *request) (allowance, error) {
+	if r.batch != nil {
+		return r.batch.allowed, nil
+	}
 	if r.outer != nil && r.outer.inv.allowed != nil {
 		return r.outer.inv.allowed, nil
 	}

@@ -103,7 +103,7 @@ func sourceOf(raw input.Raw) Source {
 		return FromProfile
 	case input.FromEnv:
 		return FromEnv
-	case input.FromJSON:
+	case input.FromJSON, input.FromRow:
 		return FromJSON
 	case input.FromLaunch, input.FromArgv:
 		return FromCommandLine

@@ -23,7 +23,10 @@ type binding struct {
 	// env knows the kind of machine, if the input names one.
 	env Env
 	// profile is the one that was read, and nil for a built-in command.
-	profile     *Profile
+	profile *Profile
+	// stored is what the config file and the profile gave.
+	stored      stored
+	run         runOptions
 	yes, dryRun bool
 	warnings    []string
 }
@@ -38,7 +41,10 @@ func bindAll(c *callState, r *request) (binding, error) {
 	if err != nil {
 		return binding{values: r.values, env: c.env}, err
 	}
-	b, problems := bind(c, r, s.values, env, input.Host{Served: r.served, Remote: r.remote})
+	b, problems := bind(c, r, s.values, env, input.Host{Served: r.served, Remote: r.remote, SkipValidate: r.each != nil})
+	if b.stored = s; r.each != nil { // The rows may give what is missing, but no secret.
+		problems = slices.DeleteFunc(problems, func(p input.Problem) bool { return p.Missing != nil && !p.Missing.IsSecret() })
+	}
 	if len(problems) > 0 {
 		for i, p := range problems {
 			if p.Missing != nil && p.Missing.IsSecret() && !r.remote && slices.Contains(c.app.root.globalFields(), p.Missing) {
@@ -61,21 +67,23 @@ func bindAll(c *callState, r *request) (binding, error) {
 		return b, nil
 	}
 	if r.spec.Deprecated != "" {
-		b.deprecate(c, r.info(c.app).Name, r.spec.Deprecated)
+		b.deprecate(c, r, r.info(c.app).Name, r.spec.Deprecated)
 	}
 	for _, f := range r.spec.fields {
 		if _, used := b.values[f]; used && f.Deprecated {
-			b.deprecate(c, f.LabelFor(r.served), f.Advice)
+			b.deprecate(c, r, f.LabelFor(r.served), f.Advice)
 		}
 	}
 	return b, nil
 }
 
 // deprecate warns on stderr as well as in meta, whoever is calling, so that it reaches the logs of scripts.
-func (b *binding) deprecate(c *callState, what, advice string) {
+func (b *binding) deprecate(c *callState, r *request, what, advice string) {
 	warning := strings.TrimSpace(what + " is deprecated. " + advice)
 	b.warnings = append(b.warnings, warning)
-	c.warn(warning)
+	if r.batch == nil {
+		c.warn(warning)
+	}
 }
 
 // bind converts the values of r, which beat those of the config file. It
@@ -117,10 +125,13 @@ func bind(c *callState, r *request, config input.Values, env Env, outside input.
 	b.yes, b.dryRun = reader.Bool(flags.yes), reader.Bool(flags.dryRun)
 	problems = append(problems, reader.Problems...)
 	var ofBuiltins []input.Problem
+	b.run, ofBuiltins = c.app.readRunOptions(r, b.values)
 	if b.dryRun && !r.spec.dryRun {
 		ofBuiltins = append(ofBuiltins, noDryRun())
 	}
-	ofBuiltins = append(ofBuiltins, r.output.check(r.spec)...)
+	if r.batch == nil { // A row has the options of its batch, which were checked.
+		ofBuiltins = append(ofBuiltins, r.output.check(r.spec)...)
+	}
 	if r.served {
 		ofBuiltins = c.app.inJSONTerms(ofBuiltins)
 	}
@@ -235,7 +246,7 @@ func (a *App) inJSONTerms(problems []input.Problem) []input.Problem {
 		return nil
 	}
 	names := []string{"--dry-run", "dryRun", "--filter-output", "the filter", "--token-limit", "the token limit", "--token-offset", "the token offset"}
-	for _, f := range a.viewFields() {
+	for _, f := range a.viewKeys() {
 		names = append(names, f.Label(), view.Key+"."+f.Key)
 	}
 	terms := strings.NewReplacer(names...)

@@ -139,10 +139,11 @@ func (a *App) checkExample(n *node, example Example) error {
 			return err
 		}
 	}
+	_, hasRows := r.values[a.flags().run.each]
 	return c.protect(func() error {
 		_, problems := bind(state, r, nil, state.env, input.Host{SkipValidate: true})
 		problems = slices.DeleteFunc(problems, func(p input.Problem) bool {
-			return p.Missing != nil && (unread || line.asksAbout() || len(p.Missing.Env) > 0)
+			return p.Missing != nil && (unread || hasRows || line.asksAbout() || len(p.Missing.Env) > 0)
 		})
 		if len(problems) > 0 {
 			return a.refusal(r, problems, "")

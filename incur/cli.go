@@ -104,7 +104,7 @@ func (c *cli) newRequest(line *parsedLine, out *presenter) *request {
 	default:
 		r.problems, r.advice = append(r.problems, c.checkCombinations(line)...), c.adviceOnJSON(line)
 		r.refusal = c.addFiles(r, line)
-		out.output = r.output
+		out.spec, out.output = r.answered().spec, r.answered().output
 		if line.target.isBuiltin() {
 			r.problems = append(r.problems, c.checkGlobals(r.values)...)
 			r.refusal = cmp.Or(r.refusal, c.checkProfile(line))

@@ -143,7 +143,7 @@ func (c completer) valuesOf(f *input.Field, lead, prefix string) (reply completi
 	if f == nil {
 		return reply
 	}
-	if flags := c.app.flags(); slices.Contains([]*input.Field{flags.view.fields, flags.view.sort, flags.view.where, flags.filterOutput}, f) {
+	if flags := c.app.flags(); slices.Contains([]*input.Field{flags.view.fields, flags.view.sort, flags.view.where, flags.run.until, flags.filterOutput}, f) {
 		return c.outputFields(f, lead, prefix)
 	}
 	if key, _, hasKey := strings.Cut(prefix, "="); f == c.app.flags().fromFile {

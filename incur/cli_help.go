@@ -175,7 +175,7 @@ func (t *treeReader) helpPage(n *node) (manual.Page, error) {
 func (a *App) addBuiltins(page *manual.Page, n *node, authors argv.Scope) {
 	const (
 		explained = " help version json format config profile llms "
-		leftOut   = " help config noConfig noHeader fullOutput filterOutput tokenCount tokenLimit tokenOffset inputJson fromFile llmsFull search quiet "
+		leftOut   = " help config noConfig noHeader fullOutput filterOutput tokenCount tokenLimit tokenOffset inputJson fromFile parallel keepGoing within llmsFull search quiet "
 	)
 	atTop := len(n.path()) == 0
 	for _, f := range a.usefulFlags(n, authors) {
@@ -217,6 +217,8 @@ func (a *App) flagsPage() manual.Page {
 		case isExtensionFlag(flag): // Its tag names its group.
 		case slices.Contains([]*input.Field{f.json, f.format, f.noHeader, f.fullOutput, f.quiet}, flag):
 			titled.Group = "Output"
+		case slices.ContainsFunc(f.run.all(), func(run *input.Field) bool { return run.Key == flag.Key }):
+			titled.Group = "Many rows, and waiting"
 		case flag.Key == f.fromFile.Key:
 			titled.Group = "Input"
 		case flag.Yields || slices.Contains(a.outputFlags(), flag):

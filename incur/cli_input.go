@@ -1,7 +1,9 @@
 package incur
 
 import (
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/files/textfile"
@@ -31,7 +33,13 @@ func (c *cli) addFiles(r *request, line *parsedLine) error {
 	files.Expand(r.values, fields, c.app.flags().fromFile)
 	r.problems, r.warnings = append(r.problems, files.Problems...), files.Warnings
 	err := c.addInputJSON(r, line, files)
-	if why := interruption(c.ctx); why != nil && (err != nil || len(files.Problems) > 0) {
+	r.addRows(c.app, callerFields{all: c.app.jsonFields(r.spec)}, files)
+	if each := c.app.flags().run.each; r.each != nil && r.values[each].LastWord() == "-" {
+		if inline, fits := c.app.inlineRows(r.spec, r.each.rows); fits {
+			r.carry(inline)
+		}
+	}
+	if why := interruption(c.ctx); why != nil && (err != nil || len(r.problems) > 0) {
 		return why
 	}
 	return err
@@ -51,12 +59,20 @@ func (c *cli) addInputJSON(r *request, line *parsedLine, files *argv.Files) erro
 		r.output.readView(c.app, r.values, false)
 	}
 	if inline != "" {
-		carried := argv.Replacement{Flag: flag, Words: []string{flag.Label(), inline}}
-		r.repeat = func(_ input.Values, changes ...argv.Replacement) []string {
-			return line.With(append([]argv.Replacement{carried}, changes...)...)
-		}
+		r.carry(argv.Replacement{Flag: flag, Words: []string{flag.Label(), inline}})
 	}
 	return nil
+}
+
+// carry has a next command hold what r has read from stdin, unless that command changes the flag itself.
+func (r *request) carry(read argv.Replacement) {
+	repeat := r.repeat
+	r.repeat = func(bound input.Values, changes ...argv.Replacement) []string {
+		if slices.ContainsFunc(changes, func(change argv.Replacement) bool { return change.Flag == read.Flag }) {
+			return repeat(bound, changes...)
+		}
+		return repeat(bound, append([]argv.Replacement{read}, changes...)...)
+	}
 }
 
 // readInputJSON returns the value that source holds or names. Stdin cannot be read
@@ -73,6 +89,9 @@ func readInputJSON(source string, files *argv.Files) (object input.Given, inline
 	}
 	switch {
 	case err != nil:
+		if path != "-" {
+			err = fmt.Errorf("%s: %w", excerpt.Of(path), err)
+		}
 		p := unreadableInput(err)
 		p.Hint = "Give one object, in JSON or YAML."
 		return object, "", &p

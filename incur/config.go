@@ -77,6 +77,9 @@ func readStored(c *callState, r *request) (stored, error) {
 	if r.target.isBuiltin() {
 		return stored{}, nil
 	}
+	if r.batch != nil { // Each row runs under what it was checked under.
+		return r.batch.input.stored, nil
+	}
 	profile, err := c.openProfile(r.target, r.values)
 	if err != nil {
 		return stored{}, err

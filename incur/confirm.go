@@ -30,6 +30,15 @@ func (inv *invocation) confirmDestructive(c *Call, args any) error {
 	return confirm(c, "This is destructive. Run "+shellword.Join(inv.app.argv(inv.repeat()))+"?", unasked)
 }
 
+// confirmRows asks once before a destructive command runs for all the rows of a batch.
+func (inv *invocation) confirmRows() error {
+	if inv.request.spec.effect != Destructive {
+		return nil
+	}
+	lead := inv.subject() + " is destructive"
+	return confirm(inv.call, lead+". Run "+shellword.Join(inv.app.argv(inv.repeat()))+"?", lead+" and was not confirmed, so nothing was run")
+}
+
 func (inv *invocation) needsNoAsking(c *Call) bool {
 	return c.DryRun || inv.input.yes && !inv.request.mustAsk
 }
@@ -40,16 +49,21 @@ func confirm(c *Call, question, unasked string) error {
 	if inv.needsNoAsking(c) {
 		return nil
 	}
-	answer, wasAsked := inv.asker.confirmations.Load(question)
+	// The rows of a batch share the asker, but an answer for one row is none for the next.
+	asked := struct {
+		by       *invocation
+		question string
+	}{inv.outermost(), question}
+	answer, wasAsked := inv.asker.confirmations.Load(asked)
 	if !wasAsked {
 		var err error
-		answer, err = inv.asker.put(c, yesOrNo(question), inv.request.outer == nil && !inv.hasLeftTraces())
+		answer, err = inv.asker.put(c, yesOrNo(question), inv.request.isWholeCall() && !inv.hasLeftTraces())
 		if e := AsError(err); e != nil && e.Code == CodeInputRequired {
 			return confirmationRequired(c, question, unasked)
 		} else if e != nil {
 			return err
 		}
-		inv.asker.confirmations.Store(question, answer)
+		inv.asker.confirmations.Store(asked, answer)
 	}
 	if answer != prompt.Yes {
 		return cancelled("not confirmed, so nothing was run", exitInterrupted)

@@ -28,6 +28,8 @@ const (
 	CodeLoadFailed           = "LOAD_FAILED"
 	CodeUnauthorized         = "UNAUTHORIZED"
 	CodeForbidden            = "FORBIDDEN"
+	CodeRowsFailed           = "ROWS_FAILED"
+	CodeNotRun               = "NOT_RUN"
 )
 
 const (

@@ -24,6 +24,7 @@ type builtinFlags struct {
 	inputJSON, config, noConfig            *input.Field
 	noHeader, quiet, profile, fromFile     *input.Field
 	view                                   viewFlags
+	run                                    runFlags
 	// missingMCP is --mcp in an app with no MCP server, where it is refused with advice.
 	missingMCP *input.Field
 }
@@ -60,6 +61,7 @@ func newBuiltinFlags() *builtinFlags {
 		noHeader:   input.NewFlag(input.Bool, input.Field{Name: "no-header", Yields: true, Help: "Print a table in text or CSV without its header."}),
 		quiet:      input.NewFlag(input.Bool, input.Field{Name: "quiet", Yields: true, Help: "Show no messages, progress or next commands; only the result and errors."}),
 		view:       newViewFlags(),
+		run:        newRunFlags(),
 		missingMCP: newSwitch(mcpName, ""),
 	}
 }
@@ -90,7 +92,7 @@ func (a *App) builtinFlags() argv.Scope {
 	for _, server := range a.stdioServers {
 		scope = append(scope, server.flag)
 	}
-	return slices.Concat(scope, a.extensionFields(), argv.Scope{f.missingMCP, f.yes, f.dryRun})
+	return slices.Concat(scope, a.extensionFields(), f.run.all(), argv.Scope{f.missingMCP, f.yes, f.dryRun})
 }
 
 // sharedFlags returns the flags that may stand anywhere on a line that leads to n.
@@ -118,6 +120,10 @@ func (a *App) usefulFlags(n *node, authors argv.Scope) []*input.Field {
 			return true
 		case flags.fromFile:
 			return !isLeaf || slices.ContainsFunc(authors, func(f *input.Field) bool { return f.TakesText() || f.PartsForm() != "" })
+		case flags.run.each, flags.run.parallel, flags.run.keepGoing:
+			return !isLeaf || len(authors) > 0 && !t.streams && !n.isRaw() && !n.isBuiltin()
+		case flags.run.until, flags.run.within:
+			return !isLeaf || t.effect == ReadOnly && !n.isRaw()
 		case flags.yes:
 			return !isLeaf || t.effect == Destructive
 		case flags.dryRun:
@@ -213,8 +219,15 @@ func (a *App) viewFields() []*input.Field {
 	return fields
 }
 
-// offerJSON adds a call's JSON input to values. Its "_view" sets the view's flags, unless fields has that key.
+// viewKeys returns the built-in flags that are keys of "_view".
+func (a *App) viewKeys() []*input.Field { return append(a.viewFields(), a.flags().run.inView()...) }
+
+// offerJSON adds a call's JSON input to values. Its "_view" and "_each" set our flags, unless fields has those keys.
 func (a *App) offerJSON(values input.Values, fields []*input.Field, object input.Given) []input.Problem {
+	if rows := object.Get(view.EachKey); rows.JSON != "" && !hasKey(fields, view.EachKey) {
+		object = object.Without(view.EachKey)
+		a.offerRows(values, rows)
+	}
 	asked := object.JSON.Get(view.Key)
 	if asked == "" || hasViewKey(fields) {
 		return values.OfferMembers(fields, object)
@@ -222,8 +235,13 @@ func (a *App) offerJSON(values input.Values, fields []*input.Field, object input
 	return append(values.OfferMembers(fields, object.Without(view.Key)), a.offerView(values, asked)...)
 }
 
-// offerQuery is offerJSON for a URL's query, whose "_view" is JSON text.
+// offerQuery is offerJSON for a URL's query, whose "_view" and "_each" are JSON text.
 func (a *App) offerQuery(values input.Values, fields []*input.Field, query map[string][]string) []input.Problem {
+	if texts, given := query[view.EachKey]; given && !hasKey(fields, view.EachKey) {
+		query = maps.Clone(query)
+		delete(query, view.EachKey)
+		a.offerRows(values, input.Given{JSON: jsonx.Quote(strings.Join(texts, " "))})
+	}
 	texts, given := query[view.Key]
 	if !given || hasViewKey(fields) {
 		return input.OfferText(values, fields, query)
@@ -233,8 +251,20 @@ func (a *App) offerQuery(values input.Values, fields []*input.Field, query map[s
 	return append(input.OfferText(values, fields, rest), a.offerView(values, jsonx.Quote(strings.Join(texts, " ")))...)
 }
 
-func hasViewKey(fields []*input.Field) bool {
-	return slices.ContainsFunc(fields, func(f *input.Field) bool { return f.InJSON() && f.HasKey(view.Key) })
+func hasViewKey(fields []*input.Field) bool { return hasKey(fields, view.Key) }
+
+func hasKey(fields []*input.Field, key string) bool {
+	return slices.ContainsFunc(fields, func(f *input.Field) bool { return f.InJSON() && f.HasKey(key) })
+}
+
+// offerRows takes a list in JSON, or in a string. It never takes a file's name.
+func (a *App) offerRows(values input.Values, rows input.Given) {
+	if inner, err := jsonx.Parse([]byte(rows.JSON.Text())); err == nil && rows.JSON.Kind() == jsonx.String {
+		rows = input.Given{JSON: inner}
+	}
+	if rows.JSON != "null" && rows.JSON != `""` {
+		values.Offer(a.flags().run.each, input.Raw{Source: input.FromJSON, Given: rows})
+	}
 }
 
 func (a *App) offerView(values input.Values, asked jsonx.Value) []input.Problem {
@@ -247,7 +277,7 @@ func (a *App) offerView(values input.Values, asked jsonx.Value) []input.Problem 
 	if asked.Kind() != jsonx.Object {
 		return []input.Problem{{Path: view.Key, Message: view.Key + ` must be an object, such as {"limit":3}`, Expected: "object", Received: string(asked)}}
 	}
-	problems := values.OfferJSON(a.viewFields(), asked)
+	problems := values.OfferJSON(a.viewKeys(), asked)
 	for i := range problems {
 		problems[i].Path, problems[i].Message = view.Key+"."+problems[i].Path, problems[i].Message+" in "+view.Key
 	}

@@ -34,8 +34,12 @@ type invocation struct {
 	isConfirmed, hasWritten atomic.Bool
 	// hasOpenQuestion is set once nobody has answered a question that the call could be made again for.
 	hasOpenQuestion atomic.Bool
-	keys            keyLog
-	made            sync.Map // the values of Once
+	// hasRunRows is set for a batch whose rows have told the observers in its place.
+	hasRunRows bool
+	// waiter is nil unless the call has --until.
+	waiter *waiter
+	keys   keyLog
+	made   sync.Map // the values of Once
 }
 
 func newInvocation(c *callState, r *request) *invocation {
@@ -56,6 +60,9 @@ func newInvocation(c *callState, r *request) *invocation {
 		inv.call.Agent, inv.call.values = outer.Agent, outer.values
 		inv.asker, inv.progress.count = outer.inv.asker, outer.inv.progress.count
 	}
+	if r.batch != nil {
+		inv.asker, inv.progress.count = r.batch.asker, r.batch.progress.count
+	}
 	return inv
 }
 
@@ -70,27 +77,31 @@ func (inv *invocation) outermost() *invocation {
 // run executes the request and passes the response to respond. A callback is used
 // because nothing returns once the author's code has called runtime.Goexit.
 func (inv *invocation) run(respond func(response)) {
-	inv.process.host.Isolate(func() {
-		var result any
-		err := errGoexit()
-		defer func() { respond(inv.conclude(result, err)) }()
-		err = inv.protect(func() (err error) {
-			result, err = inv.bindAndRun()
-			return err
-		})
+	inv.process.host.Isolate(func() { inv.execute(respond) })
+}
+
+// execute is run for a goroutine that the author's code may end.
+func (inv *invocation) execute(respond func(response)) {
+	var result any
+	err := errGoexit()
+	defer func() { respond(inv.conclude(result, err)) }()
+	err = inv.protect(func() (err error) {
+		result, err = inv.bindAndRun()
+		return err
 	})
 }
 
 func (inv *invocation) conclude(result any, err error) response {
 	inv.progress.endAfter(0, err)
 	inv.delivery.close()
-	if inv.request.outer == nil {
+	if inv.request.isWholeCall() {
 		inv.stderr.Flush()
 		inv.screen.Close()
 	}
 	meta, extent := inv.suggestions.meta()
-	meta.Warnings = slices.Concat(inv.input.warnings, meta.Warnings)
-	builder := responseBuilder{callState: inv.callState, request: inv.request, bound: inv.input.values, extent: extent}
+	said := slices.DeleteFunc(meta.Warnings, func(warning string) bool { return slices.Contains(inv.input.warnings, warning) })
+	meta.Warnings = slices.Concat(inv.input.warnings, said)
+	builder := responseBuilder{callState: inv.callState, request: inv.request.answered(), bound: inv.input.values, extent: extent}
 	r := builder.build(result, err, meta)
 	r.dryRun = inv.call.DryRun
 	if r.err == nil && inv.request.spec.streams {
@@ -111,8 +122,17 @@ func (inv *invocation) bindAndRun() (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if inv.request.each != nil {
+		return inv.runRows()
+	}
 	inv.call.Args = input.Clone(bound.args).Interface()
-	result, err := inv.step(inv.request.spec.middleware, inv.call)
+	var result any
+	if len(bound.run.until) > 0 && !bound.dryRun { // What a dry run shows would never change.
+		inv.waiter = newWaiter(inv)
+		result, err = inv.waiter.wait()
+	} else {
+		result, err = inv.step(inv.request.spec.middleware, inv.call)
+	}
 	if err == nil && inv.request.spec.streams {
 		err = inv.delivery.finish()
 	}
@@ -179,13 +199,16 @@ func (inv *invocation) runCommand(c *Call) (any, error) {
 	return s.handler.run(c, args, nil)
 }
 
-// runStream cancels the command, and succeeds, once the caller has as many items as it asked for.
+// runStream cancels the command, and succeeds, once the caller has as many items as it asked for, or the one that it waits for.
 func (inv *invocation) runStream(c *Call, args any) error {
 	ctx, stop := context.WithCancel(c.ctx)
 	defer stop()
 	_, err := inv.request.spec.handler.run(c.WithContext(ctx), args, func(item any) error {
+		if inv.waiter != nil && !inv.waiter.admits(item) {
+			return ctx.Err()
+		}
 		err := inv.delivery.send(ctx, item)
-		if inv.request.output.View.Limit > 0 && inv.delivery.isSatisfied() {
+		if inv.waiter != nil || inv.request.output.View.Limit > 0 && inv.delivery.isSatisfied() {
 			stop()
 		}
 		return err
@@ -193,7 +216,7 @@ func (inv *invocation) runStream(c *Call, args any) error {
 	switch failure := inv.delivery.err(); {
 	case failure != nil: // the call fails even if the command ignored the error of send
 		return failure
-	case inv.delivery.isSatisfied():
+	case inv.waiter != nil && inv.delivery.sent.Load() > 0, inv.waiter == nil && inv.delivery.isSatisfied():
 		return nil
 	case AsError(err) == nil:
 		return c.ctx.Err() // a stream that was cut short is not complete
@@ -208,6 +231,9 @@ func (inv *invocation) repeat(changes ...argv.Replacement) []string {
 
 // tellObservers reports r, which the caller already has, so a panic here is only printed.
 func (inv *invocation) tellObservers(r response) {
+	if inv.hasRunRows {
+		return
+	}
 	for _, observe := range inv.app.observers {
 		_ = inv.protect(func() error {
 			observe(Outcome{

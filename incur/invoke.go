@@ -26,7 +26,7 @@ type Request struct {
 	Path []string
 	// Input is the arguments as one JSON object, of at most 16 MiB and 128
 	// levels. Its keys "yes" and "dryRun" stand for those flags, and "_view" for
-	// --fields, --where and their like. It may be empty.
+	// --fields, --where, --until and their like. "_each" holds up to 1,000 rows, as for --each. It may be empty.
 	Input json.RawMessage
 	// Query holds further arguments as text, under their JSON names, as a URL gives them.
 	Query map[string][]string
@@ -161,6 +161,7 @@ func (r Request) readInput(a *App, req *request, fields callerFields) (err error
 	}
 	req.problems = append(req.problems, a.offerQuery(req.values, fields.all, r.Query)...)
 	req.output.readView(a, req.values, req.remote)
+	req.addRows(a, fields, nil)
 	if refused := fields.refuseClosed(req.values); len(refused) > 0 {
 		return a.refusal(req, append(req.problems, refused...), "")
 	}
@@ -195,6 +196,9 @@ func (r Request) shellWords(a *App, req *request, object jsonx.Value, bound inpu
 	}
 	if asked, err := jsonx.Parse([]byte(strings.Join(r.Query[view.Key], ""))); err == nil && !hasViewKey(req.spec.fields) {
 		all.Set(view.Key, asked)
+	}
+	if _, inQuery := r.Query[view.EachKey]; inQuery && req.each != nil {
+		all.Set(view.EachKey, req.values[a.flags().run.each].Given.JSON)
 	}
 	shown := req.shownToCaller(bound)
 	inherited := slices.DeleteFunc(a.sharedFlags(req.target), func(f *input.Field) bool { return shown[f].Source > input.FromLaunch })

@@ -100,7 +100,7 @@ func Warn(c *Call, text string) {
 }
 
 func (r *request) warnsOnStderr(p Process) bool {
-	if r.outer != nil { // The outer call passes them on.
+	if !r.isWholeCall() { // The outer call, or the batch, passes them on.
 		return false
 	}
 	return !r.output.carriesMeta(r.spec) || term.IsTerminal(p.Stderr)

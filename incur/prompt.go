@@ -70,7 +70,7 @@ type asker struct {
 
 func (a *asker) ask(c *Call, q prompt.Question) (string, error) {
 	nothingHasRun := c.inv.runs.begun.Load() == 0 && !c.inv.hasLeftTraces()
-	return a.put(c, q, c.Outer == nil && (nothingHasRun || c.Repeatable()))
+	return a.put(c, q, c.inv.request.isWholeCall() && (nothingHasRun || c.Repeatable()))
 }
 
 func (a *asker) put(c *Call, q prompt.Question, repeatable bool) (string, error) {

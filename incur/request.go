@@ -20,6 +20,9 @@ type request struct {
 	remoteAddr string
 	// outer is the call that makes this one, or nil.
 	outer *Call
+	// each is set for a call with rows. batch is set for one of those rows, and is the invocation of the whole.
+	each  *rowSet
+	batch *invocation
 	// isCompletion is set at Tab, when the command does not run.
 	isCompletion bool
 	// ask and mustAsk are those of a Request.
@@ -70,6 +73,9 @@ func (r *request) outermost() *request {
 	}
 	return r.outer.inv.request.outermost()
 }
+
+// isWholeCall reports whether r is all that its caller has asked for, and so is neither an inner call nor a row.
+func (r *request) isWholeCall() bool { return r.outer == nil && r.batch == nil }
 
 // depth counts the calls around r.
 func (r *request) depth() int {

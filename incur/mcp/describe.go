@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -37,6 +38,9 @@ func (v *service) describe(command incur.CommandInfo) description {
 	d.form.hasContent = showsImages || declares(declared, linkType)
 	if !showsImages && !v.opts.TextOnly { // or a client would insist on structured content
 		d.form.data = jsonschema.Portable(v.dataSchema(command, declared))
+		if takesRows(command, jsonx.Value(schema.Input)) && !admitsAnything(d.form.data) {
+			d.form.data = `{"anyOf":[` + d.form.data + `,` + rowsSchema + `]}`
+		}
 		d.OutputSchema = envelope.BriefSchema(d.form.data)
 	}
 	return d
@@ -54,6 +58,9 @@ func (v *service) inputSchema(command incur.CommandInfo, declared jsonx.Value) j
 			properties = properties.With(view.Key, `{"type":"object","description":"fields, where, sort, limit"}`)
 		}
 	}
+	if takesRows(command, declared) {
+		properties = properties.With(view.EachKey, rowsSchema)
+	}
 	switch {
 	case command.Effect != incur.Destructive:
 	case v.opts.MustAsk:
@@ -62,6 +69,33 @@ func (v *service) inputSchema(command incur.CommandInfo, declared jsonx.Value) j
 		properties = properties.With("yes", `{"type":"boolean","description":"If the user has confirmed."}`)
 	}
 	return jsonschema.Portable(declared.With("properties", properties))
+}
+
+// rowsSchema describes "_each", and also the list of envelopes that is then the data.
+const rowsSchema = `{"type":"array","items":{"type":"object"}}`
+
+// admitsAnything reports a schema of data that only describes, or that has such an alternative.
+func admitsAnything(data jsonx.Value) bool {
+	return data.Without("description").IsEmpty() || slices.ContainsFunc(slices.Collect(data.Get("anyOf").Items()), admitsAnything)
+}
+
+// isRowsSchema recognizes rowsSchema with its keys in any order.
+func isRowsSchema(schema jsonx.Value) bool {
+	return schema.Without("type") == `{"items":`+anyObject+`}`
+}
+
+// withoutRows undoes what [service.describe] adds to the schema of a tool's data for "_each".
+func withoutRows(data jsonx.Value) jsonx.Value {
+	if forms := slices.Collect(data.Get("anyOf").Items()); len(forms) == 2 && isRowsSchema(forms[1]) {
+		return forms[0]
+	}
+	return data
+}
+
+// takesRows reports whether "_each" is worth offering for a command with that input.
+func takesRows(command incur.CommandInfo, input jsonx.Value) bool {
+	own := input.Get("properties").Without(view.Key).Without("yes").Without("dryRun")
+	return !command.Streams && !own.IsEmpty() && own.Get(view.EachKey) == ""
 }
 
 // listed returns t as a client is given it.

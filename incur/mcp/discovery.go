@@ -87,7 +87,7 @@ func (v *service) addDiscovery() error {
 			return d.fault
 		}
 		// The named tool's own schemas say the rest.
-		properties := d.InputSchema.Get("properties").Without(view.Key)
+		properties := d.InputSchema.Get("properties").Without(view.Key).Without(view.EachKey)
 		if described := properties.Get("arguments"); described != "" {
 			properties = properties.With("arguments", described.With("additionalProperties", "true"))
 		}

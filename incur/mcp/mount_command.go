@@ -49,8 +49,12 @@ func (m *mount) command(name string, remote remoteTool, usesEnvelope bool) incur
 		declared, _ := jsonx.Compact(t.OutputSchema)
 		properties := input.Get("properties")
 		d.DryRun = properties.Get("dryRun") != ""
+		data := declared.Get("properties").Get("data")
+		if isRowsSchema(properties.Get(view.EachKey)) {
+			properties, data = properties.Without(view.EachKey), withoutRows(data)
+		}
 		d.Input = json.RawMessage(input.With("properties", properties.Without("yes").Without("dryRun").Without(view.Key)))
-		d.Output = json.RawMessage(declared.Get("properties").Get("data"))
+		d.Output = json.RawMessage(data)
 	}
 	return d
 }

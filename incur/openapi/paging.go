@@ -92,9 +92,11 @@ var unfinished = incur.Once(func(*incur.Call) (**pages.List, error) { return new
 func (r *request) list() (jsonx.Value, error) {
 	kept, _ := unfinished(r.call)
 	first, list := r.pageRequest(), *kept
+	ahead := newPrefetcher(r)
+	defer ahead.stop()
 	if *kept = nil; list == nil {
 		list = r.plan.Begin(first)
-		if err := r.addPage(list); err != nil {
+		if err := r.addPage(list, ahead); err != nil {
 			return "", err
 		}
 	}
@@ -104,7 +106,7 @@ func (r *request) list() (jsonx.Value, error) {
 			spinner = r.call.Progress("Fetching every page", 0)
 		}
 		spinner.Add(1)
-		if err := r.addPage(list); err != nil {
+		if err := r.addPage(list, ahead); err != nil {
 			*kept = list
 			r.sayExtent(first, list, true)
 			return "", withRows(err, list.Data())
@@ -130,13 +132,13 @@ func (r *request) pageRequest() pages.Request {
 }
 
 // addPage fetches the list's next page. Under --all a page that fails is retried by itself.
-func (r *request) addPage(list *pages.List) error {
+func (r *request) addPage(list *pages.List, ahead *prefetcher) error {
 	paged, err := r.forPage(*list.Next)
 	if err != nil {
 		return err
 	}
 	attempt := func(*incur.Call) (any, error) {
-		answer, err := paged.answer()
+		answer, err := ahead.next(list, paged)
 		if err != nil {
 			return nil, err
 		}

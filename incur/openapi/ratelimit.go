@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/internal/text/names"
+	"github.com/incurgo/incur-go/internal/text/timetext"
 )
 
 // isRateLimited reports a refusal for too many requests. GitHub and Google also send those as 403.
@@ -59,7 +60,7 @@ func delayIn(header http.Header) time.Duration {
 	if err != nil {
 		now = time.Now()
 	}
-	delay := timeUntil(header.Get("Retry-After"), now)
+	delay := timetext.Until(header.Get("Retry-After"), now)
 	if header.Get("Retry-After") != "" {
 		return delay
 	}
@@ -67,33 +68,8 @@ func delayIn(header http.Header) time.Duration {
 	for name, reset := range limits {
 		remaining, isCounted := limits[strings.Replace(strings.TrimSuffix(name, "-after"), "reset", "remaining", 1)]
 		if strings.Contains(name, "reset") && (!isCounted || isUsedUp(remaining)) {
-			delay = max(delay, timeUntil(reset, now))
+			delay = max(delay, timetext.Until(reset, now))
 		}
 	}
 	return delay
-}
-
-// timeUntil reads a length of time or a moment, in any of the ways that services write them.
-// It returns 0 for other text, and for the past.
-func timeUntil(text string, now time.Time) time.Duration {
-	// As Unix times in seconds and in milliseconds, the first two are both in 2001.
-	const unixSeconds, unixMilliseconds, tooLate = 1e9, 1e12, 1e13
-	var wait time.Duration
-	switch number, err := strconv.ParseFloat(text, 64); {
-	case err != nil:
-		wait, _ = time.ParseDuration(text)
-	case number >= unixMilliseconds && number < tooLate:
-		wait = time.UnixMilli(int64(number)).Sub(now)
-	case number >= unixSeconds && number < tooLate/1000:
-		wait = time.UnixMilli(int64(number * 1000)).Sub(now)
-	case number > 0 && number < unixSeconds:
-		wait = time.Duration(number * float64(time.Second))
-	}
-	if at, err := http.ParseTime(text); err == nil {
-		wait = at.Sub(now)
-	}
-	if at, err := time.Parse(time.RFC3339, text); err == nil {
-		wait = at.Sub(now)
-	}
-	return max(wait, 0)
 }

@@ -38,6 +38,8 @@ func (s *skill) guide() string {
 		"On a read-only list: `--where 'size>9'` (`=` `!=` `<` `<=` `>` `>=`, `~` for contains; repeatable), `--sort -size,name`, " +
 			"`--limit 3` (negative for the last; `0` only counts, in `meta.total`). A command's own flag of such a name wins, but `--view-limit 0`, `--view-sort` and so on always mean these. " +
 			"`--token-limit N` pages it; continue with `--token-offset`.",
+		"`--each FILE` (`-` for stdin, or `'[{…}]'`) runs a command once for each JSON row, whose keys lie over the flags; add `--parallel N` or `--keep-going`. " +
+			"`--until state=done --within 5m` repeats a read until it matches. `--a.b VALUE` sets a part of an object, and `--from-file KEY=PATH` gives text from a file.",
 	}
 	transforms := s.app.Transforms(false)
 	for _, name := range slices.Sorted(maps.Keys(transforms)) {

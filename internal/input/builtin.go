@@ -2,6 +2,7 @@ package input
 
 import (
 	"reflect"
+	"time"
 
 	"github.com/incurgo/incur-go/internal/text/names"
 )
@@ -15,6 +16,8 @@ func NewFlag(kind Kind, f Field) *Field {
 		goType = reflect.TypeFor[bool]()
 	case Int:
 		goType = reflect.TypeFor[int]()
+	case Duration:
+		goType = reflect.TypeFor[time.Duration]()
 	}
 	f.Type, f.Key = &Type{Kind: kind, Go: goType}, names.Camel(f.Name)
 	if kind == List {
@@ -53,6 +56,9 @@ func (r *Reader) Strings(f *Field) []string {
 
 // Int returns the value of a flag of the kind [Int].
 func (r *Reader) Int(f *Field) int { return int(r.read(f).Int()) }
+
+// Duration returns the value of a flag of the kind [Duration].
+func (r *Reader) Duration(f *Field) time.Duration { return time.Duration(r.read(f).Int()) }
 
 func (r *Reader) read(f *Field) reflect.Value {
 	raw, given := r.Values[f]

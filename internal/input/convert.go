@@ -135,7 +135,7 @@ func (b *binder) scalar(dst reflect.Value, f *Field, t *Type, in item, at place)
 	if t.isFileMode() && at.source != FromDefault && isModeInDecimal(dst, text) {
 		b.warn(fmt.Sprintf("%s is read as the decimal number %s. For the usual octal, write 0%[2]s.", at.label(), text))
 	}
-	if b.host.Remote && at.source == FromJSON && t.isFile() {
+	if b.host.Remote && at.source.isCallersJSON() && t.isFile() {
 		b.report(at, Problem{Message: at.label() + " names a file, which a caller on the network cannot do", Expected: "no such key"})
 	}
 	if f.Path && b.host.Path != nil && text != "" && text != "-" {

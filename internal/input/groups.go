@@ -59,7 +59,7 @@ func (m *Model) yieldToGreaterSource(values Values, host Host) {
 			greatest = max(greatest, values[f].Source)
 		}
 		for _, f := range rivals {
-			isProtected := f.Local && host.Served && greatest == FromJSON
+			isProtected := f.Local && host.Served && greatest.isCallersJSON()
 			if values[f].Source < greatest && !isProtected {
 				delete(values, f)
 			}

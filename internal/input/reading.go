@@ -30,6 +30,20 @@ func (g Given) Members() iter.Seq2[string, Given] {
 	}
 }
 
+// Items yields an array's items.
+func (g Given) Items() iter.Seq[Given] {
+	return func(yield func(Given) bool) {
+		for _, child := range g.children() {
+			if g.JSON.Kind() != jsonx.Array || !yield(child.Given) {
+				return
+			}
+		}
+	}
+}
+
+// Get returns the member key of the object g. Its JSON is empty if there is none.
+func (g Given) Get(key string) Given { return Given{g.JSON.Get(key), g.Written.Get(key)} }
+
 // Without returns the object g less the member key.
 func (g Given) Without(key string) Given {
 	if g.Written != "" {

@@ -23,7 +23,11 @@ const (
 	FromLaunch // a global flag on the command line that started a server
 	FromJSON
 	FromArgv
+	FromRow // the JSON of one row of a batch
 )
+
+// isCallersJSON reports whether a server's caller could have sent the value.
+func (s Source) isCallersJSON() bool { return s == FromJSON || s == FromRow }
 
 // Increment is the word that stands for one use of a counter flag.
 const Increment = "+1"
@@ -36,6 +40,9 @@ type Raw struct {
 	Whole  bool // each word is one item, not to be split
 	JSON   jsonx.Value
 	Broken bool // given, but its source has already reported a problem
+
+	// Given is set in place of JSON for rows, which are read only when their fields are known.
+	Given Given
 
 	// Parts, if there are any, lie over Under, which may be nil. Binding joins them in JSON.
 	Parts []Part

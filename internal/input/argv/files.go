@@ -47,7 +47,11 @@ func (r *Files) Read(flag, path string) ([]byte, error) {
 	case r.OpensNone:
 		return nil, errNotOpened
 	case path != "-":
-		return textfile.Read(r.Context, r.Path(path))
+		content, err := textfile.Read(r.Context, r.Path(path))
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok { // The caller names the file, as it was typed.
+			err = pathErr.Err
+		}
+		return content, err
 	case r.Stdin == nil:
 		return nil, errors.New("stdin cannot be read before the commands have loaded; name a file")
 	case r.stdinTakenBy != "":
@@ -82,9 +86,6 @@ func (r *Files) Expand(values input.Values, fields []*input.Field, fromFile *inp
 func (r *Files) refuse(f *input.Field, path string, err error) {
 	if errors.Is(err, errNotOpened) {
 		return
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
 	}
 	name := fmt.Sprintf("the file %q", excerpt.Of(path))
 	if path == "-" {

@@ -36,6 +36,8 @@ type Shaped struct {
 	// IsOtherList is set if the rows were chosen from another list than Main.
 	IsOtherList bool
 	Notice      string
+	// Doubts is the part of Notice about fields that no row has, and values that could not be compared.
+	Doubts string
 	// HasColumns is set if the fields of Data were chosen, so that their order ranks them.
 	HasColumns bool
 }
@@ -90,7 +92,8 @@ func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
 	}
 	search := keypath.NewSearch(v.allPaths())
 	search.Add(all...)
-	shaped.Notice = Sentences(notice, selector.Notice(), search.Notice("No row has the field", target.Row))
+	shaped.Doubts = Sentences(selector.Notice(), search.Notice("No row has the field", target.Row))
+	shaped.Notice = Sentences(notice, shaped.Doubts)
 	return shaped, nil
 }
 

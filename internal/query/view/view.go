@@ -18,6 +18,9 @@ import (
 // Key holds a view in JSON input.
 const Key = "_view"
 
+// EachKey holds the rows of a batch in JSON input. The view then applies to each row's result.
+const EachKey = "_each"
+
 // The names of a view's parts, as flags and under [Key].
 const (
 	Fields = "fields"
@@ -25,6 +28,9 @@ const (
 	Where  = "where"
 	Sort   = "sort"
 	Limit  = "limit"
+	// Until and Within are no part of a [View], but ask for a result that matches one.
+	Until  = "until"
+	Within = "within"
 )
 
 // View is what a caller has asked for. The zero value is the whole result.
@@ -197,7 +203,10 @@ func Guide(transforms map[string]string) string {
 	var guide strings.Builder
 	guide.WriteString(`To get less of a result, add "` + Key + `" to the arguments, as in {"where":["size>9","name~api"],"sort":["-size"],"limit":3,"fields":["name","owner.id"]}. ` +
 		`"brief":true gives a few telling fields. where (= != < <= > >=, and ~ for contains), sort and limit need a read-only call. ` +
-		`A negative limit gives the last rows. meta.total counts the matches, so "limit":0 only counts.`)
+		`A negative limit gives the last rows. meta.total counts the matches, so "limit":0 only counts. ` +
+		`"until":["state=done"] repeats a read until it matches, for "within":"45s". ` +
+		`To call once for each of many rows, add "` + EachKey + `":[{"id":1},{"id":2}]; a row's keys lie over the arguments, ` +
+		`and "` + Key + `" then also takes "parallel":4 and "keepGoing":true.`)
 	for _, name := range slices.Sorted(maps.Keys(transforms)) {
 		fmt.Fprintf(&guide, " %q: %s", name, transforms[name])
 	}

@@ -3,6 +3,7 @@ package timetext
 
 import (
 	"math"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -66,4 +67,28 @@ func Duration(text string) (time.Duration, bool) {
 		total = -total
 	}
 	return total, true
+}
+
+// Until reads a length of time or a moment, in any of the ways that services write them.
+// It returns 0 for other text, and for the past.
+func Until(text string, now time.Time) time.Duration {
+	// As Unix times in seconds and in milliseconds, the first two are both in 2001.
+	const unixSeconds, unixMilliseconds, tooLate = 1e9, 1e12, 1e13
+	var wait time.Duration
+	switch number, err := strconv.ParseFloat(text, 64); {
+	case err != nil:
+		wait, _ = time.ParseDuration(text)
+	case number >= unixMilliseconds && number < tooLate:
+		wait = time.UnixMilli(int64(number)).Sub(now)
+	case number >= unixSeconds && number < tooLate/1000:
+		wait = time.UnixMilli(int64(number * 1000)).Sub(now)
+	case number > 0 && number < unixSeconds:
+		wait = time.Duration(number * float64(time.Second))
+	}
+	for _, layout := range []string{time.RFC3339, time.RFC1123, time.RFC850, time.ANSIC} { // The last three are those of HTTP.
+		if at, err := time.Parse(layout, text); err == nil {
+			wait = at.Sub(now)
+		}
+	}
+	return max(wait, 0)
 }
