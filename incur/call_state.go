@@ -122,7 +122,11 @@ func (r *redactor) redactError(err error) error {
 		}
 	}
 	e := AsError(err)
-	clean(&e.Message, &e.Hint, &e.parts.subject, &e.parts.closing)
+	clean(&e.Message, &e.Hint, &e.parts.subject, &e.parts.closing, &e.wording.message, &e.wording.full)
+	e.failures = slices.Clone(e.failures)
+	for i := range e.failures {
+		clean(&e.failures[i].Message, &e.failures[i].Hint)
+	}
 	e.parts.fixes = slices.Clone(e.parts.fixes)
 	for i := range e.parts.fixes {
 		clean(&e.parts.fixes[i])

@@ -94,7 +94,7 @@ func (l *parsedLine) request() *request {
 // newRequest completes the line's request. It may read a file or stdin.
 func (c *cli) newRequest(line *parsedLine, out *presenter) *request {
 	r := line.request()
-	r.receiver.onItem = out.writeItem
+	r.receiver.onItem, r.receiver.onDropped = out.writeItem, c.tap.Dropped
 	switch {
 	case r.refusal != nil:
 	case !line.target.isCommand() && len(r.problems) > 0:

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/internal/term"
+	"github.com/incurgo/incur-go/output"
 )
 
 // notes gathers what a command line says on stderr when it ends.
@@ -24,14 +25,14 @@ func (n *notes) addFailure(e *Error) {
 		n.WriteString(failureOnTerminal(e, info))
 		return
 	}
-	n.WriteString(info.Paint(term.Bad, "Error ("+term.SafeLine(e.Code)+"):") + " " + term.Safe(strings.TrimRight(e.Message, "\n")) + "\n")
-	for _, field := range e.FieldErrors {
-		if strings.Contains(e.Message, field.Message) {
-			continue
-		}
-		n.WriteString("  " + term.SafeLine(strings.TrimPrefix(field.Path+": "+field.Message, ": ")) + "\n")
+	n.WriteString(info.Paint(term.Bad, "Error ("+term.SafeLine(e.Code)+"):") + " " + term.Safe(headlineOf(e)) + "\n")
+	for _, failure := range e.failures {
+		n.WriteString("  " + term.SafeLine(failure.Message+" ("+failure.Code+")") + "\n")
 	}
-	for _, advice := range []string{retryAdvice(e), e.Hint} {
+	for _, problem := range unsaidFieldErrors(e) {
+		n.WriteString("  " + term.SafeLine(problem.message) + "\n")
+	}
+	for _, advice := range append([]string{retryAdvice(e), ownHint(e)}, hintsOf(e.failures)...) {
 		if advice != "" {
 			n.WriteString(term.Safe(advice) + "\n")
 		}
@@ -117,22 +118,21 @@ type listedProblem struct{ message, fix string }
 // splitFailure divides e for a terminal. The problems leave out what the headline already says.
 func splitFailure(e *Error) (headline string, problems []listedProblem, advice string) {
 	fixes := e.parts.fixes
-	if lines := strings.Split(e.Message, "\n"); e.Data != nil && len(lines) > 1 && len(e.FieldErrors) == 0 {
+	if len(e.failures) > 0 {
+		return headlineOf(e), listFailures(e), ownHint(e)
+	}
+	if lines := strings.Split(e.fullMessage(), "\n"); e.Data != nil && len(lines) > 1 && len(e.FieldErrors) == 0 {
 		for _, line := range lines {
 			problems = append(problems, listedProblem{message: line})
 		}
-		return "only part of the work was done", problems, e.Hint
+		return partlyDone, problems, e.Hint
 	}
 	if len(fixes) < 2 || len(fixes) != len(e.FieldErrors) {
-		for _, field := range e.FieldErrors {
-			if !strings.Contains(e.Message, field.Message) {
-				problems = append(problems, listedProblem{message: strings.TrimPrefix(field.Path+": "+field.Message, ": ")})
-			}
-		}
+		problems = unsaidFieldErrors(e)
 		if len(fixes) == 1 && fixes[0] == "" && e.parts.closing != "" {
-			return e.Message, problems, ""
+			return headlineOf(e), problems, ""
 		}
-		return strings.TrimRight(e.Message, "\n"), problems, e.Hint
+		return headlineOf(e), problems, e.Hint
 	}
 	for i, field := range e.FieldErrors {
 		problems = append(problems, listedProblem{message: field.Message})
@@ -141,6 +141,62 @@ func splitFailure(e *Error) (headline string, problems []listedProblem, advice s
 		}
 	}
 	return fmt.Sprintf("%s has %d problems, so nothing was run", cmp.Or(e.parts.subject, "the call"), len(problems)), problems, ""
+}
+
+func unsaidFieldErrors(e *Error) (problems []listedProblem) {
+	for _, field := range e.FieldErrors {
+		if !strings.Contains(e.Message, field.Message) {
+			problems = append(problems, listedProblem{message: strings.TrimPrefix(field.Path+": "+field.Message, ": ")})
+		}
+	}
+	return problems
+}
+
+const partlyDone = "only part of the work was done"
+
+// headlineOf returns e's full message, without the failures that are listed below it.
+func headlineOf(e *Error) string {
+	before, after, listsThem := e.wordsAroundFailures()
+	switch {
+	case !listsThem:
+		return strings.TrimRight(e.fullMessage(), "\n")
+	case e.Data != nil:
+		return before + partlyDone + after
+	case len(e.failures) == 1:
+		return before + "1 failure" + after
+	}
+	return fmt.Sprintf("%s%d failures%s", before, len(e.failures), after)
+}
+
+// listFailures gives each of e's failures with its code, and each hint once.
+func listFailures(e *Error) (problems []listedProblem) {
+	given := map[string]bool{}
+	for _, failure := range e.failures {
+		problem := listedProblem{message: failure.Message + " (" + failure.Code + ")"}
+		if !given[failure.Hint] {
+			problem.fix, given[failure.Hint] = failure.Hint, true
+		}
+		problems = append(problems, problem)
+	}
+	return append(problems, unsaidFieldErrors(e)...)
+}
+
+func hintsOf(failures []output.Failure) (hints []string) {
+	for _, failure := range failures {
+		if failure.Hint != "" && !slices.Contains(hints, failure.Hint) {
+			hints = append(hints, failure.Hint)
+		}
+	}
+	return hints
+}
+
+// ownHint returns e's hint without those that it has taken from its failures.
+func ownHint(e *Error) string {
+	hint := e.Hint
+	for _, taken := range hintsOf(e.failures) {
+		hint = strings.TrimSpace(strings.Replace(hint, taken, "", 1))
+	}
+	return hint
 }
 
 func retryAdvice(e *Error) string {

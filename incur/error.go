@@ -39,8 +39,9 @@ const (
 )
 
 // Error is a failure with a code that callers can rely on. It is found
-// through wrapping, as by errors.As, and the caller then sees its Message alone; [Wrap] adds to that.
-// Of several that are joined, the caller sees the first one's code and every message.
+// through wrapping, as by errors.As. A person sees the words that fmt.Errorf has put around
+// it; an agent has those in details.fullMessage, and the Message alone as the message.
+// Of several that are joined, the first gives the code, and details.failures lists each.
 type Error struct {
 	// Code is a stable name such as "NOT_FOUND". Message says what went
 	// wrong, and Hint what to do about it.
@@ -55,12 +56,16 @@ type Error struct {
 	// Details is further data for programs, encoded like a result.
 	Details map[string]any
 	// Data is what was done before the failure, and becomes the envelope's data. Use
-	// the command's result type, so that its columns and Text apply. A stream has none.
+	// the command's result type, so that its columns and Text apply. A stream has none. See [Partial].
 	Data any
-	// Cause is for Unwrap. Callers see its text only if Message is empty.
+	// Cause is for Unwrap. Callers see its text only if Message is empty,
+	// or if Data is set and Cause joins errors: they then get each with its code.
 	Cause error
 
-	parts refusalParts
+	parts   refusalParts
+	wording wording
+	// failures are those that the error stands for, if it has joined several.
+	failures []output.Failure
 }
 
 // Error returns the message.
@@ -104,9 +109,11 @@ func AsError(err error) *Error {
 		return nil
 	}
 	var e Error
-	switch parts := partsOf(err); {
+	parts := partsOf(err)
+	switch {
 	case parts != nil:
 		e = merge(parts)
+		e.failures = failuresIn(err, &e, len(parts) > 1)
 	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded):
 		e = Error{Code: CodeTimeout, Retryable: true, Cause: err}
 	case errors.Is(err, context.Canceled):
@@ -116,6 +123,9 @@ func AsError(err error) *Error {
 	}
 	e.Code = cmp.Or(e.Code, CodeUnknown)
 	e.Message = cmp.Or(strings.TrimSpace(e.Error()), e.Code)
+	if _, isBare := err.(*Error); parts != nil && !isBare { //nolint:errorlint // only a wrapper adds words
+		e.wording = wordingOf(err, parts, e.Message)
+	}
 	exit, status := defaultsOf(e.Code)
 	if e.ExitCode < 1 || e.ExitCode > maxExitCode { // 256 would read as success
 		e.ExitCode = exit
@@ -212,7 +222,7 @@ func defaultsOf(code string) (exit, httpStatus int) {
 func (e *Error) Failure() *output.Failure {
 	return &output.Failure{
 		Code: e.Code, Message: e.Error(), Hint: e.Hint, Retryable: e.Retryable,
-		RetryAfter: int((max(e.RetryAfter, 0) + time.Second - 1) / time.Second), FieldErrors: e.FieldErrors, Details: e.Details,
+		RetryAfter: int((max(e.RetryAfter, 0) + time.Second - 1) / time.Second), FieldErrors: e.FieldErrors, Details: e.allDetails(),
 	}
 }
 

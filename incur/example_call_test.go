@@ -212,3 +212,32 @@ func ExampleCallCommand() {
 	call(app, "report")
 	// Output: {"ok":true,"data":"Reported as #7"}
 }
+
+func ExamplePartial() {
+	type args struct {
+		Names []string `arg:""`
+	}
+	remove := func(name string) error {
+		if name == "db" {
+			return &incur.Error{Code: "LOCKED", Message: "it is locked"}
+		}
+		return nil
+	}
+	app := incur.New("delete", incur.Options{})
+	app.Add(incur.Command[args, []string]{Run: func(c *incur.Context[args]) ([]string, error) {
+		var deleted []string
+		var failures []error
+		for _, name := range c.Args.Names {
+			if err := remove(name); err != nil {
+				failures = append(failures, fmt.Errorf("deleting %s: %w", name, err))
+				continue
+			}
+			deleted = append(deleted, name)
+		}
+		return incur.Partial(deleted, failures...)
+	}})
+
+	call(app, "web db")
+	// Output:
+	// {"ok":false,"data":["web"],"error":{"code":"LOCKED","message":"it is locked","details":{"failures":[{"code":"LOCKED","message":"deleting db: it is locked"}]}}}
+}

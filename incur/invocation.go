@@ -196,7 +196,11 @@ func (inv *invocation) runCommand(c *Call) (any, error) {
 	if s.streams {
 		return nil, inv.runStream(c, args)
 	}
-	return s.handler.run(c, args, nil)
+	result, err := s.handler.run(c, args, nil)
+	if onDropped := inv.request.receiver.onDropped; onDropped != nil && dropsResult(result, err) {
+		onDropped()
+	}
+	return result, err
 }
 
 // runStream cancels the command, and succeeds, once the caller has as many items as it asked for, or the one that it waits for.

@@ -56,6 +56,8 @@ type receiver struct {
 	onItem        func(shaping.Piece) error
 	wantsProgress bool
 	onProgress    func(ProgressUpdate)
+	// onDropped, if set, is told of a result that the command has returned beside an error.
+	onDropped func()
 }
 
 // info describes the command, and is zero if none was found.

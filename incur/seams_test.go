@@ -130,13 +130,14 @@ func TestPartialFailure(t *testing.T) {
 	}
 	sh := shellOf(t, failing("delete", []gone{{"a", 1}}), failing("odd", func() {}))
 	r := sh.Agent("delete", "--fields", "name")
-	equal(t, r.Stdout, `{"ok":false,"data":[{"name":"a"}],"error":{"code":"PARTIAL","message":"deleting b: it is locked\ndeleting c: EOF"}}`+"\n")
+	equal(t, r.Stdout, `{"ok":false,"data":[{"name":"a"}],"error":{"code":"PARTIAL","message":"deleting b: it is locked\ndeleting c: EOF","details":{"failures":[`+
+		`{"code":"LOCKED","message":"deleting b: it is locked","hint":"Unlock it."},{"code":"UNKNOWN","message":"deleting c: EOF"}]}}}`+"\n")
 	equal(t, r.ExitCode, 1)
 	equal(t, sh.HTTP("delete", "").Stdout, sh.Agent("delete").Stdout)
 	equal(t, sh.Agent("delete", "--format", "csv").Stdout, "name,size\na,1\n")
 	r = sh.Person("delete")
 	equal(t, r.Stdout, "name  size\n────  ────\na        1\n")
-	equal(t, r.Stderr, "Error (PARTIAL): only part of the work was done\n\n  ✗ deleting b: it is locked\n  ✗ deleting c: EOF\n")
+	equal(t, r.Stderr, "Error (PARTIAL): only part of the work was done\n\n  ✗ deleting b: it is locked (LOCKED)\n    Unlock it.\n  ✗ deleting c: EOF (UNKNOWN)\n")
 	e2e.Contains(t, sh.Agent("odd").Stdout, `"code":"PARTIAL"`, "What was done is not shown")
 
 	wrapped := incur.AsError(incur.Wrap(fmt.Errorf("lost: %w", locked), "deleting b"))

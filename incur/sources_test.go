@@ -148,7 +148,7 @@ func TestASecretIsNeverShown(t *testing.T) {
 	if strings.Contains(shown+logged, "s3cr") {
 		t.Errorf("the secret leaked:\n%s\n%s", shown, logged)
 	}
-	e2e.Contains(t, shown, `Error (DENIED): [redacted] or "[redacted]"`, "TOKEN  The API token. (required; at least 6 characters)")
+	e2e.Contains(t, shown, `Error (DENIED): outer: [redacted] or "[redacted]"`, "TOKEN  The API token. (required; at least 6 characters)")
 	equal(t, incurtest.Value[login](t, sh.Agent("echo")).Token.Reveal(), token)
 	expect(t, sh, map[string]string{"echo --token=x": "VALIDATION_ERROR token", `echo --input-json {"token":"x"}`: "VALIDATION_ERROR token"})
 }

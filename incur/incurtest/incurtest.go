@@ -94,6 +94,9 @@ func (s *Shell) run(args []string, stdin io.Reader, stdout, stderr io.Writer) Re
 	p.Args, p.Stdin, p.Stdout = args, stdin, stdout
 	var r recorder
 	r.ExitCode = s.app.Run(tap.With(s.t.Context(), &r), p)
+	if r.dropped && r.Err != nil && r.Data == "" {
+		s.t.Logf("%q returned a result beside its error, and no caller sees it. If that much was done, return incur.Partial(result, err).", args)
+	}
 	return r.Result
 }
 

@@ -58,8 +58,11 @@ func as[T any](t testing.TB, value any) T {
 
 type recorder struct {
 	Result
-	list jsonx.Builder
+	list    jsonx.Builder
+	dropped bool
 }
+
+func (r *recorder) Dropped() { r.dropped = true }
 
 func (r *recorder) Item(item any) {
 	// Encoded now, because a stream may reuse what the item points to.

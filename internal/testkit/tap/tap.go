@@ -11,6 +11,8 @@ import (
 // Tap is told of one command line's items and its end.
 type Tap interface {
 	Item(item any)
+	// Dropped is told that the command has returned a result beside its error, which no caller sees.
+	Dropped()
 	End(End)
 }
 
@@ -39,4 +41,5 @@ func Take(ctx context.Context) (context.Context, Tap) {
 type ignore struct{}
 
 func (ignore) Item(any) {}
+func (ignore) Dropped() {}
 func (ignore) End(End)  {}
