@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -232,6 +233,33 @@ func ExampleCall_Progress() {
 	// Output:
 	// ✓ Uploading
 	// 2
+}
+
+func ExampleProgress_Write() {
+	app := incur.New("download", incur.Options{})
+	app.Add(incur.Command[incur.None, int64]{Run: func(c *incur.Context[incur.None]) (int64, error) {
+		body, size := strings.NewReader("cut short"), int64(2000)
+		return io.Copy(io.Discard, io.TeeReader(body, c.Progress("Downloading", size)))
+	}})
+
+	call(app, "", "INCUR_AGENT=0")
+	// Output:
+	// ! Downloading: stopped at 9 B of 2.0 kB
+	// 9
+}
+
+func ExampleProgress_Set() {
+	app := incur.New("restore", incur.Options{})
+	app.Add(incur.Command[incur.None, incur.None]{Run: func(c *incur.Context[incur.None]) (incur.None, error) {
+		bar := c.Progress("Restoring", 5e9).InBytes()
+		for _, position := range []int64{1e9, 4e9, 5e9} {
+			bar.Set(position)
+		}
+		return incur.None{}, nil
+	}})
+
+	call(app, "", "INCUR_AGENT=0")
+	// Output: ✓ Restoring
 }
 
 func ExampleCall_Exec() {

@@ -27,8 +27,9 @@ type Progress struct {
 	shown bool // to a person, as task
 	task  *screen.Task
 
-	mu    sync.Mutex
-	state ProgressUpdate
+	mu      sync.Mutex
+	state   ProgressUpdate
+	inBytes bool
 }
 
 // Progress starts a bar that fills as Add reaches total, or a spinner when
@@ -40,7 +41,7 @@ func (c *Call) Progress(label string, total int64) *Progress {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.shown {
-		p.task = inv.screen.Start(p.state.Label, total)
+		p.task = inv.screen.Start(p.onScreen())
 	}
 	p.state.ID = inv.progress.add(p)
 	inv.delivery.notify(p.state)
@@ -50,17 +51,38 @@ func (c *Call) Progress(label string, total int64) *Progress {
 // Add counts n more units as done.
 func (p *Progress) Add(n int64) { p.update(func() { p.state.Current += n }) }
 
+// Set says that n units are done, for work that reports its own position.
+func (p *Progress) Set(n int64) { p.update(func() { p.state.Current = n }) }
+
+// InBytes shows the units as sizes, as in "8.0 MB of 30.0 MB". It returns p.
+func (p *Progress) InBytes() *Progress {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.inBytes = true
+	if p.shown {
+		p.task.Update(p.onScreen())
+	}
+	return p
+}
+
+// Write counts data as done, in bytes, so that io.TeeReader or io.MultiWriter can move the bar. It never fails.
+func (p *Progress) Write(data []byte) (int, error) {
+	p.update(func() { p.state.Current, p.inBytes = p.state.Current+int64(len(data)), true })
+	return len(data), nil
+}
+
 // SetLabel changes the text beside the bar or spinner.
 func (p *Progress) SetLabel(label string) {
 	p.update(func() { p.state.Label = p.inv.redactor.Text(label) })
 }
 
-// End leaves a line that shows success, or the failure err. Later calls do nothing.
+// End leaves a line that shows the failure err, or success, or where a bar that
+// has not reached its total stopped. Later calls do nothing.
 func (p *Progress) End(err error) {
 	p.update(func() {
 		failure := ""
 		if e := AsError(err); e != nil {
-			failure = p.inv.redactor.Text(e.Message)
+			failure = p.inv.redactor.Text(e.fullMessage())
 		}
 		p.state.Done, p.state.Failed = true, failure != ""
 		if p.shown {
@@ -79,9 +101,13 @@ func (p *Progress) update(change func()) {
 	}
 	change()
 	if p.shown {
-		p.task.Update(p.state.Label, p.state.Current)
+		p.task.Update(p.onScreen())
 	}
 	p.inv.delivery.notify(p.state)
+}
+
+func (p *Progress) onScreen() screen.State {
+	return screen.State{Label: p.state.Label, Current: p.state.Current, Total: p.state.Total, InBytes: p.inBytes}
 }
 
 // progressList holds those of a call's progresses that are running.

@@ -50,8 +50,10 @@ type meter struct {
 }
 
 func (m meter) Write(p []byte) (int, error) {
-	m.bar.Add(int64(len(p)))
-	return len(p), m.ctx.Err()
+	if err := m.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return m.bar.Write(p)
 }
 
 // install moves a finished tree into place. If the same release is there

@@ -102,8 +102,9 @@ func (t mountedTool) run(c *incur.Context[json.RawMessage]) (json.RawMessage, er
 		}
 	}
 	params := t.params(c)
-	defer s.showProgress(c.Call, params)()
+	stopProgress := s.showProgress(c.Call, params)
 	result, err := s.CallTool(ctx, params)
+	stopProgress(err == nil && !result.IsError)
 	switch {
 	case err == nil:
 		return t.read(c.Call, result)
@@ -133,11 +134,11 @@ func (t mountedTool) params(c *incur.Context[json.RawMessage]) *sdk.CallToolPara
 }
 
 // showProgress asks for the call's progress, and shows it as a bar or spinner until stop is called.
-func (s *session) showProgress(c *incur.Call, params *sdk.CallToolParams) (stop func()) {
+func (s *session) showProgress(c *incur.Call, params *sdk.CallToolParams) (stop func(succeeded bool)) {
 	const steps = 1000 // the protocol's numbers need not be whole
 	var mu sync.Mutex
 	var bar *incur.Progress
-	var shown int64
+	var size int64
 	token, stopped := rand.Text(), false
 	params.SetProgressToken(token)
 	s.progress.Store(token, func(p *sdk.ProgressNotificationParams) {
@@ -151,16 +152,18 @@ func (s *session) showProgress(c *incur.Call, params *sdk.CallToolParams) (stop 
 			return
 		}
 		if bar == nil {
-			bar = c.Progress(cmp.Or(p.Message, c.Command), total)
+			bar, size = c.Progress(cmp.Or(p.Message, c.Command), total), total
 		} else if p.Message != "" {
 			bar.SetLabel(p.Message)
 		}
-		bar.Add(done - shown)
-		shown = done
+		bar.Set(done)
 	})
-	return func() {
+	return func(succeeded bool) {
 		mu.Lock()
 		defer mu.Unlock()
+		if succeeded && size > 0 { // A server need not report its last step.
+			bar.Set(size)
+		}
 		stopped = true
 		s.progress.Delete(token)
 	}

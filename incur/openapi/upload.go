@@ -185,12 +185,5 @@ func withProgress(c *incur.Call, label string, size int64, r io.Reader) io.Reade
 	if size < large {
 		return r
 	}
-	return io.TeeReader(r, meter{c.Progress(label, size)})
-}
-
-type meter struct{ bar *incur.Progress }
-
-func (m meter) Write(p []byte) (int, error) {
-	m.bar.Add(int64(len(p)))
-	return len(p), nil
+	return io.TeeReader(r, c.Progress(label, size))
 }

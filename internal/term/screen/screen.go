@@ -4,7 +4,6 @@ package screen
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -126,9 +125,12 @@ func (s *Screen) animate() {
 			select {
 			case <-s.stop:
 				return
-			case <-ticks.C:
+			case now := <-ticks.C:
 				s.mu.Lock()
 				s.frame++
+				for _, task := range s.tasks {
+					task.pace.note(now, task.state.Current)
+				}
 				s.draw()
 				s.mu.Unlock()
 			}
@@ -149,69 +151,17 @@ func (s *Screen) draw() {
 	if len(s.tasks) == 0 || s.paused > 0 || s.midLine || s.closed || !s.info().Redraw {
 		return
 	}
-	info, tasks := s.info(), s.tasks
+	info, height := s.info(), len(s.tasks)
 	if columns, rows := term.Size(s.out); columns > 0 && rows > 1 {
-		info.Width, tasks = columns, tasks[:min(len(tasks), rows-1)]
+		info.Width, height = columns, rows-1
 	}
+	lines := frameLines(s.tasks, s.frame, height, time.Now(), info)
 	var frame strings.Builder
 	frame.WriteString(HideCursor + "\r")
-	for _, task := range tasks {
-		frame.WriteString(task.line(s.frame, info) + "\x1b[K\n")
+	for _, line := range lines {
+		frame.WriteString(line + "\x1b[K\n")
 	}
-	fmt.Fprintf(&frame, "\x1b[J\x1b[%dA", len(tasks))
+	fmt.Fprintf(&frame, "\x1b[J\x1b[%dA", len(lines))
 	s.drawn = true
 	_, _ = io.WriteString(s.out, frame.String())
-}
-
-// Start shows a spinner, or a bar when total is above zero.
-func (s *Screen) Start(label string, total int64) *Task {
-	task := &Task{screen: s, label: label, total: total}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.tasks = append(s.tasks, task)
-	s.animate()
-	s.draw()
-	return task
-}
-
-// Task is one line of progress.
-type Task struct {
-	screen         *Screen
-	label          string
-	current, total int64
-}
-
-// Update changes what the next frame shows.
-func (t *Task) Update(label string, current int64) {
-	t.screen.mu.Lock()
-	defer t.screen.mu.Unlock()
-	t.label, t.current = label, current
-}
-
-// End replaces the task with a line that stays: a success, or the failure given.
-func (t *Task) End(failure string) {
-	s := t.screen
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.tasks = slices.DeleteFunc(s.tasks, func(other *Task) bool { return other == t })
-	line := s.info().Paint(term.Good, "✓") + " " + term.SafeLine(t.label)
-	if failure != "" {
-		line = s.info().Paint(term.Bad, "✗") + " " + term.SafeLine(t.label+": "+failure)
-	}
-	_, _ = s.write([]byte(line + "\n"))
-	s.draw()
-}
-
-// line is one column short of the width, because a full line would wrap.
-func (t *Task) line(frame int, info term.Info) string {
-	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-	lead, room := info.Paint(term.Accent, string(spinner[frame%len(spinner)]))+" ", info.Width-3
-	if t.total <= 0 {
-		return lead + term.Truncate(term.SafeLine(t.label), room)
-	}
-	share := min(max(float64(t.current)/float64(t.total), 0), 1)
-	cells := min(24, room/3)
-	filled := int(share * float64(max(cells, 0)))
-	bar := info.Paint(term.Accent, strings.Repeat("█", filled)) + info.Paint(term.Muted, strings.Repeat("░", max(cells-filled, 0)))
-	return fmt.Sprintf("%s%s %3d%% %s", lead, bar, int(share*100), term.Truncate(term.SafeLine(t.label), room-cells-6))
 }
