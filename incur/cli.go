@@ -155,7 +155,8 @@ func (c *cli) checkGlobals(values input.Values) []input.Problem {
 
 // checkProfile refuses an unknown profile before a built-in command starts or registers a server with it.
 func (c *cli) checkProfile(line *parsedLine) error {
-	if c.profileName(line.target, line.Values) == "" || slices.Contains(c.app.profiles.editors, line.target.parent) || line.target == c.app.standard().completions {
+	isEditor := func(n *node) bool { return slices.Contains(c.app.profiles.editors, n) }
+	if c.profileName(line.target, line.Values) == "" || slices.ContainsFunc(line.target.lineage(), isEditor) || line.target == c.app.standard().completions {
 		return nil
 	}
 	_, err := c.openProfile(line.target, line.Values)

@@ -49,6 +49,12 @@ func (c *Call) Password(question string) (Secret, error) {
 	return NewSecret(answer), nil
 }
 
+// CanAsk reports whether a person is at the terminal, so that a prompt would be shown there.
+func CanAsk(c *Call) bool {
+	present, _ := c.inv.asker.personPresent(c)
+	return present
+}
+
 // Waited returns how long the call has stood at prompts so far, which a time
 // limit should not count.
 func (c *Call) Waited() time.Duration { return c.inv.asker.waited() }

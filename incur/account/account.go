@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/account/internal/signon"
 )
 
 // Options configures [Install]. Every field may be left out.
@@ -39,6 +40,9 @@ const (
 	CodeKeyring = "KEYRING_UNAVAILABLE"
 	// CodeLoginFailed is for a login that was refused, and for an error of [Options.Check] that has no code of its own.
 	CodeLoginFailed = "LOGIN_FAILED"
+	// CodeLoginPending says that a person must approve a login. Its details are the "url" to open, the
+	// "code" if there is one, and when it "expires". 'auth login --resume' waits for the approval.
+	CodeLoginPending = "LOGIN_PENDING"
 	// CodeLoginRequired says that there is no login, or that it has ended.
 	CodeLoginRequired = "LOGIN_REQUIRED"
 	// CodeWrongAddress says that a call has another address than its stored secret is for.
@@ -51,13 +55,18 @@ var installed incur.Key[*Options]
 
 // Install adds the flag --profile and the groups config, profile and auth. An app with
 // no [incur.Config] gets one, in its own folder of the user's config directory.
+// If package oauth has called it already, it only sets the options.
 func Install(app *incur.App, opts Options) {
 	installed.Attach(app, &opts)
+	if _, isInstalled := signon.Installed.Attached(app); isInstalled {
+		return
+	}
+	signon.Installed.Attach(app, &signon.Registry{Token: token})
 	app.Use(explainSetUp, explainRefusal)
 	for _, e := range []incur.Extension{
 		{Name: "config", Summary: "Show and change settings", Commands: configCommands()},
 		{Name: "profile", Summary: "List, choose and remove profiles", Commands: profileCommands()},
-		{Name: "auth", Summary: "Log in and out", Commands: authCommands(opts)},
+		{Name: "auth", Summary: "Log in and out", Commands: authCommands(app)},
 	} {
 		e.Profiles = openProfile
 		app.Extend(e)

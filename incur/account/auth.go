@@ -1,17 +1,22 @@
 package account
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/account/internal/signon"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/output"
 )
 
-func authCommands(opts Options) []incur.Definition {
+func authCommands(app *incur.App) []incur.Definition {
 	return []incur.Definition{
-		loginCommand(opts),
+		// Its flags depend on what is installed later.
+		incur.Lazy{Name: "login", Summary: "Log in", Load: func(context.Context, incur.Env) ([]incur.Definition, error) {
+			return []incur.Definition{loginCommand(app)}, nil
+		}},
 		incur.Command[statusArgs, status]{
 			Name: "status", Summary: "Show where the profile's credentials come from", Effect: incur.ReadOnly, Run: checkedStatus, Text: showStatus,
 		},
@@ -21,14 +26,27 @@ func authCommands(opts Options) []incur.Definition {
 	}
 }
 
-func loginCommand(opts Options) incur.Definition {
+func loginCommand(app *incur.App) incur.Definition {
 	const aboutFlags = "The tool's global flags, which its own help lists, can be given too, and are stored with the login."
-	if opts.Login != nil {
-		return incur.Command[ownLoginArgs, status]{Name: "login", Summary: "Log in", Description: aboutFlags, Run: ownLogin, Text: showStatus}
+	if registry, _ := signon.Installed.Attached(app); len(registry.Logins) > 0 {
+		return incur.Command[signOnArgs, status]{
+			Summary: "Log in", Run: signOn, Text: showStatus,
+			Description: "A person approves it in a browser, or with a code. With nobody at the terminal it fails at once with " + CodeLoginPending +
+				", which has the address for the person; then run it with --resume. " + aboutFlags,
+		}
+	}
+	if opts, _ := installed.Attached(app); opts.Login != nil {
+		return incur.Command[ownLoginArgs, status]{
+			Summary: "Log in", Description: aboutFlags, Text: showStatus,
+			Run: func(c *incur.Context[ownLoginArgs]) (status, error) { return loginBy(c.Call, c.Args.get) },
+		}
 	}
 	return incur.Command[loginArgs, status]{
-		Name: "login", Summary: "Store the profile's secrets", Run: login, Text: showStatus,
+		Summary: "Store the profile's secrets", Text: showStatus,
 		Description: "It asks for each secret, or reads it from stdin: all of that for one secret, else a line for each. " + aboutFlags,
+		Run: func(c *incur.Context[loginArgs]) (status, error) {
+			return loginBy(c.Call, ownLoginArgs{Paste: c.Args}.get)
+		},
 	}
 }
 
@@ -44,20 +62,25 @@ func printToken(c *incur.Context[tokenArgs]) (output.Raw, error) {
 	if err != nil {
 		return nil, err
 	}
-	secret, err := w.oneSecret(c.Args.Variable)
+	variable := c.Args.Variable
+	login, isSignOn := w.loginFor(variable)
+	if isSignOn {
+		variable = login.Variable
+	}
+	setting, err := w.oneSecret(variable)
 	if err != nil {
 		return nil, err
 	}
-	for _, variable := range secret.Names {
-		if value := strings.TrimRight(w.call.Env.Get(variable), "\r\n"); value != "" {
-			return output.Raw(value + "\n"), nil
-		}
+	secret := w.inVariables(setting)
+	if isSignOn {
+		secret, err = token(w.call, variable)
+	} else if secret.Reveal() == "" {
+		err = w.loginRequired(setting.Key)
 	}
-	e := &incur.Error{Code: CodeLoginRequired, Message: "there is no " + secret.Key, Hint: "Set it, or run " + w.loginLine() + "."}
-	if w.entry(w.name, secret.Key).hasEnded() {
-		e.Message = "the stored " + secret.Key + " has expired"
+	if err != nil {
+		return nil, err
 	}
-	return nil, e
+	return output.Raw(secret.Reveal() + "\n"), nil
 }
 
 // oneSecret returns the global secret of that variable, or for "" the only one.
@@ -103,12 +126,21 @@ func (w workspace) declareProfile() error {
 }
 
 func (w workspace) forgetLogin() error {
+	if w.secrets(w.name).Len() > 0 {
+		release, err := w.lock(w.call.Context(), renewalLock) // so that the latest proof is the one revoked
+		if err != nil {
+			return err
+		}
+		defer release()
+		if err := w.reload(); err != nil {
+			return err
+		}
+		w.revoke()
+	}
 	var old jsonx.Value
 	err := w.credentialsFile.edit(w.call.Context(), func(content jsonx.Value) []change {
-		if old = valueAt(content, "profiles", w.name); old == "" {
-			return nil
-		}
-		return []change{{path: []string{"profiles", w.name}}}
+		old = valueAt(content, "profiles", w.name)
+		return append(removal(content, "profiles", w.name), removal(content, "pending", w.name)...)
 	})
 	if err == nil {
 		w.discard(itemsIn(old.Get("secrets")))
@@ -134,7 +166,7 @@ func explainRefusal(c *incur.Call, next incur.Next) (any, error) {
 		var advice string
 		switch stored := w.entry(w.name, secret.Key); {
 		case stored.hasEnded() && secret.Source != incur.FromEnv:
-			advice = "The stored " + secret.Key + " has expired. Run " + w.loginLine() + "."
+			advice = "The stored " + secret.Key + " has expired. Run " + w.loginLineFor(secret.Key) + "."
 		case stored.place() != "" && !stored.hasEnded() && secret.Source == incur.FromEnv:
 			i := slices.IndexFunc(secret.Names, func(name string) bool { return c.Env.Get(name) != "" })
 			advice = "The variable " + secret.Names[i] + " was used, and hides the stored login. Unset it to use that."

@@ -204,12 +204,7 @@ func (w workspace) save(s incur.Setting) (edited, error) {
 	section = slices.Clip(append(section, "options"))
 	result := edited{Key: s.Key, Value: s.Value, Profile: w.name, File: target.path}
 	err := target.edit(w.call.Context(), func(content jsonx.Value) []change {
-		name, old := s.Names[0], jsonx.Value("")
-		for key, value := range valueAt(content, section...).Members() {
-			if slices.ContainsFunc(s.Names, func(known string) bool { return names.Fold(known) == names.Fold(key) }) {
-				name, old = key, value
-			}
-		}
+		name, old := spellingIn(valueAt(content, section...), s)
 		result.before = json.RawMessage(old)
 		if result.Changed = old != jsonx.Value(s.Value); !result.Changed {
 			return nil
@@ -217,6 +212,17 @@ func (w workspace) save(s incur.Setting) (edited, error) {
 		return []change{{append(section, name), jsonx.Value(s.Value)}}
 	})
 	return result, err
+}
+
+// spellingIn returns the key and the value that options has for s, or else its usual name.
+func spellingIn(options jsonx.Value, s incur.Setting) (name string, old jsonx.Value) {
+	name = s.Names[0]
+	for key, value := range options.Members() {
+		if slices.ContainsFunc(s.Names, func(known string) bool { return names.Fold(known) == names.Fold(key) }) {
+			name, old = key, value
+		}
+	}
+	return name, old
 }
 
 func plain(value json.RawMessage) string { return jsonx.Value(value).Text() }

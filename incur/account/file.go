@@ -72,6 +72,14 @@ type change struct {
 	value jsonx.Value
 }
 
+// removal returns the change that removes the value at path, if content has one.
+func removal(content jsonx.Value, path ...string) []change {
+	if valueAt(content, path...) == "" {
+		return nil
+	}
+	return []change{{path: path}}
+}
+
 // edit makes the changes that plan returns for the file's content, atomically and under its lock.
 func (f file) edit(ctx context.Context, plan func(content jsonx.Value) []change) error {
 	if f.path == "" {

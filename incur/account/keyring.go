@@ -122,10 +122,16 @@ func (w workspace) read(variable string, k kept) (incur.Secret, error) {
 	return incur.NewSecret(value), nil
 }
 
-// keep moves a secret from the file's form into the keyring, if this is a machine for that.
-// It makes new items each time, so the old ones hold until the file names the new.
-func (w workspace) keep(variable string, inFile kept) kept {
-	if w.env.Kind() != incur.Local || inFile.Value == "" {
+// keep moves an entry's secrets into the keyring. It makes new items each time, so the old ones hold until the file names the new.
+func (w workspace) keep(variable string, e entry) entry {
+	if e.kept = w.keepOne(variable, e.kept); e.place() == inKeyring {
+		e.Proof = w.keepOne(variable, e.Proof)
+	}
+	return e
+}
+
+func (w workspace) keepOne(variable string, inFile kept) kept {
+	if inFile.Value == "" {
 		return inFile
 	}
 	ctx := w.call.Context()
@@ -161,7 +167,7 @@ func (w workspace) discard(items []string) {
 // itemsIn returns the keyring's items that a profile's secrets name.
 func itemsIn(secrets jsonx.Value) (items []string) {
 	for _, e := range secrets.Members() {
-		items = append(items, decode[entry](e).items()...)
+		items = append(items, decode[entry](e).allItems()...)
 	}
 	return items
 }

@@ -19,26 +19,21 @@ type loginArgs struct {
 // maxSecrets bounds what login reads from stdin.
 const maxSecrets = 1 << 20
 
-func login(c *incur.Context[loginArgs]) (status, error) {
-	return loginBy(c.Call, func(w workspace) (entries, error) { return w.paste(c.Args.Variables) })
-}
-
 type ownLoginArgs struct {
 	Paste     loginArgs `embed:""`
 	WithToken bool      `help:"Ask for each secret, or read it from stdin."`
 }
 
-func ownLogin(c *incur.Context[ownLoginArgs]) (status, error) {
-	return loginBy(c.Call, func(w workspace) (entries, error) {
-		if c.Args.WithToken || len(c.Args.Paste.Variables) > 0 {
-			return w.paste(c.Args.Paste.Variables)
-		}
-		credentials, err := w.options().Login(w.call)
-		if err != nil {
-			return nil, err
-		}
-		return w.entriesFor(credentials)
-	})
+// get runs the author's login, unless there is none or the caller would rather paste.
+func (a ownLoginArgs) get(w workspace) (entries, error) {
+	if a.WithToken || len(a.Paste.Variables) > 0 || w.options().Login == nil {
+		return w.paste(a.Paste.Variables)
+	}
+	credentials, err := w.options().Login(w.call)
+	if err != nil {
+		return nil, err
+	}
+	return w.entriesFor(credentials)
 }
 
 // loginBy stores what get returns. It has a call with the login's global flags.
@@ -108,9 +103,12 @@ func (w workspace) secretsNamed(variables []string) ([]incur.Setting, error) {
 	var named []incur.Setting
 	var keys []string
 	for _, s := range all {
-		if keys = append(keys, s.Key); len(variables) == 0 || slices.Contains(variables, s.Key) {
+		if keys = append(keys, s.Key); len(variables) == 0 && !w.isExtra(s.Key) || slices.Contains(variables, s.Key) {
 			named = append(named, s)
 		}
+	}
+	if len(variables) == 0 && len(named) == 0 {
+		named = all
 	}
 	if slices.ContainsFunc(variables, func(name string) bool { return !slices.Contains(keys, name) }) {
 		return nil, &incur.Error{

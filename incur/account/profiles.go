@@ -85,10 +85,8 @@ func remove(c *incur.Context[nameArgs]) (chosenProfile, error) {
 	if err != nil {
 		return chosenProfile{}, err
 	}
-	return chosenProfile{w.name}, w.profilesFile.edit(c.Context(), func(content jsonx.Value) (changes []change) {
-		if valueAt(content, "profiles", w.name) != "" {
-			changes = append(changes, change{path: []string{"profiles", w.name}})
-		}
+	return chosenProfile{w.name}, w.profilesFile.edit(c.Context(), func(content jsonx.Value) []change {
+		changes := removal(content, "profiles", w.name)
 		if content.Get("default").Text() == w.name {
 			changes = append(changes, change{path: []string{"default"}})
 		}

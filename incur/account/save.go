@@ -77,12 +77,7 @@ func (w workspace) saveLogin(fresh entries, flags []incur.Setting) error {
 			_ = w.admit(variable) // It binds an old secret, which stays if it is for this address.
 		}
 	}
-	trial := w
-	trial.credentials = withValue(w.credentials, []string{"profiles", w.name, "secrets"}, w.merged(w.secrets(w.name), fresh))
-	if trial, err = trial.bound(trial.profile(w.name)); err != nil {
-		return err
-	}
-	user, err := trial.check("the login was not stored")
+	user, err := w.try(fresh)
 	if err != nil {
 		return err
 	}
@@ -97,6 +92,19 @@ func (w workspace) saveLogin(fresh entries, flags []incur.Setting) error {
 		undo = append(undo, flag)
 	}
 	return w.restore(undo, w.replaceSecrets(user, fresh))
+}
+
+// try checks the profile as it would be with fresh, and returns its user.
+func (w workspace) try(fresh entries) (user string, err error) {
+	if variables := slices.Collect(maps.Keys(fresh)); len(variables) == 1 && w.isExtra(variables[0]) {
+		return w.user(w.name), nil
+	}
+	w.credentials = withValue(w.credentials, []string{"profiles", w.name, "secrets"}, w.merged(w.secrets(w.name), fresh))
+	if w, err = w.bound(w.profile(w.name)); err != nil {
+		return "", err
+	}
+	w.call = onTrial.With(w.call, true)
+	return w.check("the login was not stored")
 }
 
 // merged returns the fresh secrets, and those of old that are for the call's addresses too.
@@ -145,16 +153,20 @@ func (w workspace) restore(flags []incur.Setting, err error) error {
 
 // replaceSecrets writes the secrets with their addresses in one step, and then deletes the keyring's items that they replace.
 func (w workspace) replaceSecrets(user string, fresh entries) error {
-	for _, variable := range slices.Sorted(maps.Keys(fresh)) {
-		e := fresh[variable]
-		e.kept = w.keep(variable, e.kept)
-		fresh[variable] = e
+	for variable, e := range fresh {
+		if w.env.Kind() == incur.Local {
+			fresh[variable] = w.keep(variable, e)
+		}
 	}
 	var before, after jsonx.Value
 	err := w.credentialsFile.edit(w.call.Context(), func(content jsonx.Value) []change {
 		before = valueAt(content, "profiles", w.name, "secrets")
 		after = w.merged(before, fresh)
-		return []change{{[]string{"profiles", w.name, "user"}, jsonx.Quote(user)}, {[]string{"profiles", w.name, "secrets"}, after}}
+		changes := []change{{[]string{"profiles", w.name, "user"}, jsonx.Quote(user)}, {[]string{"profiles", w.name, "secrets"}, after}}
+		if _, isOver := fresh[decode[pending](valueAt(content, "pending", w.name)).Variable]; isOver {
+			changes = append(changes, removal(content, "pending", w.name)...)
+		}
+		return changes
 	})
 	if err != nil {
 		w.discard(itemsIn(encode(fresh)))

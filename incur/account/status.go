@@ -30,6 +30,8 @@ type secretStatus struct {
 	File      string    `json:"file,omitempty"`
 	Addresses addresses `json:"addresses,omitempty" help:"The settings with which the stored one is used."`
 	Expires   time.Time `json:"expires,omitzero" help:"When the stored one expires."`
+	Renews    bool      `json:"renews,omitempty" help:"Whether it is refreshed when it expires."`
+	Client    string    `json:"client,omitempty" help:"The variable with the client's secret that gets the token."`
 	Problem   string    `json:"problem,omitempty" help:"Why a call would not get the stored one."`
 }
 
@@ -76,7 +78,7 @@ func statusOf(c *incur.Call) (status, error) {
 		if s.Source == s.Stored {
 			result.User = w.user(w.name)
 		} else if s.Source == string(incur.FromEnv) && s.Stored != "" {
-			incur.Warn(c, "The variable "+s.Variable+" is set, and hides the stored login.")
+			incur.Warn(c, "The variable "+cmp.Or(s.Client, s.Variable)+" is set, and hides the stored login.")
 		}
 		hasAny = hasAny || s.Source != nowhere
 		lacksOne = lacksOne || refusal != nil || s.Source == nowhere && secret.Required
@@ -91,11 +93,12 @@ func statusOf(c *incur.Call) (status, error) {
 
 func (w *workspace) statusOfSecret(secret incur.Setting, refusal error) secretStatus {
 	stored := w.entry(w.name, secret.Key)
-	s := secretStatus{Variable: secret.Key, Source: nowhere, Stored: stored.place(), Addresses: stored.Addresses, Expires: stored.Expires}
+	s := secretStatus{Variable: secret.Key, Source: nowhere, Stored: stored.place(), Addresses: stored.Addresses, Expires: stored.Expires, Renews: stored.Renews}
 	if s.Stored == inFile {
 		s.File = w.credentialsFile.path
 	}
 	isBlank := !slices.ContainsFunc(secret.Names, func(name string) bool { return strings.TrimSpace(w.call.Env.Get(name)) != "" })
+	login, isSignOn := w.loginFor(secret.Key)
 	switch {
 	case secret.Source == incur.FromEnv && isBlank:
 		s.Problem = "the variable is set, but holds only white space"
@@ -103,6 +106,8 @@ func (w *workspace) statusOfSecret(secret incur.Setting, refusal error) secretSt
 		s.Source = string(incur.FromEnv)
 	case refusal != nil:
 		s.Problem = refusal.Error()
+	case isSignOn && w.clientSecretInUse(login) != "":
+		s.Source, s.Client = string(incur.FromEnv), w.clientSecretInUse(login)
 	case stored.hasEnded():
 		s.Problem = "it has expired"
 	default:
@@ -169,6 +174,8 @@ func (s secretStatus) inWords() string {
 		return "is not used: " + s.Problem
 	case s.Source == nowhere:
 		return "is not set"
+	case s.Client != "":
+		return "is fetched with " + s.Client
 	case s.Source == string(incur.FromEnv) && s.Stored == "":
 		return "is set as a variable"
 	case s.Source == string(incur.FromEnv):
@@ -177,7 +184,9 @@ func (s secretStatus) inWords() string {
 	if len(s.Addresses) > 0 {
 		stored += ", for " + s.Addresses.String()
 	}
-	if !s.Expires.IsZero() {
+	if s.Renews && hasPassed(s.Expires) {
+		stored += ", and is refreshed at its next use"
+	} else if !s.Expires.IsZero() {
 		stored += ", until " + s.Expires.Local().Format("2006-01-02 15:04 MST")
 	}
 	return "is " + stored

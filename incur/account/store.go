@@ -31,11 +31,13 @@ const (
 // store is the user's profiles and logins, as they were when it was loaded:
 //
 //	profiles.json     {"version":1,"default":NAME,"profiles":{NAME:{"options":…,"commands":…,"allow":[…]}}}
-//	credentials.json  {"version":1,"profiles":{NAME:{"user":…,"secrets":{VARIABLE:ENTRY}}}}
+//	credentials.json  {"version":1,"profiles":{NAME:{"user":…,"secrets":{VARIABLE:ENTRY}}},"pending":{NAME:…}}
 type store struct {
 	env                           incur.Env
 	profilesFile, credentialsFile file
 	profiles, credentials         jsonx.Value
+	// unsaved holds flags of a login that count as the profile's, before they are stored.
+	unsaved []incur.Setting
 }
 
 func load(env incur.Env) (s store, err error) {
@@ -100,8 +102,13 @@ func (s store) creatable(name string) (string, error) {
 
 // settingsOf returns a profile without its secrets.
 func (s store) settingsOf(name string) incur.Profile {
+	values := s.valuesOf(name)
+	for _, flag := range s.unsaved {
+		key, _ := spellingIn(values.Get("options"), flag)
+		values = withValue(values, []string{"options", key}, jsonx.Value(flag.Value))
+	}
 	return incur.Profile{
-		Name: name, File: s.profilesFile.path, Values: json.RawMessage(s.valuesOf(name)), Allow: s.allowOf(name), Choices: s.names(),
+		Name: name, File: s.profilesFile.path, Values: json.RawMessage(values), Allow: s.allowOf(name), Choices: s.names(),
 		Hint: "Set it, or run " + s.commandLine(name, "auth", "login") + ".",
 	}
 }
@@ -134,6 +141,11 @@ func (w workspace) secretForCall(variable string) (incur.Secret, error) {
 	if !slices.Contains(keysOf(w.globalSecrets()), variable) {
 		return incur.Secret{}, nil
 	}
+	if isForLoad := w.call.Transport == ""; isForLoad { // A Lazy asks only when it needs the secret, and cannot ask for a renewal.
+		if login, found := w.loginFor(variable); found {
+			return w.freshToken(login)
+		}
+	}
 	return w.readSecret(variable)
 }
 
@@ -154,7 +166,7 @@ func (w *workspace) readSecret(variable string) (incur.Secret, error) {
 func (w *workspace) reload() error {
 	s, err := load(w.env)
 	if err == nil {
-		w.store = s
+		w.profiles, w.credentials = s.profiles, s.credentials
 	}
 	return err
 }
@@ -187,9 +199,23 @@ type entry struct {
 	// Addresses are those that the secret may be sent to. They are nil until an old entry has been migrated.
 	Addresses addresses `json:"addresses,omitzero"`
 	Expires   time.Time `json:"expires,omitzero"`
+	// These are as in a [signon.Grant], for a token of a single sign-on.
+	Proof   kept      `json:"proof,omitzero"`
+	Renews  bool      `json:"renews,omitempty"`
+	RenewAt time.Time `json:"renewAt,omitzero"`
+	// Client marks the client whose secret has logged in, if one has.
+	Client string `json:"client,omitempty"`
 }
 
-func (e entry) hasEnded() bool { return !e.Expires.IsZero() && time.Now().After(e.Expires) }
+func hasPassed(t time.Time) bool { return !t.IsZero() && !time.Now().Before(t) }
+
+func (e entry) hasExpired() bool { return hasPassed(e.Expires) }
+
+func (e entry) hasEnded() bool { return e.hasExpired() && !e.Renews }
+
+func (e entry) isDue() bool { return hasPassed(e.RenewAt) || e.hasExpired() }
+
+func (e entry) allItems() []string { return slices.Concat(e.items(), e.Proof.items()) }
 
 // workspace is a call, and the profile that it works on.
 type workspace struct {
@@ -203,6 +229,19 @@ func (w workspace) settings() incur.Settings { return incur.SettingsOf(w.call) }
 func (w workspace) options() *Options { return installed.Get(w.call) }
 
 func (w workspace) loginLine() string { return w.commandLine(w.name, "auth", "login") }
+
+func (w workspace) loginLineFor(variable string) string {
+	if w.isExtra(variable) {
+		return w.commandLine(w.name, "auth", "login", variable)
+	}
+	return w.loginLine()
+}
+
+// isExtra reports the variable of a second service's login.
+func (w workspace) isExtra(variable string) bool {
+	login, found := w.loginFor(variable)
+	return found && login.Extra
+}
 
 // open chooses the call's profile by [store.existing] or [store.creatable].
 func open(c *incur.Call, choose func(store, string) (string, error)) (w workspace, err error) {
@@ -234,6 +273,22 @@ func (w workspace) asCallsHaveIt() (workspace, error) {
 	return w.bound(profile)
 }
 
+// globalSecrets returns the secrets that can be stored: the app's global ones, and the tokens of its single sign-ons.
 func (w workspace) globalSecrets() []incur.Setting {
-	return slices.DeleteFunc(w.settings().Globals(), func(s incur.Setting) bool { return !s.Secret })
+	secrets := slices.DeleteFunc(w.settings().Globals(), func(s incur.Setting) bool { return !s.Secret })
+	for _, login := range w.logins(secrets) {
+		if slices.Contains(keysOf(secrets), login.Variable) {
+			continue
+		}
+		s := incur.Setting{Key: login.Variable, Names: []string{login.Variable}, Secret: true, Help: "An access token."}
+		switch value := w.call.Env.Get(s.Key); {
+		case value == "":
+		case slices.Contains(w.call.Env.Environ(), s.Key+"="+value) && !onTrial.Get(w.call):
+			s.Source = incur.FromEnv
+		default:
+			s.Source = incur.FromProfile
+		}
+		secrets = append(secrets, s)
+	}
+	return secrets
 }

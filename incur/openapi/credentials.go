@@ -14,6 +14,7 @@ import (
 	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/internal/text/redact"
 	"github.com/incurgo/incur-go/internal/transport/rawquery"
+	"github.com/incurgo/incur-go/internal/transport/renewal"
 )
 
 // The credentials' names, which follow the prefix in their variables.
@@ -121,6 +122,24 @@ func (c *command) credentialsFor(call *incur.Call) ([]credential, error) {
 		}
 	}
 	return best, nil
+}
+
+func (r *request) askForCredentials() ([]credential, error) {
+	return r.credentialsFor(r.call.WithContext(renewal.With(r.call.Context(), r.renewal)))
+}
+
+// renewCredentials replaces a token that the service has refused, if its source has another.
+func (r *request) renewCredentials() (isNew bool, err error) {
+	if r.renewal.Token == "" {
+		return false, nil
+	}
+	r.renewal.Refused = true
+	fresh, err := r.askForCredentials()
+	if err != nil || len(fresh) != len(r.credentials) || slices.Equal(fresh, r.credentials) {
+		return false, err
+	}
+	copy(r.credentials, fresh)
+	return true, nil
 }
 
 // wallet gets one call's credentials, each at most once.

@@ -14,6 +14,7 @@ import (
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 	"github.com/incurgo/incur-go/internal/transport/origin"
+	"github.com/incurgo/incur-go/internal/transport/renewal"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -28,7 +29,9 @@ type request struct {
 	header      http.Header
 	body        *body // nil for none
 	credentials []credential
-	wantsAll    bool
+	// renewal goes with each question for the credentials. The requests for further pages share both.
+	renewal  *renewal.Note
+	wantsAll bool
 	// hasKey is set if it has an idempotency key.
 	hasKey bool
 	// wasCarriedOut is set once a write has been answered with 303, which leads to its result.
@@ -75,7 +78,8 @@ func (c *command) newRequest(call *jsonContext) (*request, error) {
 	if r.body != nil {
 		r.header.Set("Content-Type", r.body.contentType)
 	}
-	if r.credentials, err = c.credentialsFor(call.Call); err != nil {
+	r.renewal = new(renewal.Note)
+	if r.credentials, err = r.askForCredentials(); err != nil {
 		return nil, err
 	}
 	r.addKey()

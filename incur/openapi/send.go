@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/process/tracing"
@@ -14,8 +15,20 @@ import (
 	"github.com/incurgo/incur-go/internal/transport/rawquery"
 )
 
-// send returns a response whose status is a success, or an error.
+// send returns a response whose status is a success, or an error. After a 401 it tries once with a renewed token.
 func (r *request) send() (*http.Response, error) {
+	response, err := r.sendOnce()
+	if e := incur.AsError(err); e == nil || e.Details["status"] != http.StatusUnauthorized || r.wasCarriedOut {
+		return response, err
+	}
+	isNew, fault := r.renewCredentials()
+	if isPiped := r.body != nil && r.body.length() < 0; !isNew || isPiped {
+		return nil, cmp.Or(fault, err)
+	}
+	return r.sendOnce()
+}
+
+func (r *request) sendOnce() (*http.Response, error) {
 	u, header := r.withCredentials()
 	out, err := http.NewRequestWithContext(r.call.Context(), r.entry.Method, u.String(), nil)
 	if err != nil {
