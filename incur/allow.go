@@ -16,6 +16,8 @@ import (
 // everyToolsAllow is the variable that limits all tools at once.
 const everyToolsAllow = "INCUR_ALLOW"
 
+func (a *App) allowVariable() string { return names.Variable(a.name + "_ALLOW") }
+
 // Allow returns p with its calls limited to list, as a server's --allow does. An entry is
 // "read-only", "writes", or the full name of a command or group. Like APP_ALLOW and a
 // profile's list it can only narrow. An empty list sets no limit.
@@ -89,7 +91,7 @@ func (c *callState) readAllowance(r *request) (allowance, error) {
 		return r.outer.inv.allowed, nil
 	}
 	lists := slices.Clone(c.process.allowLists)
-	variable := names.Variable(c.app.name + "_ALLOW")
+	variable := c.app.allowVariable()
 	if text := c.env.Get(variable); text != "" && variable != everyToolsAllow && !c.isAuthorsVariable(r, variable) {
 		lists = append(lists, allowList{variable, []string{text}})
 	}

@@ -127,17 +127,22 @@ func (l *parsedLine) has(flag *input.Field) bool {
 // redirectToServer reads a line that is only a server's flag as a call of that server's command.
 func (c *cli) redirectToServer(words []string, line *parsedLine) *parsedLine {
 	flag, r := line.flags.servers[0], line.route
+	serves := slices.IndexFunc(c.app.stdioServers, func(server stdioServer) bool { return server.flag == flag })
+	if serves >= 0 && len(r.names) > 0 && !line.flags.help && len(line.flags.servers) == 1 {
+		// What looked like a command's name may be the value of one of the server's own flags.
+		if own := c.scan(words, route{node: c.app.stdioServers[serves].command}); len(own.problems) == 0 {
+			return own
+		}
+	}
 	if line.flags.help || r.node != c.app.root || r.lost || r.err != nil || len(line.flags.servers) > 1 {
 		line.problems = append(line.problems, input.Problem{
 			Path: flag.Key, Message: flag.Label() + " takes no command", Expected: c.app.commandLine(c.app.root, flag.Label()), Received: flag.Label(),
 		})
 		return line
 	}
-	for _, server := range c.app.stdioServers {
-		if server.flag == flag {
-			r.node = server.command
-			return c.scan(words, r)
-		}
+	if serves >= 0 {
+		r.node = c.app.stdioServers[serves].command
+		return c.scan(words, r)
 	}
 	line.err = &Error{
 		Code: CodeValidation, Message: c.app.name + " has no MCP server",

@@ -99,6 +99,8 @@ type traits struct {
 	effect          Effect
 
 	dryRun, idempotent, runs, streams, drawsText, dynamic bool
+	// needsFile is set if only a file to read or write keeps the command from servers.
+	needsFile bool
 
 	globalsType reflect.Type // of Globals, which has nothing else
 }

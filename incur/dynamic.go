@@ -48,7 +48,8 @@ type Dynamic struct {
 	// Positionals are the properties of Input that are arguments instead of flags, in order.
 	Positionals []string
 	// Files are the properties of Input that name files on this machine. They are
-	// completed as files, and are local: no caller of a server can set them.
+	// completed as files, and are local: no caller of a server can set them. If the command
+	// is also LocalOnly, such a caller is told that it needs a file.
 	Files []string
 	// Secrets are variables that the command reads with c.Env, each with its help.
 	// They are listed and redacted like a [Secret] field.
@@ -81,6 +82,7 @@ func (d Dynamic) command() jsonCommand {
 func (d Dynamic) traits() traits {
 	t := d.command().traits()
 	t.dynamic = true
+	t.needsFile = d.LocalOnly && len(d.Files) > 0 || !d.LocalOnly && d.Download != nil
 	if d.Download != nil {
 		t.runs, t.streams = t.runs || t.streams, true
 	}

@@ -142,12 +142,29 @@ func (c *callState) servableIfAllowed(n *node) bool {
 	return !t.Hidden && !t.LocalOnly && (!n.isCommand() || !n.isRaw()) && c.offered(n)
 }
 
+// mentionable widens servable to the commands whose absence a caller may be told the reason for.
+func (c *callState) mentionable(n *node) bool {
+	return c.servableIfAllowed(n) || n.traits().needsFile && !n.inherited().Hidden && !n.parent.inherited().LocalOnly && c.offered(n)
+}
+
+// whyWithheld explains a command that is mentionable but not servable.
+func (c *callState) whyWithheld(n *node) error {
+	if err := c.refusalToServe(n); err != nil {
+		return err
+	}
+	return &Error{
+		Code: CodeCommandNotFound, Message: c.app.info(n).Name + " is not offered here, because it needs a local file",
+		Hint:    "Run it in a shell, or ask your user to. " + c.app.helpHint(n),
+		Details: map[string]any{"suggestions": []string{}, "commandLine": c.app.commandLine(n)},
+	}
+}
+
 // servableCommand follows path through the commands that a transport may reach.
 func (t *treeReader) servableCommand(path []string) (*node, error) {
 	command, err := t.commandAt(path, t.servable)
 	if e := AsError(err); e != nil && e.Code == CodeCommandNotFound {
-		if withheld, notFound := t.commandAt(path, t.servableIfAllowed); notFound == nil {
-			return withheld, t.refusalToServe(withheld)
+		if withheld, notFound := t.commandAt(path, t.mentionable); notFound == nil {
+			return withheld, t.whyWithheld(withheld)
 		}
 	}
 	return command, err

@@ -69,8 +69,11 @@ type CTA struct {
 
 // Suggestion is a command to run next.
 type Suggestion struct {
-	// Command is Argv quoted for a POSIX shell.
-	Command     string   `json:"command"`
-	Argv        []string `json:"argv"`
+	// Command is Argv quoted for a POSIX shell. Only the next page of an MCP result has neither.
+	Command     string   `json:"command,omitempty"`
+	Argv        []string `json:"argv,omitempty"`
 	Description string   `json:"description,omitempty"`
+	// Tool and Arguments make the same call over MCP. They are set only there, and only if a tool can make it.
+	Tool      string          `json:"tool,omitempty"`
+	Arguments json.RawMessage `json:"arguments,omitempty"`
 }

@@ -42,7 +42,8 @@ func newApp() *incur.App {
 	})
 	app.Use(middleware.Retry(middleware.RetryOptions{}))
 	app.Add(globals, incur.Lazy{Load: mountGitea})
-	httpapi.Install(app, httpapi.Options{MCP: mcp.Install(app, mcp.Options{Progressive: true}).Handler})
+	tools := mcp.Install(app, mcp.Options{Progressive: true, DestructiveTool: true, PageBytes: 10_000})
+	httpapi.Install(app, httpapi.Options{MCP: tools.Handler})
 	account.Install(app, account.Options{Check: whoAmI})
 	httpclient.Install(app, httpclient.Options{})
 	jq.Install(app, jq.Options{})
@@ -77,6 +78,7 @@ func mountGitea(_ context.Context, env incur.Env) ([]incur.Definition, error) {
 			"userGetCurrent":        {Name: "user me"},
 			"repoGetArchive":        {Download: true},
 			"renderMarkdown":        {Effect: new(incur.ReadOnly)},
+			"repoMergePullRequest":  {Effect: new(incur.Destructive)},
 			"repoTransfer":          {Effect: new(incur.Destructive)},
 		},
 	})}, nil

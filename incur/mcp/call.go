@@ -19,16 +19,27 @@ import (
 // call runs t, or asks the client what it needs to. r holds the input, and any filter and paging.
 func (v *service) call(ctx context.Context, req *sdk.CallToolRequest, t tool, r incur.Request) (*sdk.CallToolResult, error) {
 	questions := newInterview(req.Params)
-	if r.MustAsk = v.opts.MustAsk; canElicit(req) {
+	if canElicit(req) {
 		r.Ask = questions.ask
 	}
 	described := t.described()
 	if described.InputSchema.Get("properties").Get(geminiKey) == "" {
 		r.Input = withoutKey(r.Input, geminiKey)
 	}
-	answer := v.invoke(ctx, req, t, r)
+	if described.takesView {
+		r.Refusal = takePaging(&r)
+	}
+	whole, isPaged := r, v.pagesFor(req, t, r)
+	if isPaged {
+		whole.TokenOffset = 0
+	}
+	answer := v.invoke(ctx, req, t, whole)
 	if question := questions.question(answer); question != nil {
 		return question, nil
+	}
+	answer.Meta.CTA.Commands = v.nextSteps(ctx, answer.Meta.CTA.Commands)
+	if isPaged {
+		answer = v.page(answer, t, r)
 	}
 	if tell := webguard.CallerOf(ctx).OnFailure; tell != nil && answer.Error != nil {
 		tell(answer.Error)
@@ -94,6 +105,8 @@ func (v *service) observeRefusal(ctx context.Context, req *sdk.CallToolRequest, 
 	path := []string{name}
 	if t, found := v.lookup(ctx, name); found {
 		path = t.command.Path
+	} else if command, found := v.lookupWithheld(ctx, name); found {
+		path = command.Path
 	}
 	_, _ = v.app.Invoke(ctx, v.request(ctx, req, path, incur.Request{Refusal: why}))
 }

@@ -43,10 +43,7 @@ func (c *catalog) add(commands []incur.CommandInfo) (added []tool, faults []erro
 			continue
 		}
 		c.seen[command.Name] = true
-		name, renamed := c.rename[command.Name]
-		if !renamed {
-			name = fitted(toolName(command.Name))
-		}
+		name := c.nameOf(command)
 		switch other, taken := c.byName[name]; {
 		case taken:
 			faults = append(faults, fmt.Errorf("the commands %q and %q are both the MCP tool %q; give one another name in mcp.Options.Rename", other.command.Name, command.Name, name))
@@ -59,6 +56,13 @@ func (c *catalog) add(commands []incur.CommandInfo) (added []tool, faults []erro
 	}
 	c.tools = append(c.tools, added...)
 	return added, faults
+}
+
+func (c *catalog) nameOf(command incur.CommandInfo) string {
+	if name, renamed := c.rename[command.Name]; renamed {
+		return name
+	}
+	return fitted(toolName(command.Name))
 }
 
 func toolName(command string) string { return strings.ReplaceAll(command, " ", "_") }

@@ -29,7 +29,7 @@ const (
 const kept mcpconfig.Action = "kept"
 
 type removeArgs struct {
-	Clients []string `arg:"" optional:"" name:"client" json:"clients" enum:"claude-code,claude-desktop,cursor,vscode,gemini,codex,copilot" help:"The clients to change; by default all that are found."`
+	Clients []string `arg:"" optional:"" name:"client" json:"clients" enum:"claude-code,claude-desktop,cursor,vscode,gemini,codex,copilot,opencode" help:"The clients to change; by default all that are found."`
 	Project bool     `help:"Change this directory's configuration instead of the user's."`
 	Name    string   `help:"The entry's name; by default the tool's."`
 	Force   bool     `help:"Change an entry of that name even if it starts another program."`
@@ -53,7 +53,7 @@ type edit struct {
 	Action    mcpconfig.Action `json:"action" help:"created, added, updated, unchanged, removed, absent, or kept for another program's entry."`
 	File      string           `json:"file"`
 	Starts    []string         `json:"starts,omitempty" help:"The entry's command line."`
-	Passes    []string         `json:"passes,omitempty" help:"The secret variables that the client is to pass on."`
+	Passes    []string         `json:"passes,omitempty" help:"The variables that the client is to pass on."`
 	SetByHand []string         `json:"setByHand,omitempty" help:"Those that this client can only take as values in its file."`
 
 	file mcpconfig.File
@@ -88,7 +88,10 @@ func (s *Server) register(c *incur.Context[addArgs]) (edits, error) {
 		}
 	}
 	extra := slices.Concat(c.Process().Args, c.Args.Args)
-	secrets := namesOf(s.secrets(c.Call))
+	if err := s.app.List(c.Context(), c.Args.Server.applyTo(c.Process())).CheckAllowed(); err != nil {
+		return edits{}, err
+	}
+	variables := s.variables(c.Call)
 	result, err := s.editClients(c.Call, c.Args.Entry, func(file mcpconfig.File, name string) (edit, error) {
 		entry := mcpconfig.Entry{Command: binary, Args: append([]string{mcpFlag}, extra...)}
 		if c.Args.Entry.Project {
@@ -104,15 +107,14 @@ func (s *Server) register(c *incur.Context[addArgs]) (edits, error) {
 		case found && !ours && !c.Args.Entry.Force:
 			return edit{}, nameTaken(file, name, old)
 		}
-		wasLocked := ours && slices.Contains(old.Args, lockFlag)
-		if (c.Args.Server.LockGlobals || wasLocked) && !slices.Contains(entry.Args, lockFlag) {
-			entry.Args = append(slices.Clip(entry.Args), lockFlag)
+		limits, _ := splitLimits(entry.Args)
+		if oldLimits, _ := splitLimits(old.Args); ours {
+			limits = limits.over(oldLimits)
 		}
-		plan, err := file.PlanAdd(name, entry, secrets...)
-		planned := edit{Action: plan.Action, Starts: commandLine(entry), Passes: secrets, plan: plan}
-		if !file.Client().CanForward() {
-			planned.Passes, planned.SetByHand = nil, secrets
-		}
+		entry.Args = c.Args.Server.over(limits).addTo(entry.Args)
+		passes, setByHand := namesFor(file.Client(), variables)
+		plan, err := file.PlanAdd(name, entry, passes...)
+		planned := edit{Action: plan.Action, Starts: commandLine(entry), Passes: passes, SetByHand: setByHand, plan: plan}
 		return planned, err
 	})
 	if err == nil && len(result.Clients) == 0 {

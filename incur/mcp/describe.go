@@ -23,6 +23,8 @@ type description struct {
 	InputSchema  jsonx.Value `json:"inputSchema"`
 	OutputSchema jsonx.Value `json:"outputSchema,omitempty"`
 	form         resultForm
+	// takesView is false if the command has no result, or a key of its own called "_view".
+	takesView bool
 	// After a fault in the definition the schemas are open, so that the tool can still be listed and a call of it reports the fault.
 	fault error
 }
@@ -33,6 +35,7 @@ func (v *service) describe(command incur.CommandInfo) description {
 		schema = incur.Schema{Input: json.RawMessage(anyObject), Output: json.RawMessage(`{}`)}
 	}
 	d, declared := description{InputSchema: v.inputSchema(command, jsonx.Value(schema.Input)), fault: err}, jsonx.Value(schema.Output)
+	d.takesView = hasOurView(jsonx.Value(schema.Input).Get("properties"))
 	showsAnything, _ := showsContentKey.Of(command)
 	showsImages := showsAnything || declares(declared, imageType)
 	d.form.hasContent = showsImages || declares(declared, linkType)
@@ -52,7 +55,7 @@ func (v *service) inputSchema(command incur.CommandInfo, declared jsonx.Value) j
 	if properties == "" {
 		return declared
 	}
-	if properties.Get(view.Key).Get("description").Text() == view.KeyHelp {
+	if hasOurView(properties) {
 		properties = properties.With(view.Key, anyObject)
 		if command.Effect == incur.ReadOnly {
 			properties = properties.With(view.Key, `{"type":"object","description":"fields, where, sort, limit"}`)
@@ -63,7 +66,7 @@ func (v *service) inputSchema(command incur.CommandInfo, declared jsonx.Value) j
 	}
 	switch {
 	case command.Effect != incur.Destructive:
-	case v.opts.MustAsk:
+	case v.process.MustAsk:
 		properties = properties.Without("yes")
 	default:
 		properties = properties.With("yes", `{"type":"boolean","description":"If the user has confirmed."}`)
@@ -98,10 +101,14 @@ func takesRows(command incur.CommandInfo, input jsonx.Value) bool {
 	return !command.Streams && !own.IsEmpty() && own.Get(view.EachKey) == ""
 }
 
+func hasOurView(properties jsonx.Value) bool {
+	return properties.Get(view.Key).Get("description").Text() == view.KeyHelp
+}
+
 // listed returns t as a client is given it.
 func (v *service) listed(t tool) *sdk.Tool {
 	d := t.described()
-	listed := &sdk.Tool{Name: t.name, Description: v.explain(t.command), Annotations: hints(t.command), InputSchema: json.RawMessage(d.InputSchema)}
+	listed := &sdk.Tool{Name: t.name, Description: v.explain(t.command), Annotations: hints(t.command), InputSchema: json.RawMessage(jsonschema.WithDefaultsDescribed(d.InputSchema))}
 	if listed.Title, _ = titleKey.Of(t.command); d.OutputSchema != "" {
 		listed.OutputSchema = json.RawMessage(d.OutputSchema)
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -18,14 +17,27 @@ const (
 	detailsTool = "get_tool_details"
 	readTool    = "call_read_tool"
 	writeTool   = "call_write_tool"
+	// destructiveTool is listed only with Options.DestructiveTool.
+	destructiveTool = "call_destructive_tool"
 
 	nestingHint = `The named tool's own arguments, "yes" and "dryRun" among them, go inside "arguments".`
-
-	discoveryInstructions = "Find a tool with " + searchTool + ", read its arguments with " + detailsTool +
-		", then run it with " + readTool + " if it is read-only, or else with " + writeTool + "."
 )
 
-func discoveryTools() []string { return []string{searchTool, detailsTool, readTool, writeTool} }
+func (v *service) discoveryTools() []string {
+	names := []string{searchTool, detailsTool, readTool, writeTool}
+	if v.opts.DestructiveTool {
+		names = append(names, destructiveTool)
+	}
+	return names
+}
+
+func (v *service) discoveryInstructions() string {
+	text := "Find a tool with " + searchTool + ", read its arguments with " + detailsTool + ", then run it with " + readTool + " if it is read-only, "
+	if v.opts.DestructiveTool {
+		text += "with " + destructiveTool + " if it is destructive, "
+	}
+	return text + "or else with " + writeTool + "."
+}
 
 type detailsArgs struct {
 	Name string `required:"" help:"As search_tools gives it."`
@@ -60,9 +72,10 @@ type outerCall struct {
 
 type outerCallKey struct{}
 
-// addDiscovery lists the four tools. They are the commands of an app of their
+// addDiscovery lists the fixed tools. They are the commands of an app of their
 // own, and so get their schemas and argument errors as any command does.
 func (v *service) addDiscovery() error {
+	write := func(c *incur.Context[writeArgs]) (any, error) { return nil, v.forward(c.Call, readArgs{Call: c.Args}) }
 	app := incur.New(v.app.Name(), incur.Options{})
 	app.Add(
 		incur.Command[searchArgs, searchResult]{
@@ -76,11 +89,13 @@ func (v *service) addDiscovery() error {
 			Name: readTool, Summary: "Run a read-only tool", Effect: incur.ReadOnly,
 			Run: func(c *incur.Context[readArgs]) (any, error) { return nil, v.forward(c.Call, c.Args) },
 		},
-		incur.Command[writeArgs, any]{
-			Name: writeTool, Summary: "Run a tool that changes something",
-			Run: func(c *incur.Context[writeArgs]) (any, error) { return nil, v.forward(c.Call, readArgs{Call: c.Args}) },
-		},
+		incur.Command[writeArgs, any]{Name: writeTool, Summary: "Run a tool that changes something", Run: write},
 	)
+	destroysWith := writeTool
+	if v.opts.DestructiveTool {
+		destroysWith = destructiveTool
+		app.Add(incur.Command[writeArgs, any]{Name: destructiveTool, Summary: "Run a destructive tool, once your user has agreed", Run: write})
+	}
 	for _, command := range app.List(context.Background(), incur.Process{}).Commands() {
 		d := v.describe(command)
 		if d.fault != nil {
@@ -93,7 +108,7 @@ func (v *service) addDiscovery() error {
 		}
 		d.InputSchema, d.OutputSchema = d.InputSchema.With("properties", properties), ""
 		listed := v.listed(tool{command.Name, command, func() description { return d }})
-		if command.Name == writeTool {
+		if command.Name == destroysWith {
 			listed.Annotations.DestructiveHint = new(true)
 		}
 		v.add(listed, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
@@ -104,7 +119,7 @@ func (v *service) addDiscovery() error {
 }
 
 func (v *service) callDiscovery(ctx context.Context, req *sdk.CallToolRequest, discovery *incur.App, name string) (*sdk.CallToolResult, error) {
-	outer, forwards := &outerCall{req: req}, name == readTool || name == writeTool
+	outer, forwards := &outerCall{req: req}, name != searchTool && name != detailsTool
 	own := withoutKey(arguments(req.Params.Arguments), geminiKey)
 	if forwards {
 		own = withoutKey(own, view.Key) // it is for the named tool
@@ -140,9 +155,13 @@ func (v *service) findOrAdvise(ctx context.Context, name string) (tool, error) {
 	return t, err
 }
 
-func callWith(t tool) string {
-	if t.command.Effect == incur.ReadOnly {
+// callWith returns the least powerful tool that runs t.
+func (v *service) callWith(t tool) string {
+	switch {
+	case t.command.Effect == incur.ReadOnly:
 		return readTool
+	case t.command.Effect == incur.Destructive && v.opts.DestructiveTool:
+		return destructiveTool
 	}
 	return writeTool
 }
@@ -152,7 +171,7 @@ func (v *service) details(c *incur.Context[detailsArgs]) (toolDetails, error) {
 	if err != nil {
 		return toolDetails{}, err
 	}
-	return toolDetails{t.name, v.explain(t.command), t.command.Effect, callWith(t), t.described()}, t.described().fault
+	return toolDetails{t.name, v.explain(t.command), t.command.Effect, v.callWith(t), t.described()}, t.described().fault
 }
 
 func (v *service) forward(c *incur.Call, args readArgs) error {
@@ -161,10 +180,11 @@ func (v *service) forward(c *incur.Call, args readArgs) error {
 	if err != nil {
 		return err
 	}
-	if c.Command == readTool && callWith(t) != readTool {
-		return &incur.Error{
-			Code: incur.CodeValidation, Message: fmt.Sprintf("%s is not read-only, so nothing was run", t.name), Hint: "Run it with " + writeTool + ".",
-		}
+	switch needed := v.callWith(t); {
+	case c.Command == readTool && needed != readTool:
+		return &incur.Error{Code: incur.CodeValidation, Message: t.name + " is not read-only, so nothing was run", Hint: "Run it with " + needed + "."}
+	case c.Command == writeTool && needed == destructiveTool:
+		return &incur.Error{Code: incur.CodeValidation, Message: t.name + " is destructive, so nothing was run", Hint: "Ask your user, then run it with " + needed + "."}
 	}
 	// The bound map has lost the order of its keys, which errors follow.
 	var sent map[string]json.RawMessage

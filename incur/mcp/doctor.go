@@ -33,7 +33,7 @@ type registration struct {
 	Scope   mcpconfig.Scope `json:"scope"`
 	File    string          `json:"file"`
 	Warning string          `json:"warning,omitempty"`
-	Missing []string        `json:"missing,omitempty" help:"Secret variables that the server would not get from this client."`
+	Missing []string        `json:"missing,omitempty" help:"Secrets, and variables that are set here, which the server would not get from this client."`
 
 	broken bool // the client cannot start the entry
 	stale  bool // adding the entry again would pass on more
@@ -52,11 +52,18 @@ func (s *Server) doctor(c *incur.Context[doctorArgs]) (checkup, error) {
 		return checkup{}, err
 	}
 	e := examination{Server: s, probe: probe{c.Call, binary, c.Args.Timeout}, name: cmp.Or(c.Args.Name, s.app.Name())}
-	listed, err := e.probe.run(c.Env.Environ())
+	listed, err := e.probe.run(c.Env.Environ(), c.Process().Args)
 	if err != nil {
 		return checkup{}, err
 	}
-	e.toolCount, e.secrets = len(listed.tools), s.secrets(c.Call)
+	if len(listed.load.Failures) > 0 {
+		first := listed.load.Failures[0]
+		return checkup{}, &incur.Error{
+			Code: codeUnhealthy, Message: "the server starts, but " + listed.load.String(), Hint: first.Hint,
+			Details: map[string]any{"failures": listed.load.Failures},
+		}
+	}
+	e.toolCount, e.variables = listed.load.Tools, s.variables(c.Call)
 	result := checkup{Command: binary, Protocol: listed.protocol, Clients: e.registrations(c.Env), Warnings: listed.refusedByClients(e.name)}
 	for _, t := range listed.tools {
 		result.Tools = append(result.Tools, t.Name)
@@ -83,7 +90,7 @@ func (s *Server) doctor(c *incur.Context[doctorArgs]) (checkup, error) {
 	}
 	if broken != nil {
 		return checkup{}, &incur.Error{
-			Code: codeUnhealthy, Message: "the server works, but a client cannot start it: " + strings.Join(broken, "; "),
+			Code: codeUnhealthy, Message: "the server works, but a client cannot use it: " + strings.Join(broken, "; "),
 			Details: map[string]any{"tools": result.Tools, "clients": result.Clients},
 		}
 	}
@@ -96,7 +103,7 @@ type examination struct {
 	probe     probe
 	name      string
 	toolCount int
-	secrets   []secret
+	variables []variable
 }
 
 // registrations never starts an entry's own command: a project's file may have
@@ -121,7 +128,7 @@ func (e examination) registrations(env incur.Env) []registration {
 				r.Warning = "the entry is for " + cmp.Or(entry.Command, "a remote server") + ", not this tool's server"
 			default:
 				e.checkProgram(env, entry.Command, &r)
-				e.checkLaunch(env, file, &r)
+				e.checkLaunch(env, file, entry, &r)
 			}
 			all = append(all, r)
 		}
@@ -145,32 +152,45 @@ func (e examination) checkProgram(env incur.Env, program string, r *registration
 }
 
 // checkLaunch starts the server with only the variables that the client would pass.
-func (e examination) checkLaunch(env incur.Env, file mcpconfig.File, r *registration) {
+func (e examination) checkLaunch(env incur.Env, file mcpconfig.File, entry mcpconfig.Entry, r *registration) {
 	launch, err := file.Launch(e.name, env.Environ())
 	if err != nil {
 		r.warn(err.Error())
 		return
 	}
-	for _, s := range e.secrets {
+	for _, s := range e.variables {
 		switch {
+		case !s.isMissed() || s.isSystems:
+			continue
 		case !launch.Passes(s.name) && file.Client().CanForward():
 			r.warn("the entry does not pass on " + s.name)
 			r.stale = true
 		case !launch.Passes(s.name):
 			r.warn("this client cannot pass on " + s.name + `; if it is needed, put it under "env" by hand`)
-		case s.required && !launch.Has(s.name):
+		case s.isRequired && !launch.Has(s.name):
 			r.warn(s.name + " is not set")
 		default:
 			continue
 		}
 		r.Missing = append(r.Missing, s.name)
 	}
-	switch listed, err := e.probe.run(launch.Env); {
+	// A word of the entry is used only if the person has typed it too.
+	typed := slices.DeleteFunc(slices.Clone(e.probe.call.Process().Args), func(word string) bool { return !slices.Contains(entry.Args, word) })
+	_, words := splitLimits(entry.Args)
+	isWhole := launch.IsWhole && !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.Contains(typed, word) && !slices.Contains([]string{mcpFlag, "mcp", "serve"}, word)
+	})
+	switch listed, err := e.probe.run(launch.Env, typed); {
 	case err != nil:
 		r.warn("with only this client's variables, " + err.Error())
 		r.broken = true
-	case len(listed.tools) < e.toolCount:
-		r.warn(fmt.Sprintf("with only this client's variables it lists %d of %d tools", len(listed.tools), e.toolCount))
+	case len(listed.load.Failures) > 0 && isWhole:
+		r.warn("with only this client's variables, " + listed.load.String())
+		r.broken = true
+	case len(listed.load.Failures) > 0:
+		r.warn("without the entry's own arguments and values, which were not tried, " + listed.load.String())
+	case listed.load.Tools < e.toolCount:
+		r.warn(fmt.Sprintf("with only this client's variables it lists %d of %d tools", listed.load.Tools, e.toolCount))
 	}
 }
 

@@ -44,6 +44,8 @@ func TestMain(m *testing.M) {
 		withContent(mcp.Options{}).Main()
 	case "secrets":
 		withSecrets().Main()
+	case "address":
+		needingAnAddress().Main()
 	case "mute":
 		time.Sleep(time.Minute)
 	case "banner":

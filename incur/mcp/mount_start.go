@@ -69,7 +69,8 @@ func (c *connection) greet(ctx context.Context, env incur.Env, how greeting) (*s
 		return s, err
 	}
 	client := sdk.NewClient(&sdk.Implementation{Name: env.App(), Version: "1"}, &sdk.ClientOptions{
-		Capabilities: &sdk.ClientCapabilities{}, ProgressNotificationHandler: s.onProgress,
+		Capabilities:                &sdk.ClientCapabilities{Experimental: map[string]any{wholeResultsCapability: struct{}{}}},
+		ProgressNotificationHandler: s.onProgress,
 	})
 	client.AddSendingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {

@@ -50,6 +50,12 @@ type Options struct {
 	// Progressive lists four fixed tools, with which a model searches, reads
 	// about and calls the others. It keeps a large app out of the model's context.
 	Progressive bool
+	// DestructiveTool, with Progressive, runs destructive commands by a fifth tool. Clients grant
+	// approval by a tool's name, so without it whoever approves a comment also approves a deletion.
+	DestructiveTool bool
+	// PageBytes, if set, cuts the result of a read-only command into pages of about that
+	// size, in whole rows. Agents cut or drop a larger result than 10,000 bytes or so.
+	PageBytes int
 	// StreamLimit is the most items that one call of a stream returns, by default 1,000. A stream
 	// that sends more, or more than 16 MiB, is cancelled and its result says so.
 	StreamLimit int
@@ -86,6 +92,9 @@ func (o *Options) faults(commands []incur.CommandInfo, mayExist func(name string
 	}
 	if o.StreamLimit < 0 {
 		fault("StreamLimit is %d; use a positive number, or 0 for %d", o.StreamLimit, defaultStreamLimit)
+	}
+	if o.PageBytes < 0 {
+		fault("PageBytes is %d; use a positive number, or 0 for whole results", o.PageBytes)
 	}
 	_, malformed := webguard.New(webguard.Lenient, o.Hosts, o.Origins)
 	for _, err := range malformed {

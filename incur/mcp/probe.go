@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/process/child"
+	"github.com/incurgo/incur-go/output"
 )
 
 // probe starts this tool's server as a client would, and lists its tools.
@@ -26,12 +28,40 @@ type probe struct {
 type listedTools struct {
 	protocol string
 	tools    []*sdk.Tool
+	load     loadReport
 }
 
-func (p probe) run(env []string) (listedTools, error) {
+// loadKey, in the "_meta" of a request for the list of tools, asks a local server for a loadReport in its place.
+const loadKey = "incur/load"
+
+// loadReport says what came of loading every command, which a list of tools does not show.
+type loadReport struct {
+	// Tools counts those behind progressive discovery too.
+	Tools    int               `json:"tools"`
+	Failures []*output.Failure `json:"failures"`
+}
+
+func (v *service) loadReport(ctx context.Context) loadReport {
+	var report loadReport
+	for _, err := range v.loadTools(ctx) {
+		report.Failures = append(report.Failures, incur.AsError(err).Failure())
+	}
+	report.Tools = len(v.tools(ctx))
+	return report
+}
+
+func (r loadReport) String() string {
+	var messages []string
+	for _, failure := range r.Failures {
+		messages = append(messages, failure.Message)
+	}
+	return strings.Join(messages, "; ")
+}
+
+func (p probe) run(env, args []string) (listedTools, error) {
 	ctx, cancel := context.WithTimeout(p.call.Context(), p.timeout)
 	defer cancel()
-	cmd := exec.Command(p.program, mcpFlag, lockFlag) // it sets no flag, so it needs no warning about them
+	cmd := exec.Command(p.program, append([]string{mcpFlag, lockFlag}, args...)...) // it sets no flag, so it needs no warning about them
 	child.Inherit(cmd, p.call.Env.Dir(), slices.Concat(env, []string{"INCUR_AGENT=1"}))
 	cmd.Stderr = p.call.Stderr()
 	listed, err := listTools(ctx, cmd)
@@ -63,7 +93,17 @@ func listTools(ctx context.Context, cmd *exec.Cmd) (listedTools, error) {
 	}
 	defer session.Close()
 	tools, err := listAllTools(ctx, session)
-	return listedTools{session.InitializeResult().ProtocolVersion, tools}, err
+	if err != nil {
+		return listedTools{}, err
+	}
+	listed := listedTools{session.InitializeResult().ProtocolVersion, tools, loadReport{Tools: len(tools)}} // An older build gives no report.
+	reported, err := session.ListTools(ctx, &sdk.ListToolsParams{Meta: sdk.Meta{loadKey: true}})
+	if err != nil {
+		return listedTools{}, err
+	}
+	text, _ := jsonx.Marshal(reported.Meta) // it came as JSON
+	err = jsonx.Unmarshal([]byte(cmp.Or(text.Get(loadKey), "{}")), &listed.load)
+	return listed, err
 }
 
 // refusedByClients warns of the names and keys that popular clients do not take from the entry server.

@@ -38,9 +38,11 @@ type service struct {
 	// transforms are those that its callers are offered.
 	transforms map[string]string
 
-	// mu guards offered, and keeps it in step with the SDK's server.
+	// mu guards offered and withheld, and keeps the former in step with the SDK's server.
 	mu      sync.Mutex
 	offered *catalog
+	// withheld holds, by the name that its tool would have, each command whose absence a caller is told the reason for.
+	withheld map[string]incur.CommandInfo
 	// complete is set once every Lazy has been loaded.
 	complete atomic.Bool
 }
@@ -58,12 +60,8 @@ func (s *Server) newProtocol(ctx context.Context, p incur.Process, remote bool) 
 			Hint: "This is for the author of " + s.app.Name() + " to fix; App.Check reports it.", Cause: err,
 		}
 	}
-	instructions := cmp.Or(s.opts.Instructions, s.app.Summary())
-	if s.opts.Progressive {
-		instructions = strings.TrimSpace(instructions + "\n\n" + discoveryInstructions)
-	}
 	v.server = sdk.NewServer(&sdk.Implementation{Name: s.app.Name(), Version: s.app.Version()}, &sdk.ServerOptions{
-		Instructions: strings.TrimSpace(instructions + "\n\n" + view.Guide(v.transforms)),
+		Instructions: v.instructions(),
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Experimental: map[string]any{envelopeCapability: struct{}{}}},
 		PageSize:     math.MaxInt32, // some clients read only the first page
 	})
@@ -79,9 +77,22 @@ func (s *Server) newProtocol(ctx context.Context, p incur.Process, remote bool) 
 	return v.server, nil
 }
 
+func (v *service) instructions() string {
+	paragraphs := []string{cmp.Or(v.opts.Instructions, v.app.Summary())}
+	if v.opts.Progressive {
+		paragraphs = append(paragraphs, v.discoveryInstructions())
+	}
+	paragraphs = append(paragraphs, view.Guide(v.transforms))
+	if !v.process.MustAsk {
+		paragraphs = append(paragraphs, `Send "yes":true only after you have asked your user and they have agreed.`)
+	}
+	return strings.TrimSpace(strings.Join(paragraphs, "\n\n"))
+}
+
 // narrow applies the options that limit what callers can reach.
 func (s *Server) narrow(p incur.Process) incur.Process {
 	p.LockGlobals = p.LockGlobals || s.opts.LockGlobals
+	p.MustAsk = p.MustAsk || s.opts.MustAsk
 	return p.Narrow(s.opts.Include, s.opts.Exclude)
 }
 

@@ -18,6 +18,9 @@ func (v *service) resolveTools(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 		switch req := req.(type) {
 		case *sdk.ListToolsRequest:
+			if !v.remote && req.Params != nil && req.Params.Meta[loadKey] != nil {
+				return &sdk.ListToolsResult{Meta: sdk.Meta{loadKey: v.loadReport(ctx)}, Tools: []*sdk.Tool{}}, nil
+			}
 			if !v.opts.Progressive {
 				v.loadTools(ctx)
 				result, err := next(ctx, method, req)
@@ -49,8 +52,8 @@ func (v *service) checkListed(ctx context.Context, name string) *incur.Error {
 		_, err := v.find(ctx, name)
 		return err
 	}
-	if !slices.Contains(discoveryTools(), name) {
-		return unknownTool(name, discoveryTools())
+	if !slices.Contains(v.discoveryTools(), name) {
+		return unknownTool(name, v.discoveryTools())
 	}
 	return nil
 }
@@ -70,7 +73,7 @@ func (v *service) refuseCall(ctx context.Context, req *sdk.CallToolRequest, why 
 }
 
 // find returns the tool of that name. Its error lists the nearest names, or says
-// why the group that the name would be in cannot be loaded.
+// why the command is withheld, or why the group that the name would be in cannot be loaded.
 func (v *service) find(ctx context.Context, name string) (tool, *incur.Error) {
 	if t, found := v.lookup(ctx, name); found {
 		return t, nil
@@ -78,6 +81,9 @@ func (v *service) find(ctx context.Context, name string) (tool, *incur.Error) {
 	failures := v.loadTools(ctx)
 	if t, found := v.lookup(ctx, name); found {
 		return t, nil
+	}
+	if why := v.whyWithheld(ctx, name); why != nil {
+		return tool{}, why
 	}
 	unrenamed := name
 	for command, renamed := range v.opts.Rename {
@@ -100,6 +106,23 @@ func (v *service) find(ctx context.Context, name string) (tool, *incur.Error) {
 		v.suggestByMeaning(ctx, e, name)
 	}
 	return tool{}, e
+}
+
+// whyWithheld returns nil unless name stands for a command that is not allowed or needs a file.
+func (v *service) whyWithheld(ctx context.Context, name string) *incur.Error {
+	command, found := v.lookupWithheld(ctx, name)
+	if !found {
+		return nil
+	}
+	_, err := v.app.List(ctx, v.process).Find(command.Path...)
+	return incur.AsError(err)
+}
+
+func (v *service) lookupWithheld(ctx context.Context, name string) (incur.CommandInfo, bool) {
+	v.mu.Lock()
+	command, found := v.withheld[name]
+	v.mu.Unlock()
+	return command, found && webguard.CallerOf(ctx).IsOffered(command)
 }
 
 // lookup finds only a tool that the caller is offered.
@@ -126,10 +149,14 @@ func (v *service) loadTools(ctx context.Context) []error {
 	ctx, release := untilLifetimeEnds(ctx, incur.ReadOnly)
 	defer release()
 	listing := v.app.List(ctx, v.process)
-	commands := listing.Commands()
+	commands, withheld := listing.Commands(), listing.Withheld()
 
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	v.withheld = map[string]incur.CommandInfo{}
+	for _, command := range withheld {
+		v.withheld[v.offered.nameOf(command)] = command
+	}
 	added, misnamed := v.offered.add(commands)
 	for _, fault := range misnamed {
 		warning.Print(v.process.Stderr, fault.Error())

@@ -34,6 +34,15 @@ type resultForm struct {
 	hasContent bool
 }
 
+// holdsContent reports whether data has an image or a link, which is sent beside it.
+func (f resultForm) holdsContent(data jsonx.Value) bool {
+	found := attachments{takesLinks: true}
+	if f.hasContent {
+		found.takeFrom(data)
+	}
+	return len(found.blocks) > 0
+}
+
 func (v *service) result(answer output.Envelope, form resultForm, revision string) (*sdk.CallToolResult, error) {
 	attached := attachments{takesLinks: revision >= revisionWithLinks}
 	if form.hasContent {

@@ -11,12 +11,6 @@ import (
 	"github.com/incurgo/incur-go/output"
 )
 
-const lockFlag = "--lock-globals"
-
-type serveArgs struct {
-	LockGlobals bool `help:"Keep callers from setting any global flag."`
-}
-
 func (s *Server) serveCommand() incur.Definition {
 	return incur.Command[serveArgs, output.Raw]{
 		Name: "serve", Summary: "Serve the commands as MCP tools on stdin and stdout", Stream: s.serve,
@@ -24,9 +18,11 @@ func (s *Server) serveCommand() incur.Definition {
 }
 
 func (s *Server) serve(c *incur.Context[serveArgs], send func(output.Raw) error) error {
-	p := c.Process()
-	p.LockGlobals = p.LockGlobals || c.Args.LockGlobals
+	p := c.Args.applyTo(c.Process())
 	p.Env = slices.DeleteFunc(slices.Clone(p.Env), mcpconfig.IsUnexpanded)
+	if err := s.app.List(c.Context(), p).CheckAllowed(); err != nil {
+		return err
+	}
 	server, err := s.newProtocol(c.Context(), p, false)
 	if err != nil {
 		return err

@@ -46,7 +46,7 @@ func (s *skill) guide() string {
 		lines = append(lines, "`--"+name+" EXPR`: "+transforms[name])
 	}
 	lines = append(lines,
-		"A destructive command runs only with `--yes`: pass it only when the user wants that change. `--dry-run` changes nothing, and is refused where unsupported.",
+		"A destructive command runs only with `--yes`: ask your user first, and pass it only once they have agreed. `--dry-run` changes nothing, and is refused where unsupported.",
 		"`--input-json '{…}'` takes the arguments as one object. After a command, `--help` lists its flags and `--schema` gives JSON Schemas.")
 	if paths := s.app.ConfigPaths(); len(paths) > 0 {
 		lines = append(lines, "Flags may be preset in the first of `"+strings.Join(paths, "`, `")+"`; `--no-config` ignores it.")

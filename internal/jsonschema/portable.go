@@ -42,6 +42,22 @@ func Portable(schema jsonx.Value) jsonx.Value {
 	return portable
 }
 
+// WithDefaultsDescribed repeats each default in the description beside it, because some clients strip the keyword.
+func WithDefaultsDescribed(schema jsonx.Value) jsonx.Value {
+	if schema.Kind() != jsonx.Object || !strings.Contains(string(schema), `"default":`) {
+		return schema
+	}
+	var b jsonx.Builder
+	for keyword, v := range schema.Members() {
+		b.Set(keyword, Rewrite(keyword, v, WithDefaultsDescribed))
+	}
+	value := schema.Get("default")
+	if slices.Contains([]jsonx.Value{"", "null", `""`}, value) {
+		return b.Object()
+	}
+	return b.Object().With("description", jsonx.Quote(strings.TrimSpace(schema.Get("description").Text()+" Default: "+string(value))))
+}
+
 // commonSyntax matches the patterns made only of what Go and JavaScript, with its flag u, share.
 var commonSyntax = sync.OnceValue(func() *regexp.Regexp {
 	const (

@@ -37,6 +37,7 @@ type Client struct {
 	Name string // as its makers write it
 
 	inConfigDir bool   // user and marker are below Env.ConfigDir, not Env.Home
+	inXDG       bool   // or below $XDG_CONFIG_HOME or ~/.config, on every system
 	user        string // the user's file
 	marker      string // a directory that the client creates when it first runs
 	moves       []move // the first whose variable is set moves the user's file
@@ -47,8 +48,10 @@ type Client struct {
 	toml       bool
 	typed      bool // the client documents "type": "stdio" as required
 	listsTools bool // and "tools" too
+	// isOpenCode has "type": "local", the arguments inside "command", "environment" for "env", and perhaps a .jsonc file.
+	isOpenCode bool
 
-	// reference is how an entry's env refers to the client's own variable NAME, or "" if it cannot.
+	// reference is how an entry's env refers to the client's own variable NAME, or "" if it cannot or need not.
 	reference string
 	// inherits reports whether a server gets a variable that its entry does not name.
 	inherits func(name string) bool
@@ -90,6 +93,10 @@ func Clients() []Client {
 		ID: "copilot", Name: "Copilot CLI", key: "mcpServers", typed: true, listsTools: true,
 		user: ".copilot/mcp-config.json", marker: ".copilot",
 		moves: []move{{"COPILOT_HOME", "mcp-config.json"}}, reference: "${NAME}", inherits: basic(),
+	}, {
+		// It pastes a referenced value into the file's text, so one with a quote would break the file.
+		ID: "opencode", Name: "OpenCode", key: "mcp", isOpenCode: true,
+		inXDG: true, user: "opencode/opencode.json", marker: "opencode", project: "opencode.json", inherits: all,
 	}}
 }
 
@@ -113,7 +120,11 @@ func (c Client) File(env Env, scope Scope) (File, error) {
 	if dir == "" {
 		return File{}, fmt.Errorf("cannot find the configuration of %s: the %s directory is unknown", c.Name, dirName)
 	}
-	return File{Path: filepath.Join(dir, rel), client: c, scope: scope}, nil
+	path := filepath.Join(dir, rel)
+	if _, err := os.Stat(path + "c"); c.isOpenCode && err == nil { // That file overrides the other.
+		path += "c"
+	}
+	return File{Path: path, client: c, scope: scope}, nil
 }
 
 // Installed reports whether the client seems to have run for this user: its
@@ -138,8 +149,13 @@ func (c Client) userDir(env Env) (dir, name string) {
 			return filepath.Join(local, found[0]), "package's"
 		}
 	}
-	if c.inConfigDir {
+	switch xdg := env.get("XDG_CONFIG_HOME"); {
+	case c.inConfigDir:
 		return env.ConfigDir, "user's configuration"
+	case c.inXDG && xdg != "":
+		return xdg, "user's configuration"
+	case c.inXDG && env.Home != "":
+		return filepath.Join(env.Home, ".config"), "user's configuration"
 	}
 	return env.Home, "home"
 }

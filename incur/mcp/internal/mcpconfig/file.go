@@ -101,7 +101,14 @@ func (s *snapshot) findEntry(c Client) error {
 	}
 	s.entry, s.fields = &Entry{}, object
 
-	if value, ok := object["command"]; ok {
+	if value, ok := object["command"]; ok && c.isOpenCode {
+		words, ok := stringList(value)
+		if !ok || len(words) == 0 {
+			return s.wrongShape(s.fieldPath("command"), "a list of strings")
+		}
+		s.entry.Command, s.entry.Args = words[0], words[1:]
+		return nil
+	} else if ok {
 		if s.entry.Command, ok = value.(string); !ok {
 			return s.wrongShape(s.fieldPath("command"), "a string")
 		}

@@ -51,9 +51,16 @@ func (f File) PlanAdd(name string, e Entry, forward ...string) (Plan, error) {
 	}
 	forwarding := f.client.forwarding(s.path, s.fields, forward)
 	command, args := field{"command", e.Command}, field{"args", e.Args}
+	if f.client.isOpenCode {
+		command.value = append([]string{e.Command}, e.Args...)
+		args = command
+	}
 
 	if s.entry == nil {
 		fields := []field{command, args}
+		if f.client.isOpenCode {
+			fields = []field{{"type", "local"}, command}
+		}
 		if f.client.typed {
 			fields = slices.Insert(fields, 0, field{"type", "stdio"})
 		}

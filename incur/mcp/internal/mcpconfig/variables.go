@@ -27,7 +27,10 @@ func looksHarmless(name string) bool {
 }
 
 // CanForward reports whether an entry can pass on a variable without holding its value.
-func (c Client) CanForward() bool { return c.reference != "" || c.toml }
+func (c Client) CanForward() bool { return c.reference != "" || c.toml || c.isOpenCode }
+
+// Inherits reports whether a server gets the variable though its entry does not name it.
+func (c Client) Inherits(name string) bool { return c.inherits(name) }
 
 func (c Client) referenceTo(name string) string { return strings.Replace(c.reference, "NAME", name, 1) }
 
@@ -61,6 +64,8 @@ type Launch struct {
 	// Env holds "NAME=value" entries. From a project's file it has no value that the file itself
 	// holds: a checkout could otherwise have the server load a library, or send a secret elsewhere.
 	Env []string
+	// IsWhole is false if Env lacks such a value.
+	IsWhole bool
 
 	client Client
 	// named holds the variables that the entry names, and whether it gives each a value.
@@ -73,7 +78,7 @@ func (f File) Launch(name string, environ []string) (Launch, error) {
 	if err != nil {
 		return Launch{}, err
 	}
-	l, own := Launch{Env: []string{}, client: f.client, named: map[string]bool{}}, map[string]string{}
+	l, own := Launch{Env: []string{}, IsWhole: true, client: f.client, named: map[string]bool{}}, map[string]string{}
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
 		if own[name] = value; f.client.inherits(name) {
@@ -85,18 +90,25 @@ func (f File) Launch(name string, environ []string) (Launch, error) {
 		l.Env, l.named[name] = append(l.Env, name+"="+own[name]), own[name] != ""
 	}
 	env, _ := s.fields["env"].(map[string]any)
+	if f.client.isOpenCode {
+		env, _ = s.fields["environment"].(map[string]any)
+	}
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		written, _ := env[name].(string)
 		value := f.client.expand(written, own)
 		if l.named[name] = value != ""; f.scope == User || value == own[name] {
 			l.Env = append(l.Env, name+"="+value)
+		} else {
+			l.IsWhole = false
 		}
 	}
 	return l, nil
 }
 
 func (c Client) expand(value string, own map[string]string) string {
-	if c.reference == "" {
+	if c.isOpenCode {
+		value = strings.ReplaceAll(value, "{env:", "${env:")
+	} else if c.reference == "" {
 		return value
 	}
 	return regexp.MustCompile(`\$\{(?:env:)?(\w+)(?::-([^}]*))?\}|^\$(\w+)$`).ReplaceAllStringFunc(value, func(reference string) string {
