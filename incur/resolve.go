@@ -161,13 +161,14 @@ func (c *callState) whyWithheld(n *node) error {
 
 // servableCommand follows path through the commands that a transport may reach.
 func (t *treeReader) servableCommand(path []string) (*node, error) {
-	command, err := t.commandAt(path, t.servable)
-	if e := AsError(err); e != nil && e.Code == CodeCommandNotFound {
-		if withheld, notFound := t.commandAt(path, t.mentionable); notFound == nil {
-			return withheld, t.whyWithheld(withheld)
-		}
+	switch command, err := t.commandAt(path, t.mentionable); {
+	case err != nil:
+		return t.commandAt(path, t.servable) // That suggests only what the caller can run.
+	case !t.servable(command):
+		return command, t.whyWithheld(command)
+	default:
+		return command, nil
 	}
-	return command, err
 }
 
 // commandAt follows path to a command, through the nodes that want accepts.

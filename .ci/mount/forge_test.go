@@ -45,7 +45,7 @@ func TestForge(t *testing.T) {
 			return decode[output.Envelope](t, []byte(forge.stdout(args...)))
 		},
 		"mcp": func(command string, input object) output.Envelope {
-			return decode[output.Envelope](t, []byte(callTool("call_write_tool", object{"name": strings.ReplaceAll(command, " ", "_"), "arguments": input})))
+			return decode[output.Envelope](t, []byte(callTool("call_destructive_tool", object{"name": strings.ReplaceAll(command, " ", "_"), "arguments": input})))
 		},
 	} {
 		t.Run(transport, func(t *testing.T) { checkRepository(t, forge, transport, call) })

@@ -144,6 +144,7 @@ func TestACommandThatNeedsAFileSaysSo(t *testing.T) {
 	contains(t, start(mcp.Options{}).request("tools/call", callParams("upload", `{}`)).Error.Message, "needs a local file", "tool upload --help")
 	c := start(mcp.Options{Progressive: true})
 	contains(t, c.call("get_tool_details", `{"name":"upload"}`), "needs a local file")
+	contains(t, c.call("search_tools", `{"query":"picture"}`), `"notOffered":"It needs a local file. In a shell: tool upload"}],"total":1`)
 	contains(t, c.run("call_write_tool", "upload", `{}`), "needs a local file")
 	contains(t, c.call("get_tool_details", `{"name":"private_upload"}`), "unknown tool")
 	contains(t, start(mcp.Options{Progressive: true, Exclude: []string{"upload"}}).call("get_tool_details", `{"name":"upload"}`), "unknown tool")
@@ -162,7 +163,7 @@ func TestAllowLimitsTheTools(t *testing.T) {
 
 	h := newHome(t)
 	contains(t, h.Agent("mcp", "serve", "--allow", "ech").Stderr+h.Agent("mcp", "serve", "--allow", "ech").Stdout, "CONFIG_ERROR")
-	contains(t, h.Agent("mcp", "add", "cursor", "--allow", "ech").Stdout, "CONFIG_ERROR")
+	contains(t, h.Agent("mcp", "add", "cursor", "--command", os.Args[0], "--allow", "ech").Stdout, "CONFIG_ERROR")
 }
 
 func TestMustAskTakesNoYes(t *testing.T) {

@@ -42,7 +42,7 @@ type service struct {
 	mu      sync.Mutex
 	offered *catalog
 	// withheld holds, by the name that its tool would have, each command whose absence a caller is told the reason for.
-	withheld map[string]incur.CommandInfo
+	withheld map[string]withheldCommand
 	// complete is set once every Lazy has been loaded.
 	complete atomic.Bool
 }

@@ -82,8 +82,8 @@ func (v *service) find(ctx context.Context, name string) (tool, *incur.Error) {
 	if t, found := v.lookup(ctx, name); found {
 		return t, nil
 	}
-	if why := v.whyWithheld(ctx, name); why != nil {
-		return tool{}, why
+	if command, found := v.lookupWithheld(ctx, name); found {
+		return tool{}, incur.AsError(command.why)
 	}
 	unrenamed := name
 	for command, renamed := range v.opts.Rename {
@@ -106,23 +106,6 @@ func (v *service) find(ctx context.Context, name string) (tool, *incur.Error) {
 		v.suggestByMeaning(ctx, e, name)
 	}
 	return tool{}, e
-}
-
-// whyWithheld returns nil unless name stands for a command that is not allowed or needs a file.
-func (v *service) whyWithheld(ctx context.Context, name string) *incur.Error {
-	command, found := v.lookupWithheld(ctx, name)
-	if !found {
-		return nil
-	}
-	_, err := v.app.List(ctx, v.process).Find(command.Path...)
-	return incur.AsError(err)
-}
-
-func (v *service) lookupWithheld(ctx context.Context, name string) (incur.CommandInfo, bool) {
-	v.mu.Lock()
-	command, found := v.withheld[name]
-	v.mu.Unlock()
-	return command, found && webguard.CallerOf(ctx).IsOffered(command)
 }
 
 // lookup finds only a tool that the caller is offered.
@@ -149,14 +132,11 @@ func (v *service) loadTools(ctx context.Context) []error {
 	ctx, release := untilLifetimeEnds(ctx, incur.ReadOnly)
 	defer release()
 	listing := v.app.List(ctx, v.process)
-	commands, withheld := listing.Commands(), listing.Withheld()
+	commands, withheld := listing.Commands(), v.withheldIn(listing)
 
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.withheld = map[string]incur.CommandInfo{}
-	for _, command := range withheld {
-		v.withheld[v.offered.nameOf(command)] = command
-	}
+	v.withheld = withheld
 	added, misnamed := v.offered.add(commands)
 	for _, fault := range misnamed {
 		warning.Print(v.process.Stderr, fault.Error())

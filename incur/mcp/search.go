@@ -25,6 +25,8 @@ type searchHit struct {
 	Name    string       `json:"name"`
 	Summary string       `json:"summary"`
 	Effect  incur.Effect `json:"effect"`
+	// NotOffered says why the command has no tool.
+	NotOffered string `json:"notOffered,omitempty"`
 }
 
 func (v *service) search(c *incur.Context[searchArgs]) (searchResult, error) {
@@ -34,7 +36,11 @@ func (v *service) search(c *incur.Context[searchArgs]) (searchResult, error) {
 	to := min(from+c.Args.Limit, len(found))
 	result := searchResult{Total: len(found)}
 	for _, command := range found[from:to] {
-		result.Tools = append(result.Tools, searchHit{command.Name, summary(command), command.Effect})
+		hit := searchHit{Name: command.Name, Summary: summary(command), Effect: command.Effect}
+		if _, isOffered := v.lookup(c.Context(), hit.Name); !isOffered {
+			hit.NotOffered = "It needs a local file. In a shell: " + strings.Join(append([]string{v.app.Name()}, command.Path...), " ")
+		}
+		result.Tools = append(result.Tools, hit)
 	}
 	if to < len(found) {
 		result.NextOffset = to
@@ -42,7 +48,8 @@ func (v *service) search(c *incur.Context[searchArgs]) (searchResult, error) {
 	return result, nil
 }
 
-// matching ranks the commands that the caller is offered, each under the name of its tool. A query with no words matches all.
+// matching ranks the commands that the caller is offered, each under the name of its tool. A query with no words
+// matches all. Any other also finds those that need a file.
 func (v *service) matching(ctx context.Context, query string) []incur.CommandInfo {
 	var commands []incur.CommandInfo
 	for _, t := range v.tools(ctx) {
@@ -52,7 +59,7 @@ func (v *service) matching(ctx context.Context, query string) []incur.CommandInf
 	if len(names.Split(query)) == 0 {
 		return commands
 	}
-	return incur.Search(commands, query)
+	return incur.Search(append(commands, v.needingFiles(ctx)...), query)
 }
 
 // suggestByMeaning adds to e the tools that match an unknown name best.
@@ -60,7 +67,7 @@ func (v *service) suggestByMeaning(ctx context.Context, e *incur.Error, name str
 	const most = 3
 	var near []string
 	for _, command := range v.matching(ctx, name) {
-		if len(near) < most && search.HasTerms(name) {
+		if _, isOffered := v.lookup(ctx, command.Name); isOffered && len(near) < most && search.HasTerms(name) {
 			near = append(near, command.Name)
 		}
 	}

@@ -42,10 +42,10 @@ func TestAddNamesSecretsInEachSyntax(t *testing.T) {
 	const packaged = "local/Packages/Claude_abc/LocalCache/Roaming/Claude/claude_desktop_config.json"
 	h.WriteFile(packaged, "{}")
 	clients := strings.Fields("claude-code claude-desktop cursor vscode gemini codex copilot")
-	contains(t, h.add(clients...).Stdout, `"setByHand":["API_TOKEN"]`, `"passes":["API_TOKEN"]`)
+	contains(t, h.add(clients...).Stdout, `"setByHand":["API_TOKEN"]`, `"passes":["API_TOKEN","INCUR_ALLOW","TOOL_ALLOW"]`)
 	for file, want := range map[string]string{
 		".claude.json": `"API_TOKEN": "${API_TOKEN:-}"`, cursorFile: `"API_TOKEN": "${env:API_TOKEN}"`, "code/user-data/User/mcp.json": `"API_TOKEN": "${env:API_TOKEN}"`,
-		".gemini/settings.json": `"API_TOKEN": "${API_TOKEN}"`, ".codex/config.toml": `env_vars = ["API_TOKEN"]`,
+		".gemini/settings.json": `"API_TOKEN": "${API_TOKEN}"`, ".codex/config.toml": `env_vars = ["API_TOKEN", `,
 		".copilot/mcp-config.json": `"tools": ["*"]`, packaged: `"--mcp"`,
 	} {
 		contains(t, h.read(file), want)
@@ -56,7 +56,7 @@ func TestAddNamesSecretsInEachSyntax(t *testing.T) {
 	h.WriteFile(".codex/config.toml", "[mcp_servers.tool]\ncommand = \"tool\"\nargs = [\"--mcp\"]\nenv_vars = [\"MINE\"]\n")
 	h.WriteFile(cursorFile, `{"mcpServers":{"tool":{"command":"tool","args":["--mcp"],"env":{"API_TOKEN":"mine"}}}}`)
 	h.add("codex", "cursor")
-	contains(t, h.read(".codex/config.toml")+h.read(cursorFile), `env_vars = ["MINE", "API_TOKEN"]`, `"env":{"API_TOKEN":"mine"}`)
+	contains(t, h.read(".codex/config.toml")+h.read(cursorFile), `env_vars = ["MINE", "API_TOKEN", `, `"env":{"API_TOKEN":"mine",`)
 }
 
 func TestProjectFileHasNoAbsolutePath(t *testing.T) {

@@ -19,6 +19,7 @@ func TestFile(t *testing.T) {
 		"vscode":         {"cfg/Code/User/mcp.json", "VSCODE_PORTABLE/user-data/User/mcp.json", "proj/.vscode/mcp.json"},
 		"gemini":         {"home/.gemini/settings.json", "GEMINI_CLI_HOME/.gemini/settings.json", "proj/.gemini/settings.json"},
 		"copilot":        {"home/.copilot/mcp-config.json", "COPILOT_HOME/mcp-config.json", ""},
+		"opencode":       {"home/.config/opencode/opencode.json", "XDG_CONFIG_HOME/opencode/opencode.json", "proj/opencode.json"},
 		"codex":          {"home/.codex/config.toml", "CODEX_HOME/config.toml", "proj/.codex/config.toml"},
 	}
 	for id, paths := range want {
