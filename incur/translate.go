@@ -54,7 +54,7 @@ func (l *Listing) Translate(args ...string) (Request, bool) {
 	if asked.Kind() != jsonx.Object {
 		asked = "{}"
 	}
-	if changed := takeInto(asked, values, a.viewFields()); changed != asked {
+	if changed := takeInto(asked, values, a.viewKeys()); changed != asked {
 		if hasViewKey(s.fields) {
 			return Request{}, false
 		}

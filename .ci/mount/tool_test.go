@@ -47,7 +47,9 @@ type object = map[string]any
 
 // connect starts the tool's MCP server, and returns a function that calls a tool and returns its text.
 func (p tool) connect() func(name string, arguments object) string {
-	client := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil)
+	client := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, &sdk.ClientOptions{
+		Capabilities: &sdk.ClientCapabilities{Experimental: object{"incur/whole-results": object{}}},
+	})
 	session := must(client.Connect(p.t.Context(), &sdk.CommandTransport{Command: p.command("--mcp")}, nil))
 	p.t.Cleanup(func() { _ = session.Close() })
 	return func(name string, arguments object) string {
