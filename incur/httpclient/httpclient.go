@@ -78,11 +78,14 @@ func build(env incur.Env, own *http.Client) (*http.Client, error) {
 	given, flagsFault := incur.FlagsOf[flags](env)
 	header, headerFault := readHeaders(env, given.Header)
 	client := *cmp.Or(own, http.DefaultClient)
+	if earlier, isOurs := client.Transport.(*transport); isOurs { // This call's flags replace the ones that it was made with.
+		client.Transport = earlier.own
+	}
 	next, tlsFault := connections(env, client.Transport, given)
 	if given.Debug {
 		next = newTracer(next, env.Stderr(), header)
 	}
-	t := &transport{next: next, flags: given, header: header, fault: cmp.Or(flagsFault, headerFault, tlsFault)}
+	t := &transport{own: client.Transport, next: next, flags: given, header: header, fault: cmp.Or(flagsFault, headerFault, tlsFault)}
 	if given.areInstalled() && *given.RequestTimeout < 0 {
 		t.fault = badFlag("request-timeout", "cannot be negative", "Give 0 for no limit.")
 	}

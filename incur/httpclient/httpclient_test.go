@@ -1,6 +1,7 @@
 package httpclient_test
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net"
@@ -203,6 +204,16 @@ func TestALoginStoresItsFlagsButNotDebug(t *testing.T) {
 	r = sh.Agent("ping", address, "--profile", "new")
 	wantData(t, r, "tenant=a;")
 	e2e.Lacks(t, r.Stderr, "GET")
+	wantData(t, sh.Agent("ping", address, "--profile", "new", "--debug", "--request-timeout", "1h"), "tenant=a;")
+}
+
+func TestFingerprintsDifferByHeader(t *testing.T) {
+	sh := incurtest.New(t, newApp(incur.Command[incur.None, string]{Name: "key", Run: func(c *incur.Context[incur.None]) (string, error) {
+		return incur.Fingerprint(c.Call, sha256.New()), nil
+	}}))
+	if sh.Agent("key", "-H", "X-Tenant: a").Data == sh.Agent("key", "-H", "X-Tenant: b").Data {
+		t.Error("a cache would give one tenant the other's result")
+	}
 }
 
 func TestABuiltInCommandGetsTheProfilesSettings(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/incur/openapi"
@@ -127,6 +128,15 @@ func TestAnAuthorsClientKeepsWorkingUnderTheFlags(t *testing.T) {
 	sh = shell(secure.URL, &http.Transport{})
 	wantData(t, sh.Agent("api", "me", "--ca-file", "ca.pem"), "tenant=;")
 	wantFailure(t, sh.Agent("api", "me"), openapi.CodeUnreachable, "with --ca-file") // The author's transport was not changed.
+}
+
+func TestAClientThatWasKeptTakesTheNewCallsFlags(t *testing.T) {
+	address := serve(t, service)
+	sh := incurtest.New(t, newApp(incur.Lazy{Load: func(_ context.Context, env incur.Env) ([]incur.Definition, error) {
+		return []incur.Definition{openapi.Mount("api", openapi.Options{Document: []byte(document), BaseURL: address, Client: httpclient.ForLoad(env, nil)})}, nil
+	}}))
+	wantData(t, sh.Agent("api", "me", "-H", "X-Tenant: a"), "tenant=a;")
+	wantData(t, sh.Agent("api", "me"), "tenant=;")
 }
 
 func TestAMountedMCPServerFollowsEachCallsFlags(t *testing.T) {

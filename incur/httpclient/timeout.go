@@ -21,11 +21,11 @@ func sendWithin(limit time.Duration, next http.RoundTripper, r *http.Request) (*
 	out := r.WithContext(ctx)
 	if r.Body != nil && r.Body != http.NoBody {
 		out.Body = watchedUpload{r.Body, w}
-	}
-	if out.Body != r.Body && r.GetBody != nil {
-		out.GetBody = func() (io.ReadCloser, error) {
-			body, err := r.GetBody()
-			return watchedUpload{body, w}, err
+		if r.GetBody != nil {
+			out.GetBody = func() (io.ReadCloser, error) {
+				body, err := r.GetBody()
+				return watchedUpload{body, w}, err
+			}
 		}
 	}
 	response, err := next.RoundTrip(out)

@@ -42,7 +42,8 @@ func newAuthority(t *testing.T) identity {
 	return identity{t: t}.issue(x509.Certificate{Subject: pkix.Name{CommonName: rand.Text()}, IsCA: true, BasicConstraintsValid: true})
 }
 
-func (ca identity) issue(template x509.Certificate) identity {
+func (id identity) issue(template x509.Certificate) identity {
+	ca := id
 	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	if template.NotAfter.IsZero() {
 		template.NotAfter = time.Now().Add(time.Hour)
@@ -61,8 +62,8 @@ func (ca identity) issue(template x509.Certificate) identity {
 var loopback = []net.IP{net.IPv4(127, 0, 0, 1)}
 
 // server returns one that has yet to be started.
-func (ca identity) server(handler http.HandlerFunc) *httptest.Server {
-	return ca.issue(x509.Certificate{IPAddresses: loopback}).serving(handler)
+func (id identity) server(handler http.HandlerFunc) *httptest.Server {
+	return id.issue(x509.Certificate{IPAddresses: loopback}).serving(handler)
 }
 
 func (id identity) serving(handler http.HandlerFunc) *httptest.Server {

@@ -95,13 +95,16 @@ func TestDebugShowsAStreamsItemsAsTheyCome(t *testing.T) {
 	})
 	var stderr strings.Builder
 	app := newApp(incur.Command[incur.None, incur.None]{Name: "use", Run: func(c *incur.Context[incur.None]) (incur.None, error) {
-		response := must(must(httpclient.For(c.Call)).Get(address))
+		response, err := must(httpclient.For(c.Call)).Get(address)
+		if err != nil {
+			return incur.None{}, err
+		}
 		defer response.Body.Close()
 		lines := bufio.NewReader(response.Body)
 		must(lines.ReadString('\n'))
 		e2e.Contains(t, stderr.String(), "< data: first")
 		close(next)
-		_, err := io.Copy(io.Discard, lines)
+		_, err = io.Copy(io.Discard, lines)
 		return incur.None{}, err
 	}})
 	app.Run(t.Context(), incur.Process{Args: []string{"use", "--debug"}, Stderr: &stderr})

@@ -9,9 +9,10 @@ import (
 
 // transport applies a call's flags to each request.
 type transport struct {
-	next   http.RoundTripper
-	flags  flags
-	header http.Header
+	// own is the author's transport, or nil, and next is that with the call's proxy, certificates and tracing.
+	own, next http.RoundTripper
+	flags     flags
+	header    http.Header
 	// fault is why a flag was left out. Only the client of [ForLoad] can have one.
 	fault error
 }

@@ -68,13 +68,19 @@ func (s *Secrets) maskValues(text string, findNames func(string, int) [][]int, i
 		if isHarmless(name, strings.TrimSpace(value)) {
 			continue
 		}
-		if bare := strings.Trim(value, `\"' `); !IsTooShort(bare) && !strings.ContainsAny(bare, "{[\n") {
-			s.Add(bare, unescaped(bare))
-		}
+		s.remember(strings.Trim(value, `\"' `))
 		out.WriteString(text[copied:start] + mark)
 		copied = start + len(value)
 	}
 	return out.String() + text[copied:]
+}
+
+// remember adds a guessed value, unless it has parts. The limit keeps a stream with a token in each item from slowing down.
+func (s *Secrets) remember(value string) {
+	const most = 1000
+	if !IsTooShort(value) && !strings.ContainsAny(value, "{[\n") && len(s.all()) < most {
+		s.Add(value, unescaped(value))
+	}
 }
 
 // isHarmless reports a value that is absent, a switch, or a count such as that of max_tokens.
