@@ -95,7 +95,11 @@ func (c *callState) readAllowance(r *request) (allowance, error) {
 	if text := c.env.Get(variable); text != "" && variable != everyToolsAllow && !c.isAuthorsVariable(r, variable) {
 		lists = append(lists, allowList{variable, []string{text}})
 	}
-	profile, err := c.openProfile(r.target, r.values)
+	var profile Profile
+	var err error
+	if c.app.profiles.hasFlag() { // A guest's settings hold no list, and its commands must run to mend them.
+		profile, err = c.openProfile(r.target, r.values)
+	}
 	if err != nil && !r.target.isBuiltin() { // A built-in command may be about to make or mend the profile.
 		return nil, err
 	}

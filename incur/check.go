@@ -60,7 +60,7 @@ func (a *App) Check() error {
 			add("the example "+a.commandLine(n, example.Args...), a.checkExample(n, example))
 		}
 	}
-	if a.profiles.open != nil && argv.Scope(a.root.globalFields()).Owner("--profile") != nil {
+	if a.profiles.hasFlag() && argv.Scope(a.root.globalFields()).Owner("--profile") != nil {
 		add(a.name, errors.New("the global flag --profile hides the built-in one that chooses a profile; remove it"))
 	}
 	for _, check := range a.checks {

@@ -24,13 +24,17 @@ func (a *App) Run(ctx context.Context, p Process) (exitCode int) {
 		return c.complete(p.Args[1:])
 	}
 	var refusal error
-	if c.isForGuest(p.Args, false) {
+	var isGuests bool
+	if c.process.Args, isGuests = c.divide(p.Args, false); isGuests {
 		if refusal = c.refusalOfOutsider(c.identifyGuests); refusal == nil {
 			return c.runGuest(ctx)
 		}
 	}
 
-	line := c.parse(p.Args)
+	line := c.parse(c.process.Args)
+	if c.isHelpForGuest(line) && refusal == nil {
+		return c.showGuestsHelp(ctx, line.target)
+	}
 	if program := c.tree.plugin(line.route); program != "" && !line.asksForFlags && refusal == nil {
 		if refusal = c.refusalOfOutsider(line.route.identifyPlugin); refusal == nil {
 			return c.runPlugin(program, line.route)
@@ -95,6 +99,9 @@ func (l *parsedLine) request() *request {
 func (c *cli) newRequest(line *parsedLine, out *presenter) *request {
 	r := line.request()
 	r.receiver.onItem, r.receiver.onDropped = out.writeItem, c.tap.Dropped
+	if !line.namesFormat {
+		r.receiver.onOutput = func(chosen outputOptions) { out.output = chosen }
+	}
 	switch {
 	case r.refusal != nil:
 	case !line.target.isCommand() && len(r.problems) > 0:

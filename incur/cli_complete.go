@@ -26,8 +26,9 @@ func (c *cli) complete(args []string) (exitCode int) {
 }
 
 func (c *cli) offer(words []string, current string) (reply completion.Reply) {
+	words, isGuests := c.divide(words, true)
 	c.process.Args = words // a Lazy reads the global flags from here
-	if c.isForGuest(words, true) {
+	if isGuests {
 		return c.guestCandidates(words, current)
 	}
 	if line := c.scan(words, c.tree.route(words)); line.err == nil {

@@ -15,6 +15,37 @@ import (
 	"github.com/incurgo/incur-go/internal/term"
 )
 
+// divide reports whether a line is the guest's. One that reaches a moved command by the
+// guest's alias is the app's, and is returned with the names in full.
+func (c *cli) divide(words []string, describes bool) (line []string, isGuests bool) {
+	if !c.isForGuest(words, describes) {
+		return words, false
+	}
+	inFull := c.app.guest.Read(words).InFull
+	if inFull != nil && !slices.Equal(inFull, words) && !c.isForGuest(inFull, describes) {
+		return inFull, false
+	}
+	return words, true
+}
+
+// isHelpForGuest reports a line that asks, in the guest's words alone, about a group that holds commands of both.
+func (c *cli) isHelpForGuest(line *parsedLine) bool {
+	if c.app.guest == nil || c.app.guest.Help == nil || line.target.isCommand() || line.target.isBuiltin() || !line.asksAbout() || line.asksForFlags {
+		return false
+	}
+	theirs := c.app.guest.Read(c.process.Args)
+	isOurs := func(word string) bool { return strings.HasPrefix(word, "-") && word != "--help" && word != "-h" }
+	return theirs.Depth == len(line.target.path()) && !slices.ContainsFunc(theirs.Words, isOurs)
+}
+
+func (c *cli) showGuestsHelp(ctx context.Context, group *node) (exitCode int) {
+	typed := map[string]GroupOptions{}
+	for _, member := range c.tree.children(group, func(n *node) bool { return !n.isHosted() }) {
+		typed[member.name] = c.tree.about(member).GroupOptions
+	}
+	return c.app.guest.Help(ctx, c.process, group.path(), typed)
+}
+
 // isForGuest reports whether the guest should run the command line words. With describes
 // set, the line is treated as one that asks for help, as Tab does.
 //

@@ -136,7 +136,11 @@ func (p *presenter) usesOwnText() bool {
 
 func (p *presenter) ownText(result any) ([]byte, error) {
 	view := &output.View{Width: p.output.screen.Width, Color: p.output.screen.Color}
-	p.spec.handler.draw(view, result)
+	if p.spec.callsText == nil {
+		p.spec.handler.draw(view, result)
+	} else if err := p.spec.callsText(view, result); AsError(err) != nil {
+		return nil, err
+	}
 	text, err := view.Bytes()
 	if err != nil {
 		return nil, unencodable("the text view", err)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/incurgo/incur-go/internal/describe/manual"
 	"github.com/incurgo/incur-go/internal/describe/surface"
@@ -69,6 +70,11 @@ func (a *App) commandPage(n *node, withOutput bool) (manual.Page, error) {
 	}
 	page.Deprecated, page.Hosted, page.Supplied = s.Deprecated, n.isHosted(), s.dynamic
 	page.SetInput(a.commandLine(n), s.args, s.globals)
+	for _, annotation := range s.Annotations {
+		if usage, isUsage := annotation.value.(manual.Usage); isUsage {
+			page.Usage = strings.TrimSpace(a.commandLine(n) + " " + string(usage))
+		}
+	}
 	page.Examples = a.examplesOf(n, s.examples)
 	switch {
 	case !withOutput || page.Hosted || s.result == reflect.TypeFor[None]():

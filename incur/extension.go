@@ -3,11 +3,8 @@ package incur
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"reflect"
 	"slices"
-	"sync"
 
 	"github.com/incurgo/incur-go/internal/describe/completion"
 	"github.com/incurgo/incur-go/internal/input"
@@ -149,64 +146,6 @@ func (a *App) Transforms(remote bool) map[string]string {
 		}
 	}
 	return offered
-}
-
-// Guest is another framework's command tree inside an app. It gets, untouched,
-// each command line that names none of the app's own commands. Its members are
-// listed beside those, and servers run the ones that are not LocalOnly.
-type Guest struct {
-	// Members describes what the guest has in the group at path, which may be nothing.
-	Members func(path []string) []Definition
-	// Read looks at a command line by the guest's grammar.
-	Read func(words []string) GuestLine
-	// Run runs a command line, with the process's own signals and streams.
-	Run func(ctx context.Context, p Process) (exitCode int)
-	// Identify, if set, returns the Name and Effect of the command that Run would run, or false for a line
-	// that only shows help. Without it, a list of what is allowed takes each line for one destructive command.
-	Identify func(words []string) (command CommandInfo, runs bool)
-	// Observed tells the app's observers of each line that runs a command. Under [App.Main]
-	// the line then runs in a child process, since the guest may exit in the middle of it.
-	Observed bool
-	// Complete returns what may complete current after words, each perhaps with a
-	// tab and a description, and whether file names may too.
-	Complete func(ctx context.Context, words []string, current string) (candidates []string, files bool)
-	// Flags, if set, returns the JSON Schema of flags that every command of the app
-	// accepts for the guest. They are local. Read them with Globals[json.RawMessage].
-	Flags func() json.RawMessage
-}
-
-// GuestLine is what a [Guest] makes of a command line.
-type GuestLine struct {
-	// Depth counts the words that name the guest's command or group.
-	Depth int
-	// Runs is set if that is a command, rather than a group that only shows its help.
-	Runs bool
-	// Words is the line without the flags, and their values, that the guest knows.
-	Words []string
-}
-
-func (a *App) addGuest(guest Guest) {
-	if a.guest != nil || guest.Members == nil || guest.Read == nil || guest.Run == nil || guest.Complete == nil {
-		mustDefine(errors.New("an app can have one Guest, which must set Members, Read, Run and Complete"))
-	}
-	a.guest, a.root.hasGuest = &guest, true
-	if guest.Flags == nil {
-		return
-	}
-	a.root.globals = append(a.root.globals, &globalSet{reflect.TypeFor[json.RawMessage](), sync.OnceValues(func() (*input.Model, error) {
-		schema, err := readSchema("Flags", guest.Flags())
-		if err != nil {
-			return nil, err
-		}
-		m, err := input.FromSchema(schema, nil, nil)
-		if err != nil {
-			return nil, err
-		}
-		for _, f := range m.Fields {
-			f.Local = true
-		}
-		return m, errors.Join(m.Reserved()...)
-	})})
 }
 
 func (a *App) addProfiles(group *node, open func(Env, string) (Profile, error)) {

@@ -86,7 +86,7 @@ func (a *App) builtinFlags() argv.Scope {
 	if a.opts.Config != nil {
 		scope = append(scope, f.config, f.noConfig)
 	}
-	if a.profiles.open != nil {
+	if a.profiles.hasFlag() {
 		scope = append(scope, f.profile)
 	}
 	for _, server := range a.stdioServers {

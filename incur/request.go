@@ -9,7 +9,7 @@ import (
 	"github.com/incurgo/incur-go/internal/query/shaping"
 )
 
-// request is a call as a front end hands it over. It does not change afterwards.
+// request is a call as a front end hands it over. Only SetOutput changes it afterwards.
 type request struct {
 	transport string
 	// agent is as the front end found it, whatever middleware does to Call.Agent.
@@ -58,6 +58,8 @@ type receiver struct {
 	onProgress    func(ProgressUpdate)
 	// onDropped, if set, is told of a result that the command has returned beside an error.
 	onDropped func()
+	// onOutput is nil unless the author may choose how the result is shown.
+	onOutput func(outputOptions)
 }
 
 // info describes the command, and is zero if none was found.

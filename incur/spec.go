@@ -23,6 +23,8 @@ type spec struct {
 	*signature
 	table   keypath.Path
 	columns []view.Column
+	// callsText, if SetOutput has set it, replaces the command's Text.
+	callsText func(v *output.View, result any) error
 }
 
 // signature is a command's input and output. It is read on the command's first

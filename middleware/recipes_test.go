@@ -44,8 +44,6 @@ func Example_audit() {
 	// level=INFO msg=call user="" from=192.0.2.1:80 command=ping code=UNAUTHORIZED
 }
 
-var needsRole incur.Key[string]
-
 func approveInProd(environment func(c *incur.Call) string) incur.Middleware {
 	return func(c *incur.Call, next incur.Next) (any, error) {
 		if c.Info().Effect != incur.ReadOnly && environment(c) == "prod" {
@@ -66,6 +64,8 @@ func Example_approval() {
 	fmt.Println(err)
 	// Output: deploy was not confirmed, so nothing was run: Run deploy in prod?
 }
+
+var needsRole incur.Key[string]
 
 func checkRoles(rolesOf map[string][]string) incur.Middleware {
 	return func(c *incur.Call, next incur.Next) (any, error) {

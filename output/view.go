@@ -49,11 +49,14 @@ type View struct {
 	Color bool
 
 	text []byte
-	err  error
+	// written is what Write has been given since anything else was added. It may end within a character.
+	written []byte
+	err     error
 }
 
 // Line adds a line, formatted as by fmt.Sprintf. [Styled] arguments keep their tone.
 func (v *View) Line(format string, a ...any) {
+	v.flush()
 	// Styles go in after the text is made safe, where their markers stand.
 	var painted []string
 	marked := slices.Clone(a)
@@ -74,6 +77,7 @@ func (v *View) Line(format string, a ...any) {
 
 // Data adds the standard text of data: fields, sections and tables.
 func (v *View) Data(data any) {
+	v.flush()
 	value, err := textview.Marshal(data)
 	if err != nil {
 		v.err = err
@@ -82,8 +86,19 @@ func (v *View) Data(data any) {
 	v.text = textview.Append(v.text, value, textview.Options{Info: term.Info{Width: v.Width, Color: v.Color}})
 }
 
+// Write adds text as it is, but for control characters other than line feeds and tabs. It never fails.
+func (v *View) Write(p []byte) (int, error) {
+	v.written = append(v.written, p...)
+	return len(p), nil
+}
+
+func (v *View) flush() { v.text, v.written = append(v.text, term.Safe(string(v.written))...), nil }
+
 // Bytes returns the text so far, and the error if some data could not be encoded.
-func (v *View) Bytes() ([]byte, error) { return v.text, v.err }
+func (v *View) Bytes() ([]byte, error) {
+	v.flush()
+	return v.text, v.err
+}
 
 const markerText = "\uFDD0" // a noncharacter, meant for a program's internal use
 

@@ -45,10 +45,10 @@ func TestHelpIsUntouched(t *testing.T) {
 	}
 }
 
-// compare runs lines in turn with each build. One that begins with ! must fail.
-func compare(t *testing.T, name string, files map[string]string, reset func(), lines []string) {
+// compare runs lines in turn with the plain build and the other. One that begins with ! must fail.
+func compare(t *testing.T, other, name string, files map[string]string, reset func(), lines []string) {
 	results, left := map[string][]result{}, map[string]map[string]string{}
-	for _, build := range []string{"plain", "hosted"} {
+	for _, build := range []string{"plain", other} {
 		reset()
 		p := newTool(t, build, name, files)
 		for _, line := range lines {
@@ -57,11 +57,11 @@ func compare(t *testing.T, name string, files map[string]string, reset func(), l
 		left[build] = p.files()
 	}
 	for i, line := range lines {
-		if got, want := results["hosted"][i], results["plain"][i]; got != want || (got.exit != 0) != strings.HasPrefix(line, "!") {
+		if got, want := results[other][i], results["plain"][i]; got != want || (got.exit != 0) != strings.HasPrefix(line, "!") {
 			t.Errorf("%s gave %+v, and the plain tool %+v", line, got, want)
 		}
 	}
-	if !maps.Equal(left["plain"], left["hosted"]) {
+	if !maps.Equal(left["plain"], left[other]) {
 		t.Error("the two builds left different files")
 	}
 }
@@ -73,7 +73,7 @@ var manifests = map[string]string{
 }
 
 func TestKustomizeLines(t *testing.T) {
-	compare(t, "kustomize", manifests, func() {}, []string{
+	compare(t, "hosted", "kustomize", manifests, func() {}, []string{
 		"", "build base", "!build", "create --resources base", "!create", "edit set namespace prod", "edit set image nginx=nginx:1.27",
 		"edit add label team:web", "edit add configmap settings --from-literal=a=1 --from-literal b=2", "edit set replicas web=3",
 		"edit set nameprefix -- -x", "build", "build . -o out.yaml", "cfg count base", "cfg tree base", "cfg cat base --format=false",
@@ -107,7 +107,22 @@ func TestCraneLines(t *testing.T) {
 	for i := range lines {
 		lines[i] = strings.ReplaceAll(lines[i], "@", host)
 	}
-	compare(t, "crane", nil, reset, lines)
+	compare(t, "hosted", "crane", nil, reset, lines)
+}
+
+func TestMovedCommandKeepsItsBytes(t *testing.T) {
+	host, reset := newRegistry(t)
+	lines := []string{
+		"tag @/app:1 sha256-ab", "ls @/app", "ls @/app --full-ref", "ls -O @/app", "ls --omit-digest-tags=false --full-ref @/app",
+		"--insecure ls @/app -O", "ls --platform linux/amd64 @/app", "digest @/app:1", "--help",
+	}
+	for i := range lines {
+		lines[i] = strings.ReplaceAll(lines[i], "@", host)
+	}
+	compare(t, "moved", "crane", nil, reset, lines)
+	if got := newTool(t, "moved", "crane", nil).run("ls", "-O", host+"/app", "--json").stdout; got != `{"ok":true,"data":["1"]}`+"\n" {
+		t.Errorf("with --json it gave %q", got)
+	}
 }
 
 func member(value any, path ...string) any {

@@ -45,6 +45,10 @@ type Options struct {
 	// Share names persistent flags of the root that the app's own commands accept
 	// too. Their variables are set before such a command runs, and offered commands get them.
 	Share []string
+	// Profiles reads the old tool's stored settings for the app's own commands, so that both act on one
+	// account. name is the value of ProfileFlag, a flag in Share such as "context", or "" if that is not given.
+	Profiles    func(env incur.Env, name string) (incur.Profile, error)
+	ProfileFlag string
 	// Execute stands in for the old main, and returns the exit code. By default an error is 1.
 	Execute func(root *cobra.Command) int
 	// Program is the command line that starts this tool. It defaults to the running program.
@@ -54,7 +58,10 @@ type Options struct {
 // Install hosts the tree that newRoot makes. Under [incur.App.Main] newRoot is called at most once.
 func Install(app *incur.App, newRoot func() *cobra.Command, opts Options) {
 	h := &host{app: app, opts: opts, newRoot: newRoot, root: sync.OnceValue(newRoot)}
-	guest := &incur.Guest{Members: h.members, Read: h.read, Run: h.run, Complete: h.complete, Identify: h.identify, Observed: opts.Observe}
+	guest := &incur.Guest{
+		Members: h.members, Read: h.read, Run: h.run, Help: h.help, Complete: h.complete, Identify: h.identify,
+		Observed: opts.Observe, Profiles: opts.Profiles, ProfileFlag: opts.ProfileFlag,
+	}
 	if len(opts.Share) > 0 {
 		guest.Flags = h.sharedSchema
 		app.Use(h.setShared)
@@ -85,7 +92,10 @@ func (h *host) run(ctx context.Context, p incur.Process) int {
 	if h.answerCobrasScript(ctx, p) {
 		return 0
 	}
-	root := h.rootToRun()
+	return h.execute(ctx, p, h.rootToRun())
+}
+
+func (h *host) execute(ctx context.Context, p incur.Process, root *cobra.Command) int {
 	root.SetArgs(append([]string{}, p.Args...)) // nil would mean the real process's
 	// Setting the real streams would move usage, which cobra writes to stderr unless it has an Out.
 	if p.Stdout != io.Writer(os.Stdout) {
@@ -164,7 +174,14 @@ func (h *host) sharedValues(c *incur.Call) jsonx.Value {
 	if len(h.opts.Share) == 0 {
 		return ""
 	}
-	return jsonx.Value(incur.Globals[json.RawMessage]{}.Get(c))
+	values := jsonx.Value(incur.Globals[json.RawMessage]{}.Get(c))
+	for _, global := range incur.SettingsOf(c).Globals() { // One of the author's may stand for a shared flag.
+		isGiven := global.Source != "" && global.Value != nil
+		if isGiven && slices.Contains(h.opts.Share, global.Key) && values.Get(global.Key) == "" {
+			values = values.With(global.Key, jsonx.Value(global.Value))
+		}
+	}
+	return values
 }
 
 // setShared sets each flag once: no caller of a server can give it another value.

@@ -16,7 +16,7 @@ func TestOldLinesAreUntouched(t *testing.T) {
 	plain, hosted := build(t, "plain"), build(t, "hosted")
 	for _, line := range []string{
 		"show a --json -n 2", "show --help", "help show", "-r us show a", "--region show show a", "show --nope", "shwo", "--version", "--nope", "die",
-		"repo tags x", "repo ls", "repo tags -h", "repo nope", "repo --endpoint list tags", "raw --help", "show --schema", "completion zsh",
+		"repo tags x", "repo tags -h", "repo nope", "repo --endpoint list tags", "raw --help", "show --schema", "completion zsh",
 		"__complete repo tags a", "__complete show --t",
 	} {
 		t.Run(line, func(t *testing.T) {
@@ -31,12 +31,13 @@ func TestHalfMovedGroup(t *testing.T) {
 	hosted := build(t, "hosted")
 	for line, wants := range map[string][]string{
 		"repo list":                    {`{"ok":true,"data":"moved, in eu"}`},
+		"repo ls":                      {"moved, in eu"},
 		"-r us repo list":              {"moved, in us"},
 		"repo list --region=us":        {"moved, in us"},
 		"repo list --endpoint x":       {"VALIDATION_ERROR"},
 		"repo --help":                  {"The new list", "List tags", "Is not offered"},
 		"--help":                       {"Work with repositories", "Show its input"},
-		"--llms":                       {"old repo list", "old repo tags <repo>", "old show <name>"},
+		"--llms":                       {"old repo list", "old repo tags REPO", "old show NAME [EXTRA...]"},
 		"__complete fish repo ":        {"list\tThe new list", "tags\tList tags"},
 		"__complete fish repo tags a":  {"alpha"},
 		"__complete repo ":             {"list\tThe new list", "tags\tList tags", ":4\n"},

@@ -11,9 +11,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/describe/manual"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
+
+var usageKey incur.Key[manual.Usage]
 
 // command is a cobra command as a server offers it.
 type command struct {
@@ -62,6 +65,11 @@ func (c *command) definition() incur.Dynamic {
 	_, offered := c.opts.Offer[c.name]
 	effect, _ := c.effectOf(c.name)
 	d := incur.Dynamic{Effect: effect, LocalOnly: !offered, Run: c.run}
+	_, usage, _ := strings.Cut(c.cmd.Use, " ")
+	if c.cmd.HasAvailableLocalFlags() && !c.cmd.DisableFlagsInUseLine && !strings.Contains(usage, "[flags]") {
+		usage += " [flags]"
+	}
+	d.Annotations = []incur.Annotation{usageKey.Annotate(manual.Usage(strings.TrimSpace(usage)))}
 	if _, printsJSON := c.opts.JSON[c.name]; !printsJSON {
 		d.Output = json.RawMessage(printedSchema)
 	}
@@ -78,7 +86,7 @@ func (c *command) definition() incur.Dynamic {
 	}
 	for _, flag := range c.flags {
 		properties.Set(flag.Name, flagSchema(flag))
-		if slices.Contains(flag.Annotations[cobra.BashCompOneRequiredFlag], "true") {
+		if isRequired(flag) {
 			required.Add(jsonx.Quote(flag.Name))
 		}
 	}

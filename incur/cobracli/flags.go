@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -31,10 +32,18 @@ func flagSchema(flag *pflag.Flag) jsonx.Value {
 			schema = schema.With("default", value)
 		}
 	}
-	if _, usage := pflag.UnquoteUsage(flag); usage != "" {
+	_, usage := pflag.UnquoteUsage(flag)
+	if isRequired(flag) { // Our pages say so themselves.
+		usage = strings.TrimSpace(strings.NewReplacer("(required)", "", "(Required)", "").Replace(usage))
+	}
+	if usage != "" {
 		schema = schema.With("description", jsonx.Quote(usage))
 	}
 	return schema.With("x-flag", spelling)
+}
+
+func isRequired(flag *pflag.Flag) bool {
+	return slices.Contains(flag.Annotations[cobra.BashCompOneRequiredFlag], "true")
 }
 
 func jsonType(name string) string {

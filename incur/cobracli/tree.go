@@ -28,9 +28,21 @@ func childOf(cmd *cobra.Command, word string) *cobra.Command {
 	return nil
 }
 
+// calledChild returns the child that cobra takes word for, which with its settings may be a prefix or in another case.
+func calledChild(cmd *cobra.Command, word string) *cobra.Command {
+	if exact := childOf(cmd, word); exact != nil || !cobra.EnablePrefixMatching && !cobra.EnableCaseInsensitive {
+		return exact
+	}
+	if found, _, _ := cmd.Find([]string{word}); found != cmd {
+		return found
+	}
+	return nil
+}
+
 // at returns the command at path, or nil.
-func (h *host) at(path []string) *cobra.Command {
-	cmd := h.root()
+func (h *host) at(path []string) *cobra.Command { return descend(h.root(), path) }
+
+func descend(cmd *cobra.Command, path []string) *cobra.Command {
 	for i := 0; i < len(path) && cmd != nil; i++ {
 		cmd = childOf(cmd, path[i])
 	}
@@ -57,7 +69,7 @@ func flagOf(cmd *cobra.Command, spelling string) *pflag.Flag {
 func (h *host) read(words []string) incur.GuestLine {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	var line incur.GuestLine
+	line := incur.GuestLine{InFull: slices.Clone(words)}
 	cmd, hasArguments := h.root(), false
 	for i := 0; i < len(words); i++ {
 		word := words[i]
@@ -65,7 +77,7 @@ func (h *host) read(words []string) incur.GuestLine {
 		if !strings.HasPrefix(word, "--") && len(spelling) > len("-n") {
 			spelling, assigns = spelling[:len("-n")], true
 		}
-		switch child := childOf(cmd, word); {
+		switch child := calledChild(cmd, word); {
 		case word == "--":
 			line.Words, i = append(line.Words, words[i:]...), len(words)
 			continue
@@ -77,7 +89,7 @@ func (h *host) read(words []string) incur.GuestLine {
 				continue
 			}
 		case child != nil && !hasArguments && (word != "help" || i == len(words)-1):
-			cmd = child
+			cmd, line.InFull[i] = child, child.Name()
 			line.Depth++
 		case word != "help" || cmd.HasParent():
 			hasArguments = true
@@ -119,7 +131,7 @@ func (h *host) membersOf(group *cobra.Command) []incur.Definition {
 		}
 		for _, section := range group.Groups() {
 			if section.ID == cmd.GroupID {
-				lazy.Section = strings.TrimRight(section.Title, ": ")
+				lazy.Section = titleOf(section)
 			}
 		}
 		defs = append(defs, lazy)

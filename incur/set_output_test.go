@@ -1,0 +1,87 @@
+package incur_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/incurtest"
+	"github.com/incurgo/incur-go/output"
+)
+
+type oldOutputFlag struct {
+	Output string `short:"o" local:"" enum:"table,json,wide,noheader" default:"table"`
+}
+
+var oldFlags incur.Globals[oldOutputFlag]
+
+func keepOldOutput(c *incur.Call, next incur.Next) (any, error) {
+	switch oldFlags.Get(c).Output {
+	case "json":
+		incur.SetOutput(c, incur.Output{Text: func(v *output.View, result any) error { return json.NewEncoder(v).Encode(result) }})
+	case "wide":
+		incur.SetOutput(c, incur.Output{Columns: []output.Column{{Path: "name"}, {Path: "size"}}})
+	case "noheader":
+		incur.SetOutput(c, incur.Output{NoHeader: true})
+	}
+	return next(c)
+}
+
+type disk struct {
+	Name string `json:"name"`
+	Size int    `json:"size"`
+}
+
+func diskTool() *incur.App {
+	app := incur.New("tool", incur.Options{PipeFormat: output.Text})
+	app.Use(keepOldOutput)
+	columns := []output.Column{{Path: "name"}}
+	app.Add(oldFlags,
+		incur.Command[incur.None, []disk]{Name: "list", Columns: columns, Run: func(*incur.Context[incur.None]) ([]disk, error) { return []disk{{"a", 1}, {"b", 2}}, nil }},
+		incur.Command[incur.None, disk]{Name: "watch", Columns: columns, Stream: func(_ *incur.Context[incur.None], send func(disk) error) error { return send(disk{"a", 1}) }},
+	)
+	return app
+}
+
+func ExampleSetOutput() {
+	call(diskTool(), "list -o json")
+	call(diskTool(), "list -o noheader")
+	// Output:
+	// [{"name":"a","size":1},{"name":"b","size":2}]
+	// a
+	// b
+}
+
+func TestAuthorChoosesTheOutput(t *testing.T) {
+	sh := incurtest.New(t, diskTool())
+	for line, want := range map[string]string{
+		"list":                "name a b",
+		"list -o wide":        "name size a 1 b 2",
+		"watch -o wide":       "name size a 1",
+		"watch -o json":       `{"name":"a","size":1}`,
+		"list -o wide --json": `{"ok":true,"data":[{"name":"a","size":1},{"name":"b","size":2}]}`,
+	} {
+		equal(t, strings.Join(strings.Fields(strings.ReplaceAll(sh.Agent(words(line)...).Stdout, "─", "")), " "), want)
+	}
+}
+
+func TestTextOfACallCanFail(t *testing.T) {
+	drawing := func(text func(*output.View, any) error) incurtest.Result {
+		return shellOf(t, flow(incur.ReadOnly, func(c *incur.Call) (int, error) {
+			incur.SetOutput(c, incur.Output{Text: text})
+			return 1, nil
+		})).Agent("flow")
+	}
+	r := drawing(func(*output.View, any) error { return errors.New("bad template") })
+	equal(t, fmt.Sprint(r.ExitCode, r.Stdout, " ", r.Err.Message), "1 bad template")
+
+	r = drawing(func(v *output.View, _ any) error {
+		_, _ = v.Write([]byte("a\t\xc3"))
+		_, err := v.Write([]byte("\xa9\x1b[0m"))
+		return err
+	})
+	equal(t, r.Stdout, "a\té\\x1b[0m")
+}
