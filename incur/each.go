@@ -141,6 +141,12 @@ func (b *batch) rowJSON(index int, r response) jsonx.Value {
 	if r.err != nil {
 		status, said = r.err.Code, r.err.Message
 	}
+	if status == CodeNotRun {
+		said = ""
+	}
+	if b.request.output.format == output.Text && said != "" { // A last column could be left out for want of room.
+		status, said = status+": "+said, ""
+	}
 	var line jsonx.Builder
 	line.Set(number, jsonx.Value(fmt.Sprint(index+1)))
 	line.Set(outcome, jsonx.Quote(status))
@@ -151,7 +157,7 @@ func (b *batch) rowJSON(index int, r response) jsonx.Value {
 	} else if r.data != "" {
 		line.Set("data", r.data)
 	}
-	if said != "" && status != CodeNotRun {
+	if said != "" {
 		line.Set(note, jsonx.Quote(said))
 	}
 	return line.Object()
@@ -188,9 +194,12 @@ func (b *batch) outcome() (any, error) {
 }
 
 // forRow returns the options for one row of a batch. The count of tokens is for the list of all rows.
-func (o *outputOptions) forRow() outputOptions {
+func (o *outputOptions) forRow(s *spec) outputOptions {
 	row := *o
 	row.Paged, row.CountsTokens, row.quiet = false, false, true
+	if o.format == output.Text && o.screen.Width > 0 && !o.NamesFields() && len(s.columns) == 0 { // A row has one line of the terminal.
+		row.View.Brief = true
+	}
 	return row
 }
 
@@ -204,8 +213,6 @@ func (r *request) answered() *request {
 	whole.spec = noCommand()
 	whole.spec.Policy = r.spec.Policy
 	whole.output.Options = shaping.Options{Paged: o.Paged, TokenLimit: o.TokenLimit, TokenOffset: o.TokenOffset, CountsTokens: o.CountsTokens}
-	if o.format == output.Text {
-		whole.output.advice = "Use --json."
-	}
+	whole.output.ranksByOrder = true
 	return &whole
 }

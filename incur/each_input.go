@@ -113,7 +113,7 @@ func (r *request) forRow(a *App, row input.Given) *request {
 			})
 		}
 	}
-	one.values, one.output = r.values.WithRow(own), r.output.forRow()
+	one.values, one.output = r.values.WithRow(own), r.output.forRow(r.spec)
 	one.repeat = func(bound input.Values, changes ...argv.Replacement) []string {
 		return one.wordsAlone(a, bound, changes)
 	}

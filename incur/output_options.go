@@ -29,6 +29,8 @@ type outputOptions struct {
 	quiet    bool
 	// advice says how to see what a table on a terminal leaves out.
 	advice string
+	// ranksByOrder has such a table keep its first columns, and not those that seem to say most.
+	ranksByOrder bool
 
 	shaping.Options
 }
@@ -120,7 +122,7 @@ func (o *outputOptions) document(r response, s *spec) ([]byte, error) {
 func (o *outputOptions) encoder(s *spec, table shaping.Table) *render.Encoder {
 	e := &render.Encoder{Format: string(o.format), Text: textview.Options{Info: o.screen, NoHeader: o.noHeader}}
 	if !o.NamesFields() {
-		e.Text.Fit = textview.Fit{ByOrder: table.IsChosen, Advice: o.advice}
+		e.Text.Fit = textview.Fit{ByOrder: table.IsChosen || o.ranksByOrder, Advice: o.advice}
 	}
 	switch {
 	case o.CountsTokens || o.format != output.CSV && o.format != output.Markdown:
