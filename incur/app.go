@@ -32,6 +32,9 @@ type Options struct {
 	// Plugins has a line such as "tool foo", where foo is no command, run the
 	// program tool-foo from PATH. No server offers them.
 	Plugins bool
+	// Pager shows a result or help that is taller than the terminal in $APP_PAGER,
+	// $PAGER or less. It never starts for an agent, in CI or for a stream.
+	Pager bool
 }
 
 // App is a tool: a tree of commands, and what they share.

@@ -28,6 +28,8 @@ type callState struct {
 	env      Env
 	screen   *screen.Screen
 	redactor *redactor
+	// reading is how long a person has kept the result open in a pager.
+	reading time.Duration
 	// stderr writes to the screen, with secrets redacted.
 	stderr *redact.Writer
 	// operatorsAllowance returns the lists that decide what a server offers.

@@ -32,7 +32,10 @@ func (c *cli) describe(line *parsedLine) response {
 
 	d, err := c.description(line)
 	if err == nil && d.isProse && (!line.namesFormat || line.output.isProse()) {
-		err = writeStdout(c.callState, []byte(d.text()))
+		text, isForAgents := []byte(d.text()), line.flags.llms || line.flags.llmsFull
+		if isForAgents || !out.page(text) {
+			err = writeStdout(c.callState, text)
+		}
 		if err == nil {
 			return response{}
 		}

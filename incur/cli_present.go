@@ -61,7 +61,7 @@ func (p *presenter) present(r response) response {
 		text, _ = p.stdoutText(r) // a failure runs none of the author's code
 	}
 
-	err = p.write(text)
+	err = p.show(text)
 	failureOnStdout := r.err != nil && p.failsOnStdout() && err == nil
 	if err != nil && p.pipeClosed() {
 		return r.failedWith(p.failure(err))
@@ -146,6 +146,14 @@ func (p *presenter) ownText(result any) ([]byte, error) {
 		return nil, unencodable("the text view", err)
 	}
 	return text, nil
+}
+
+// show writes the last of a call's output, through the pager if that applies.
+func (p *presenter) show(text []byte) error {
+	if p.page(text) {
+		return nil
+	}
+	return p.write(text)
 }
 
 func (p *presenter) write(text []byte) error {

@@ -217,6 +217,21 @@ func ExampleCall_Select() {
 	// Call again with the answer (red|blue) as an argument.
 }
 
+func ExampleInteract() {
+	type form struct{ Run func() error }
+	app := incur.New("order", incur.Options{})
+	app.Add(incur.Command[incur.None, []string]{Run: func(c *incur.Context[incur.None]) ([]string, error) {
+		var toppings []string
+		picker := form{Run: func() error { return nil }} // A library such as huh would fill toppings.
+		err := incur.Interact(c.Call, "Which toppings?", picker.Run)
+		return toppings, err
+	}})
+
+	call(app, "")
+	// Output:
+	// {"ok":false,"error":{"code":"INPUT_REQUIRED","message":"there is nobody to ask: Which toppings?","hint":"Call again with the answer as an argument.","details":{"question":"Which toppings?"}}}
+}
+
 func ExampleCall_Progress() {
 	files := []string{"a", "b"}
 	app := incur.New("upload", incur.Options{})

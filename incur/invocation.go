@@ -34,6 +34,8 @@ type invocation struct {
 	isConfirmed, hasWritten atomic.Bool
 	// hasOpenQuestion is set once nobody has answered a question that the call could be made again for.
 	hasOpenQuestion atomic.Bool
+	// isInteracting is set while Interact has handed the terminal to a form.
+	isInteracting atomic.Bool
 	// hasRunRows is set for a batch whose rows have told the observers in its place.
 	hasRunRows bool
 	// waiter is nil unless the call has --until.
@@ -242,7 +244,7 @@ func (inv *invocation) tellObservers(r response) {
 		_ = inv.protect(func() error {
 			observe(Outcome{
 				Call: inv.keys.observed(inv.call), Result: r.result, Err: AsError(r.err),
-				OnlyAsked: inv.onlyAsked(r.err), Duration: time.Since(inv.started),
+				OnlyAsked: inv.onlyAsked(r.err), Duration: time.Since(inv.started) - inv.reading,
 			})
 			return nil
 		})

@@ -14,7 +14,7 @@ import (
 	"github.com/incurgo/incur-go/internal/term/prompt"
 )
 
-// Select asks a person to pick one of choices.
+// Select asks a person to pick one of choices. Typing narrows a list of more than ten.
 //
 // Like every prompt it asks only when c.Agent is false, stdin and stderr are
 // terminals, and this is neither CI nor a coding agent's terminal. Otherwise it
@@ -87,26 +87,38 @@ func (a *asker) put(c *Call, q prompt.Question, repeatable bool) (string, error)
 			return answer, nil
 		}
 	}
+	var answer string
+	err := a.useTerminal(c, q, repeatable, func(out io.Writer) (err error) {
+		answer, err = prompt.Ask(c.ctx, a.process.Stdin, out, a.screen.Info(), q)
+		return err
+	})
+	return answer, err
+}
+
+// useTerminal gives ask the terminal to itself for the question q, if a person is there.
+func (a *asker) useTerminal(c *Call, q prompt.Question, repeatable bool, ask func(out io.Writer) error) error {
 	present, advice := a.personPresent(c)
 	if !present {
 		c.inv.hasOpenQuestion.Store(repeatable)
-		return "", inputRequired(q, advice)
+		return inputRequired(q, advice)
 	}
-	var answer string
-	var err error
+	err := c.inv.refuseInsideForm(q.Text)
+	if err != nil {
+		return err
+	}
 	a.screen.Lend(func(out io.Writer) {
 		a.setOpenSince(time.Now())
 		defer a.setOpenSince(time.Time{})
-		answer, err = prompt.Ask(c.ctx, a.process.Stdin, out, a.screen.Info(), q)
+		err = ask(out)
 	})
 	switch {
 	case errors.Is(err, prompt.ErrNobody):
-		return "", inputRequired(q, advice)
+		return inputRequired(q, advice)
 	case errors.Is(err, prompt.ErrInterrupted):
 		a.cancel(stopped(host.Interrupted))
-		return "", interruption(a.ctx)
+		return interruption(a.ctx)
 	}
-	return answer, err
+	return err
 }
 
 func inputRequired(q prompt.Question, advice string) *Error {

@@ -5,6 +5,7 @@ package incur_test
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -27,6 +28,7 @@ func TestMain(m *testing.M) { e2e.Main(m) }
 func fixture(t *testing.T) e2e.Program { return e2e.Build(t, "internal/testkit/fixture") }
 
 const ctrlC, up, down = "\x03", "\x1b[A", "\x1b[B"
+const pageUp, pageDown, end = "\x1b[5~", "\x1b[6~", "\x1b[F"
 
 var questions = map[string]string{"select": "Which?", "confirm": "Sure?", "input": "Name?", "password": "Password?"}
 
@@ -35,6 +37,15 @@ func TestPromptsOnATerminal(t *testing.T) {
 		{"select", "", "\r", "red"},
 		{"select", "", down + down + up + "\r", "green"},
 		{"select", "", "\x1bOA\r", "blue"},
+		{"select", "", "jx\r", "green"},
+		{"select", "", end + "\r", "blue"},
+		{"long", "", pageDown + pageDown + pageUp + "\r", "item 30"},
+		{"long", "", end + up + "\r", "item 1"},
+		{"long", "", pageDown + "\x1b[1~" + pageUp + "\r", "item 40"},
+		{"long", "", "3 ITEM" + down + "\r", "item 38"},
+		{"long", "", "item 3\r", "item 3"},
+		{"long", "", "jk ëë\x7f\r", "Zoë jk"},
+		{"long", "", "none\r" + down + "\x15" + "17\r", "item 17"},
 		{"select", "TERM=dumb", "9\r2\r", "green"},
 		{"confirm", "", "what\rY\r", "confirmed true"},
 		{"confirm", "", "\r", "confirmed false"},
@@ -42,7 +53,7 @@ func TestPromptsOnATerminal(t *testing.T) {
 		{"password", "", "hunter2\r", "length 7"},
 		{"input", "CI=true INCUR_AGENT=0", "x\r", "hello x"},
 	} {
-		s := fixture(t).With(strings.Fields(tc.env)...).Terminal("ask", tc.kind).Expect(questions[tc.kind]).Type(tc.keys)
+		s := fixture(t).With(strings.Fields(tc.env)...).Terminal("ask", tc.kind).Expect(cmp.Or(questions[tc.kind], "Type to narrow")).Type(tc.keys)
 		if exit := s.Wait(); exit != 0 || !strings.HasSuffix(s.Text(), "✓ Working\n"+tc.want+"\n") || strings.Contains(s.Raw(), "hunter2") {
 			t.Errorf("%+v: exit %d after:\n%s", tc, exit, s.Text())
 		}
@@ -67,6 +78,29 @@ func TestAnInterruptedPromptRestoresTheTerminal(t *testing.T) {
 			e2e.Contains(t, s.Text(), "cleaned up")
 		}
 	}
+}
+
+func TestEscapeClearsWhatWasTypedBeforeItCancels(t *testing.T) {
+	s := fixture(t).Terminal("ask", "long").Expect("Which?").Type("none").Expect("Nothing matches")
+	equal(t, s.Type("\x1b").Expect("1/41").Type("\x1b").Wait(), 130)
+}
+
+func TestAFormHasTheTerminalToItself(t *testing.T) {
+	s := fixture(t).Terminal("ask", "form").Expect("Press a key").Type("x")
+	equal(t, s.Wait(), 0)
+	e2e.Contains(t, s.Text(), "Press a keyheld back\n", "✓ Working\ngot x\n")
+
+	s = fixture(t).Terminal("ask", "form").Expect("Press a key").Type(ctrlC)
+	equal(t, s.Wait(), 130)
+	e2e.Contains(t, s.Text(), "cleaned up", "Error (CANCELLED)")
+
+	s = fixture(t).Terminal("ask", "nested")
+	equal(t, s.Wait(), 1)
+	e2e.Contains(t, s.Text(), "a question was asked while Interact had the terminal")
+
+	s = fixture(t).With("CI=1").Terminal("ask", "form")
+	equal(t, s.Wait(), 2)
+	e2e.Contains(t, s.Text(), "Error (INPUT_REQUIRED)", "Which key?")
 }
 
 func signal(t *testing.T, p *os.Process, sig syscall.Signal) {

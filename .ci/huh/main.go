@@ -1,5 +1,5 @@
-// Command order asks its questions with a huh form. It shows that a tool can
-// import huh beside incur, although both depend on Charm's terminal packages.
+// Command order asks its question with a huh form, under a running spinner. It also shows
+// that a tool can import huh beside incur, although both depend on Charm's terminal packages.
 package main
 
 import (
@@ -8,23 +8,18 @@ import (
 	"github.com/incurgo/incur-go/incur"
 )
 
-type order struct {
-	Name string `json:"name"`
-	Size string `json:"size"`
-}
-
-func ask(c *incur.Context[struct{}]) (order, error) {
-	var answers order
+func ask(c *incur.Context[incur.None]) ([]string, error) {
+	c.Progress("Heating the oven", 0)
+	var toppings []string
 	form := huh.NewForm(huh.NewGroup(
-		huh.NewInput().Title("Your name?").Value(&answers.Name),
-		huh.NewSelect[string]().Title("Which size?").Options(huh.NewOptions("small", "large")...).Value(&answers.Size),
+		huh.NewMultiSelect[string]().Title("Which toppings?").Options(huh.NewOptions("olives", "onions", "peppers")...).Value(&toppings),
 	))
-	err := form.RunWithContext(c.Context())
-	return answers, err
+	err := incur.Interact(c.Call, "Which toppings?", func() error { return form.RunWithContext(c.Context()) })
+	return toppings, err
 }
 
 func main() {
 	app := incur.New("order", incur.Options{})
-	app.Add(incur.Command[struct{}, order]{Effect: incur.ReadOnly, Run: ask})
+	app.Add(incur.Command[incur.None, []string]{Effect: incur.ReadOnly, Run: ask})
 	app.Main()
 }

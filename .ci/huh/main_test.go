@@ -6,28 +6,41 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
-func TestACommandReturnsTheAnswersToAForm(t *testing.T) {
+func TestAFormThroughInteract(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "order")
 	if output, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, output)
 	}
-	var stdout strings.Builder
-	cmd := e2e.At(t, binary).With("TERM=xterm-256color").Command("--json")
-	cmd.Stdout = &stdout
+	order := e2e.At(t, binary).With("TERM=xterm-256color")
+	open := func() *e2e.Terminal { return order.Terminal().Expect("Heating the oven").Expect("peppers") }
+	ends := func(terminal *e2e.Terminal, exit int, text string) {
+		t.Helper()
+		if got := terminal.Wait(); got != exit || !strings.Contains(terminal.Text(), text) {
+			t.Errorf("want exit code %d and %q, got %d after:\n%s", exit, text, got, terminal.Text())
+		}
+	}
 
-	terminal := e2e.OnTerminal(t, cmd, 80)
-	terminal.Expect("Your name?").Type("Ada\r")
-	terminal.Expect("filter").Type("j\r") // The list has the focus once its keys are shown.
-	if exit := terminal.Wait(); exit != 0 {
-		t.Fatalf("exit code %d\n%s", exit, terminal.Text())
+	terminal := open()
+	time.Sleep(300 * time.Millisecond) // A spinner that still ran would draw several frames.
+	if _, since, _ := strings.Cut(terminal.Text(), "Which toppings?"); strings.Contains(since, "Heating") {
+		t.Errorf("the spinner drew over the form:\n%s", since)
 	}
-	got := strings.Join(strings.Fields(stdout.String()), "")
-	if want := `{"ok":true,"data":{"name":"Ada","size":"large"}}`; got != want {
-		t.Errorf("stdout = %s, want %s", got, want)
+	ends(terminal.Type("xjjx\r"), 0, "✓ Heating the oven\nolives\npeppers\n")
+
+	ends(open().Type("\x03"), 130, "Error (CANCELLED)")
+
+	terminal = open()
+	if err := terminal.Cmd.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
 	}
+	ends(terminal, 143, "Error (CANCELLED)")
+
+	ends(order.Terminal("--json"), 2, `{"ok":false,"error":{"code":"INPUT_REQUIRED","message":"there is nobody to ask: Which toppings?"`)
 }

@@ -39,6 +39,7 @@ func newApp() *incur.App {
 		Summary:     "Work with a Gitea server",
 		Description: "Start with 'forge auth login --url ADDRESS', and add --profile NAME for each further server.",
 		Config:      &incur.Config{Paths: []string{".forge.yaml", incur.InConfigDir + "/forge/config.yaml"}},
+		Pager:       true,
 	})
 	app.Use(middleware.Retry(middleware.RetryOptions{}))
 	app.Add(globals, incur.Lazy{Load: mountGitea})

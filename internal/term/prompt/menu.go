@@ -2,116 +2,129 @@ package prompt
 
 import (
 	"fmt"
-	"io"
+	"slices"
 	"strings"
-	"time"
+	"unicode/utf8"
 
 	"github.com/incurgo/incur-go/internal/term"
 	"github.com/incurgo/incur-go/internal/term/screen"
 )
 
-const (
-	menuHeight = 10
-	// escapeWait tells the Escape key from the start of an arrow key's sequence.
-	escapeWait = 100 * time.Millisecond
-)
+// menuHeight is the most choices that are shown at once. Typing narrows a list that has more.
+const menuHeight = 10
 
-type key uint8
-
-const (
-	keyOther key = iota
-	keyUp
-	keyDown
-	keyEnter
-	keyCancel
-)
+// menu is the state of a [Select].
+type menu struct {
+	Question
+	typed   string
+	matches []string
+	at      int // in matches
+}
 
 func (t terminal) menu(q Question) (answer string, err error) {
 	fmt.Fprint(t, screen.HideCursor)
 	defer func() {
 		fmt.Fprint(t, screen.EraseBelow+t.lead(q)+t.info.Paint(term.Accent, term.SafeLine(answer))+"\r\n"+screen.ShowCursor)
 	}()
-	for at, count := 0, len(q.Choices); ; {
-		t.drawMenu(q, at)
+	for m := (menu{Question: q, matches: q.Choices}); ; {
+		info, rows := t.info, 0
+		if columns, height := term.Size(t.Writer); columns > 0 {
+			info.Width, rows = columns, height
+		}
+		lines, page := m.lines(info, rows)
+		fmt.Fprintf(t, "%s%s\r\x1b[%dA", screen.EraseBelow, strings.Join(lines, "\r\n"), len(lines)-1)
+
 		pressed, err := t.readKey()
 		switch {
 		case err != nil:
 			return "", err
-		case pressed == keyCancel:
+		case pressed == keyCancel, pressed == keyEscape && m.typed == "":
 			return "", ErrInterrupted
-		case pressed == keyEnter:
-			return q.Choices[at], nil
-		case pressed == keyUp:
-			at = (at + count - 1) % count
-		case pressed == keyDown:
-			at = (at + 1) % count
+		case pressed == keyEnter && len(m.matches) > 0:
+			return m.matches[m.at], nil
 		}
+		m.press(pressed, page)
 	}
 }
 
-// drawMenu shows the choices around at, and returns the cursor to its first line.
-func (t terminal) drawMenu(q Question, at int) {
-	width, height := t.info.Width, menuHeight
-	if columns, rows := term.Size(t.Writer); columns > 0 && rows > 0 {
-		width, height = columns, max(1, min(height, rows-3))
+func (m *menu) isLong() bool { return len(m.Choices) > menuHeight }
+
+// press moves among the matches, or changes what narrows them. page is how many are shown.
+func (m *menu) press(pressed key, page int) {
+	count := max(1, len(m.matches))
+	switch {
+	case pressed == keyUp, pressed == 'k' && !m.isLong():
+		m.at = (m.at + count - 1) % count
+	case pressed == keyDown, pressed == 'j' && !m.isLong():
+		m.at = (m.at + 1) % count
+	case pressed == keyPageUp:
+		m.at = max(m.at-page, 0)
+	case pressed == keyPageDown:
+		m.at = min(m.at+page, count-1)
+	case pressed == keyHome:
+		m.at = 0
+	case pressed == keyEnd:
+		m.at = count - 1
+	case !m.isLong():
+	case pressed == keyClear, pressed == keyEscape:
+		m.narrow("")
+	case pressed == keyBackspace:
+		_, size := utf8.DecodeLastRuneInString(m.typed)
+		m.narrow(m.typed[:len(m.typed)-size])
+	case pressed > 0:
+		m.narrow(m.typed + string(rune(pressed)))
 	}
-	var lines []string
-	for i, line := range term.Wrap(term.SafeLine(q.Text), width-3) {
-		mark := t.info.Paint(term.Accent, "?")
+}
+
+// narrow keeps the choices that hold every typed word, in any case, and marks the one that was typed whole.
+func (m *menu) narrow(typed string) {
+	words := strings.Fields(strings.ToLower(typed))
+	m.typed = typed
+	m.matches = slices.DeleteFunc(slices.Clone(m.Choices), func(choice string) bool {
+		choice = strings.ToLower(choice)
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(choice, word) })
+	})
+	m.at = max(0, slices.Index(m.matches, typed))
+}
+
+// lines draws the menu for a terminal of that many rows, which is 0 if unknown. page is how many choices it has room for.
+func (m *menu) lines(info term.Info, rows int) (lines []string, page int) {
+	room := info.Width - 3
+	for i, line := range term.Wrap(term.SafeLine(m.Text), room) {
+		mark := info.Paint(term.Accent, "?")
 		if i > 0 {
 			mark = " "
 		}
-		lines = append(lines, mark+" "+t.info.Paint(term.Strong, line))
+		lines = append(lines, mark+" "+info.Paint(term.Strong, line))
 	}
-	first := max(0, min(at-height/2, len(q.Choices)-height))
-	for i := first; i < min(first+height, len(q.Choices)); i++ {
-		choice := term.Truncate(term.SafeLine(q.Choices[i]), width-3)
-		if i == at {
-			lines = append(lines, t.info.Paint(term.Accent, "❯ "+choice))
+	if m.typed != "" {
+		lines = append(lines, info.Paint(term.Muted, "/ ")+term.Truncate(m.typed, room))
+	}
+	page = menuHeight
+	if rows > 0 {
+		page = max(1, min(page, rows-len(lines)-2))
+	}
+	first := max(0, min(m.at-page/2, len(m.matches)-page))
+	for i := first; i < min(first+page, len(m.matches)); i++ {
+		choice := term.Truncate(term.SafeLine(m.matches[i]), room)
+		if i == m.at {
+			lines = append(lines, info.Paint(term.Accent, "❯ "+choice))
 		} else {
 			lines = append(lines, "  "+choice)
 		}
 	}
-	keys := fmt.Sprintf("  %d/%d  ↑↓ move, Enter picks", at+1, len(q.Choices))
-	lines = append(lines, t.info.Paint(term.Muted, term.Truncate(keys, width-1)))
-	fmt.Fprintf(t, "%s%s\r\x1b[%dA", screen.EraseBelow, strings.Join(lines, "\r\n"), len(lines)-1)
+	return append(lines, info.Paint(term.Muted, term.Truncate("  "+m.footer(), info.Width-1))), page
 }
 
-func (t terminal) readKey() (key, error) {
-	const ctrlC, ctrlD, ctrlN, ctrlP, escape = 3, 4, 14, 16, 27
-	b, err := t.readByte()
-	switch b {
-	case '\r', '\n':
-		return keyEnter, err
-	case ctrlC, ctrlD:
-		return keyCancel, err
-	case 'k', ctrlP:
-		return keyUp, err
-	case 'j', '\t', ctrlN:
-		return keyDown, err
-	case escape:
-		if !term.Readable(t.file, escapeWait) {
-			return keyCancel, err
-		}
-		return t.readSequence()
+func (m *menu) footer() string {
+	place := fmt.Sprintf("%d/%d", m.at+1, len(m.matches))
+	switch {
+	case len(m.matches) == 0:
+		return "Nothing matches. Esc clears."
+	case m.typed != "":
+		return fmt.Sprintf("%s of %d  ↑↓ move, Enter picks, Esc clears", place, len(m.Choices))
+	case m.isLong():
+		return place + "  Type to narrow; ↑↓ PgUp PgDn move, Enter picks"
 	}
-	return keyOther, err
-}
-
-// readSequence reads the rest of "ESC [ … A" or "ESC O A".
-func (t terminal) readSequence() (key, error) {
-	b, err := t.readByte()
-	if b != '[' && b != 'O' {
-		return keyOther, err
-	}
-	for b, err = t.readByte(); err == nil && b >= ' ' && b < '@'; {
-		b, err = t.readByte()
-	}
-	return map[byte]key{'A': keyUp, 'B': keyDown}[b], err
-}
-
-func (t terminal) readByte() (byte, error) {
-	var b [1]byte
-	_, err := io.ReadFull(t, b[:])
-	return b[0], err
+	return place + "  ↑↓ move, Enter picks"
 }
