@@ -187,7 +187,7 @@ func (s Settings) Parse(setting Setting, words ...string) (json.RawMessage, erro
 }
 
 // List returns the settings with the values that a call under profile would get. With no keys those
-// are the global flags, and each flag of a command that the config file or the profile sets.
+// are the global flags, the extensions' flags that are set, and each flag of a command that the config file or the profile sets.
 func (s Settings) List(profile Profile, keys ...string) ([]Setting, error) {
 	c := s.call.inv.callState
 	r := c.operatorsRequest()
@@ -196,7 +196,8 @@ func (s Settings) List(profile Profile, keys ...string) ([]Setting, error) {
 		return nil, err
 	}
 	var all []Setting
-	if len(keys) == 0 {
+	listsAll := len(keys) == 0
+	if listsAll {
 		all = slices.DeleteFunc(c.app.settingsAt(c.app.root, true), func(s Setting) bool { return s.Secret || s.field.Hidden })
 		values, _ := jsonx.Parse(profile.Values) // readUnder has reported any fault
 		keys = slices.Concat(keysIn(base.file.root.JSON, ""), keysIn(values, ""))
@@ -215,7 +216,7 @@ func (s Settings) List(profile Profile, keys ...string) ([]Setting, error) {
 			return nil, err
 		}
 	}
-	return all, nil
+	return slices.DeleteFunc(all, func(s Setting) bool { return listsAll && s.Builtin && s.Source == NotGiven }), nil
 }
 
 // keysIn returns the keys that a file's section sets.

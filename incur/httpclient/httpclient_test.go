@@ -65,6 +65,8 @@ func TestHeadersComeFromFlagsVariablesAndProfiles(t *testing.T) {
 	wantData(t, sh.Agent("-H", "x-tenant:a,b", "ping", address, "--header", "X-Tenant: c"), "tenant=a,b+c;")
 	wantData(t, sh.Agent("config", "set", "header", "X-Tenant: stored", "--profile", "p"), "stored")
 	wantData(t, sh.Agent("ping", address, "--profile", "p"), "tenant=stored;")
+	wantData(t, sh.Agent("config", "list", "--profile", "p"), `[{"key":"header","value":["X-Tenant: stored"],"source":"profile"}]`)
+	wantData(t, sh.Agent("config", "get", "request-timeout"), `"value":"1m0s"`)
 	wantData(t, sh.Agent("ping", address), "tenant=;")
 	sh.Env["ACME_HEADER"] = `["X-Tenant: one", "X-Tenant: two"]`
 	wantData(t, sh.Agent("ping", address, "--profile", "p"), "tenant=one+two;")
