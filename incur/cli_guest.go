@@ -66,13 +66,14 @@ func (c *cli) isForGuest(words []string, describes bool) bool {
 	flags := c.app.flags()
 	has := func(f *input.Field) bool { return slices.Contains(theirs.Words, f.Label()) }
 	hasServerFlag := slices.ContainsFunc(c.app.stdioServers, func(s stdioServer) bool { return has(s.flag) })
-	hasOurFlag := has(flags.llms) || has(flags.llmsFull) || has(flags.schema) || hasServerFlag ||
-		!theirs.Runs && has(flags.search) // a hosted command may have a --search of its own
+	hasOurFlag := has(flags.llms) || has(flags.llmsFull) || has(flags.schema) || hasServerFlag
 	wantsHelp := describes || ours.help || has(flags.help) || slices.Contains(theirs.Words, "-h")
 
 	switch {
 	case ours.node.isBuiltin(): // the guest's command of the same name replaces a built-in one
 		return theirs.Depth > 0
+	case c.searchesGuest(words):
+		return false
 	case theirs.Depth > ourDepth: // only the guest knows the last name
 		return theirs.Runs || !hasOurFlag
 	case theirs.Depth < ourDepth && (wantsHelp || !theirs.Runs): // only the app knows it

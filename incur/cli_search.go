@@ -148,3 +148,19 @@ func (n *node) isCheapToLoad() bool {
 	saysSo := func(a Annotation) bool { return a.value == search.CheapToLoad{} }
 	return slices.ContainsFunc(n.parent.lineage(), func(outer *node) bool { return slices.ContainsFunc(outer.opts.Annotations, saysSo) })
 }
+
+// searchesGuest reports whether words have a --search that is the app's, in an app with a [Guest]. It
+// is the guest's after a hosted command's name, and before the name of one that has such a flag.
+func (c *cli) searchesGuest(words []string) bool {
+	flag := c.app.flags().search
+	at := slices.IndexFunc(words, func(word string) bool { return word == flag.Label() || word == "--"+flag.Fallback })
+	if at < 0 || slices.Contains(words[:at], "--") {
+		return false
+	}
+	if words[at] != flag.Label() {
+		return true
+	}
+	end := min(at+2, len(words))
+	flagLast := c.app.guest.Read(slices.Concat(words[:at], words[end:], words[at:end]))
+	return !c.app.guest.Read(words[:at]).Runs && slices.Contains(flagLast.Words, flag.Label())
+}

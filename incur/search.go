@@ -67,7 +67,7 @@ func (n *node) isAuthorsLazy() bool {
 // searchLine returns how to search the group n, with the flag's other name if the author has taken its first.
 func (a *App) searchLine(n *node) string {
 	flag := a.flags().search
-	if n.hasFlag(flag) {
+	if n.hasFlag(flag) || a.guest != nil && a.guest.Read(n.path()).Runs {
 		return a.commandLine(n, "--"+flag.Fallback, "WORDS")
 	}
 	return a.commandLine(n, flag.Label(), "WORDS")

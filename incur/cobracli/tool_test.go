@@ -60,6 +60,7 @@ func newRoot() *cobra.Command {
 	show.Flags().Bool("json", false, "its own flag")
 	show.Flags().String("output", "text", "the format")
 	show.Flags().String("exec", "", "a program to run")
+	show.Flags().String("search", "", "its own flag")
 
 	repo := &cobra.Command{Use: "repo", Short: "Work with repositories"}
 	repo.AddCommand(

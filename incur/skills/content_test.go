@@ -62,6 +62,7 @@ func TestEverySizeIsValidAndComplete(t *testing.T) {
 		{6, 12, 9, "cloud group5 verb11 <id>"},
 		{20, 50, 24, "(references/group19.md): Manage some items"},
 		{250, 4, 254, "(references/index.md)"},
+		{250, 4, 254, " --search WORDS` first"},
 	} {
 		t.Run(fmt.Sprint(c.groups, "x", c.commands), func(t *testing.T) {
 			t.Parallel()
