@@ -80,28 +80,31 @@ var (
 func browse(t *testing.T, address, user string) string {
 	jar, _ := cookiejar.New(nil)
 	browser := &http.Client{Jar: jar}
-	response, err := browser.Get(address)
-	for range 10 {
+	read := func(response *http.Response, err error) string {
 		if err != nil {
-			break
+			t.Fatal(err)
 		}
+		defer response.Body.Close()
 		page, _ := io.ReadAll(response.Body)
-		_ = response.Body.Close()
-		action, cancel := formAction.FindSubmatch(page), cancelLink.FindSubmatch(page)
-		if action == nil || strings.Contains(string(page), `<p class="red">`) {
-			return string(page)
+		return string(page)
+	}
+	page := read(browser.Get(address)) //nolint:bodyclose // read closes it.
+	for range 10 {
+		action, cancel := formAction.FindStringSubmatch(page), cancelLink.FindStringSubmatch(page)
+		if action == nil || strings.Contains(page, `<p class="red">`) {
+			return page
 		}
 		if user == "" && cancel != nil {
-			response, err = browser.Get(html.UnescapeString(string(cancel[1])))
+			page = read(browser.Get(html.UnescapeString(cancel[1]))) //nolint:bodyclose // read closes it.
 			continue
 		}
 		form := url.Values{"login": {user}, "password": {"any"}}
-		for _, input := range hiddenInput.FindAllStringSubmatch(string(page), -1) {
+		for _, input := range hiddenInput.FindAllStringSubmatch(page, -1) {
 			form.Set(input[1], html.UnescapeString(input[2]))
 		}
-		response, err = browser.PostForm(html.UnescapeString(string(action[1])), form)
+		page = read(browser.PostForm(html.UnescapeString(action[1]), form)) //nolint:bodyclose // read closes it.
 	}
-	t.Fatal("the person could not finish:", err)
+	t.Fatal("the person could not finish:", page)
 	return ""
 }
 

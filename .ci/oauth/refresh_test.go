@@ -128,7 +128,7 @@ func TestKillsNeverPairATokenWithAnotherAddress(t *testing.T) {
 			outcomes["login stored"]++
 		}
 		isLost := kind == "refresh" && worksAt[at] == "LOGIN_REQUIRED"
-		if worksAt[other] != "WRONG_ADDRESS" || worksAt[at] != "" && !isLost {
+		if !isLost && (worksAt[other] != "WRONG_ADDRESS" || worksAt[at] != "") || worksAt[other] == "" {
 			t.Fatalf("after kill %d, of a %s: %v", i, kind, worksAt)
 		}
 		switch {

@@ -8,8 +8,8 @@ import (
 )
 
 // startSession stands for a service's own way to log in.
-func startSession(_ *incur.Call, password incur.Secret) (incur.Secret, error) {
-	return incur.NewSecret("session-" + password.Reveal()), nil
+func startSession(c *incur.Call, password incur.Secret) (incur.Secret, error) {
+	return incur.NewSecret("session-" + password.Reveal()), c.Context().Err()
 }
 
 func passwordLogin(c *incur.Call) ([]account.Credential, error) {

@@ -2,10 +2,15 @@ package account_test
 
 import (
 	"bufio"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -74,11 +79,13 @@ func TestRealSecretService(t *testing.T) {
 	e2e.Contains(t, piping(tool, large, "auth", "login").Stdout, `"source":"keyring"`)
 	e2e.Contains(t, tool.Pipe("auth", "token").Stdout+inFile(), large+"\n", "keyringParts")
 
+	testRefreshInTheKeyring(t, tool, inKeyring, inFile)
+
 	piping(tool, "first", "auth", "login")
 	e2e.Contains(t, piping(tool, "second", "auth", "login").Stdout, `"source":"keyring"`)
 	e2e.Contains(t, tool.Pipe("show").Stdout, "eu second")
 	e2e.Contains(t, inKeyring(), "secret = second")
-	e2e.Lacks(t, inKeyring()+inFile(), "first", "0123456789")
+	e2e.Lacks(t, inKeyring()+inFile(), "first", "0123456789", "robot-secret")
 	e2e.Lacks(t, inFile(), "second")
 	e2e.Contains(t, piping(tool.With("INCUR_ENV=server"), "third", "auth", "login", "--profile", "server").Stdout, `"source":"file"`)
 
@@ -96,6 +103,30 @@ func TestRealSecretService(t *testing.T) {
 
 	e2e.Contains(t, tool.Pipe("auth", "logout").Stdout, `"loggedIn":false`)
 	e2e.Lacks(t, inKeyring(), "second")
+}
+
+// testRefreshInTheKeyring has eight processes ask for a large token while one of them replaces its items.
+func testRefreshInTheKeyring(t *testing.T, tool e2e.Program, inKeyring, inFile func() string) {
+	var issued atomic.Int64
+	padding := strings.Repeat("0123456789", 500)
+	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"access_token":"access-%d-%s","expires_in":3600}`, issued.Add(1), padding)
+	}))
+	defer provider.Close()
+	tool = tool.With("TOOL_TOKEN_URL=" + provider.URL)
+	e2e.Contains(t, tool.With("TOOL_CLIENT_SECRET=robot-secret").Pipe("auth", "login").Stdout, `"source":"keyring"`)
+	tool.WriteFile(".config/tool/credentials.json", strings.Replace(inFile(), `"renewAt": "2`, `"renewAt": "1`, 1))
+	var processes sync.WaitGroup
+	for range 8 {
+		processes.Go(func() {
+			result := tool.Pipe("auth", "token")
+			e2e.Contains(t, result.Stdout+result.Stderr, "access-2-"+padding+"\n")
+		})
+	}
+	processes.Wait()
+	e2e.Lacks(t, inFile(), "access-", "robot-secret")
+	e2e.Lacks(t, inKeyring(), "access-1-")
 }
 
 func TestTheFileOnAMachineWithNoKeyring(t *testing.T) {

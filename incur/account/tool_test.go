@@ -14,6 +14,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/account"
+	"github.com/incurgo/incur-go/incur/account/oauth"
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
@@ -24,7 +25,11 @@ const toolVariable = "ACCOUNT_TEST_TOOL"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(toolVariable) != "" {
-		newApp().Main()
+		app := newApp()
+		if address := os.Getenv("TOOL_TOKEN_URL"); address != "" {
+			oauth.Install(app, oauth.Options{ClientID: "cli", Endpoints: oauth.Endpoints{Token: address}})
+		}
+		app.Main()
 	}
 	m.Run()
 }

@@ -196,3 +196,9 @@ func TestAnExtraLoginWithNoGlobalSecret(t *testing.T) {
 		t.Error(m.asked, second.asked)
 	}
 }
+
+func TestAnAppWithALoginHasNoFault(t *testing.T) {
+	if err := newApp(oauth.Options{}).Check(); err != nil {
+		t.Error(err)
+	}
+}
