@@ -12,6 +12,7 @@ import (
 	"github.com/incurgo/incur-go/incur/jq"
 	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/incur/openapi"
+	"github.com/incurgo/incur-go/incur/permissions"
 	"github.com/incurgo/incur-go/incur/skills"
 	"github.com/incurgo/incur-go/middleware"
 	"github.com/incurgo/incur-go/output"
@@ -48,6 +49,7 @@ func newApp() *incur.App {
 	account.Install(app, account.Options{Check: whoAmI})
 	httpclient.Install(app, httpclient.Options{})
 	jq.Install(app, jq.Options{})
+	permissions.Install(app, permissions.Options{MCP: tools.Tools})
 	skills.Install(app, skills.Options{})
 	return app
 }

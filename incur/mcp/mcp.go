@@ -9,6 +9,7 @@
 package mcp
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -37,6 +38,25 @@ func Install(app *incur.App, opts Options) *Server {
 		Check:    s.check,
 	})
 	return s
+}
+
+// Tools returns the name of each tool that the server lists for p, with the greatest effect that a call of it
+// can have. It leaves out those that [Options.Configure] adds, and fails if some commands cannot be loaded.
+func (s *Server) Tools(ctx context.Context, p incur.Process) (map[string]incur.Effect, error) {
+	effects := map[string]incur.Effect{}
+	if s.opts.Progressive {
+		effects = map[string]incur.Effect{searchTool: incur.ReadOnly, detailsTool: incur.ReadOnly, readTool: incur.ReadOnly, writeTool: incur.Destructive}
+		if s.opts.DestructiveTool {
+			effects[writeTool], effects[destructiveTool] = incur.Writes, incur.Destructive
+		}
+		return effects, nil
+	}
+	listing := s.app.List(ctx, s.narrow(p))
+	tools, misnamed := newCatalog(s.opts.Rename, nil).add(listing.Commands())
+	for _, t := range tools {
+		effects[t.name] = t.command.Effect
+	}
+	return effects, errors.Join(append(misnamed, listing.CheckAllowed(), listing.Err())...)
 }
 
 func (s *Server) check() error {
