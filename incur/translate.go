@@ -9,15 +9,19 @@ import (
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
+	"github.com/incurgo/incur-go/output"
 )
 
-// Translate returns the path, input, filter and paging of the request that makes the same
-// call as a command line, such as a suggested one. args leaves out the app's name.
+// Translate returns the path, input, filter and paging of the request that makes the same call as a suggested command line.
 //
 // It reports false if a server's caller cannot make that call, as when the command
 // is not offered, or the line names a file or sets a local flag.
-func (l *Listing) Translate(args ...string) (Request, bool) {
+func (l *Listing) Translate(next output.Suggestion) (Request, bool) {
 	t, a := &l.tree, l.tree.app
+	if len(next.Argv) < len(a.calledAs) {
+		return Request{}, false
+	}
+	args := next.Argv[len(a.calledAs):]
 	to := t.route(args)
 	if to.err != nil || to.lost || to.help {
 		return Request{}, false

@@ -111,6 +111,9 @@ func TestEveryTransportGivesTheSameEnvelope(t *testing.T) {
 		var byArgv strings.Builder
 		app.Run(t.Context(), incur.Process{Args: strings.Fields(tc.command + " " + tc.flags), Env: p.Env, Dir: p.Dir, Stdout: &byArgv})
 		byMCP := overStdio(t, app, p, strings.ReplaceAll(tc.command, " ", "_"), tc.input)
+		byMCP = strings.NewReplacer( // Only there does a next step name a tool.
+			`,"tool":"cancel","arguments":{"id":1,"yes":true}`, "", `,"tool":"cancel","arguments":{"id":1,"dryRun":true}`, "",
+		).Replace(byMCP)
 		byHTTP := post(handler, "/"+strings.ReplaceAll(tc.command, " ", "/"), tc.input)
 		if want := byArgv.String(); !strings.Contains(byMCP, tc.holds) || unworded(byMCP) != unworded(want) || byHTTP.Body.String() != byMCP || byHTTP.Code != tc.status {
 			t.Errorf("%s %s\nargv: %sMCP:  %sHTTP: %d %s", tc.command, tc.flags, want, byMCP, byHTTP.Code, byHTTP.Body)

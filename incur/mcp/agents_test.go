@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -78,6 +79,12 @@ func TestWhatIsNotPaged(t *testing.T) {
 	contains(t, c.call("db_rows", `{"_view":{"tokenOffset":200}}`), `"data":[]`, "past the last of 200 rows")
 	contains(t, c.call("db_rows", `{"_view":{"tokenOffset":-1}}`), `"path":"_view.tokenOffset"`)
 	contains(t, c.call("db_migrate", `{"_view":{"tokenOffset":1}}`), "VALIDATION_ERROR")
+}
+
+func TestAMountGetsWholeResults(t *testing.T) {
+	server := httptest.NewServer(newFixture(mcp.Options{PageBytes: 1000}).server.Handler(incur.Process{}))
+	defer server.Close()
+	contains(t, incurtest.New(t, mounting(mcp.MountOptions{URL: server.URL})).Agent("fs", "db_rows").Stdout, `{"n":199,`)
 }
 
 func TestNextStepsAreToolCalls(t *testing.T) {

@@ -21,7 +21,7 @@ func (v *service) nextSteps(ctx context.Context, suggested []output.Suggestion) 
 	}
 	steps, listing := slices.Clone(suggested), v.app.List(ctx, webguard.CallerOf(ctx).Narrow(v.process))
 	for i, step := range steps {
-		r, isOffered := listing.Translate(step.Argv[1:]...)
+		r, isOffered := listing.Translate(step)
 		if !isOffered {
 			continue
 		}
