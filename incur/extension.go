@@ -18,7 +18,7 @@ import (
 // command of the same name wins.
 type Extension struct {
 	Name, Summary string
-	// Commands are added to the group Name; one with no name is the group's own.
+	// Commands are added to the group Name; one with no name is the group's own. An only command that is hidden hides the group.
 	Commands []Definition
 	// Stdio, if set, is a last command that speaks a protocol on stdin and
 	// stdout: it reads [Call.Stdin] and streams [output.Raw]. Under [App.Main]
@@ -70,7 +70,8 @@ func (a *App) Extend(e Extension) {
 	if len(e.Commands) == 0 && e.Stdio == nil && (e.Transform != nil || e.Flags != nil || e.Guest != nil) {
 		return
 	}
-	group := (&Group{a.extensions}).Group(e.Name, GroupOptions{Summary: e.Summary})
+	isHidden := len(e.Commands) == 1 && e.Stdio == nil && e.Commands[0].traits().Hidden
+	group := (&Group{a.extensions}).Group(e.Name, GroupOptions{Summary: e.Summary, Hidden: isHidden})
 	group.Add(e.Commands...)
 	if e.Serves {
 		a.servers = append(a.servers, group.node)

@@ -521,9 +521,11 @@ func (t *treeReader) menu(n *node) []*node {
 	return append(t.children(n, visibleNode), t.builtinsIn(n)...)
 }
 
-// builtinsIn is [App.builtinsIn] less those whose names a Guest has.
+// builtinsIn is [App.builtinsIn] less the hidden ones, and those whose names a Guest has.
 func (t *treeReader) builtinsIn(n *node) []*node {
-	return slices.DeleteFunc(t.app.builtinsIn(n), func(builtin *node) bool { return t.guestIn(n).declaredAs(builtin.name) != nil })
+	return slices.DeleteFunc(t.app.builtinsIn(n), func(builtin *node) bool {
+		return !visibleNode(builtin) || t.guestIn(n).declaredAs(builtin.name) != nil
+	})
 }
 
 // leaveOut warns, once, that a listing lacks something.

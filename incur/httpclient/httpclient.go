@@ -11,6 +11,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/text/names"
+	"github.com/incurgo/incur-go/internal/transport/origin"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -57,7 +58,7 @@ func For(c *incur.Call) (*http.Client, error) { return Adapt(c, nil) }
 // redirect policy, cookies, time limit and transport, with its proxy, still apply.
 // The flags for TLS are refused unless that transport is nil or an [*http.Transport].
 func Adapt(c *incur.Call, own *http.Client) (*http.Client, error) {
-	client, err := build(c.Env, own)
+	client, err := build(c.Env, own, origin.IsAnonymous(c.Context()))
 	if err != nil {
 		return nil, err
 	}
@@ -69,13 +70,16 @@ func Adapt(c *incur.Call, own *http.Client) (*http.Client, error) {
 // The command is not known yet, and a flag such as --client-key may turn out to be its own.
 // So a flag that is wrong is left out, and is reported only by a request that gets no answer.
 func ForLoad(env incur.Env, own *http.Client) *http.Client {
-	client, _ := build(env, own) // The transport keeps the fault.
+	client, _ := build(env, own, false) // The transport keeps the fault.
 	return client
 }
 
 // build returns a client even with an error. That client lacks the settings that are at fault.
-func build(env incur.Env, own *http.Client) (*http.Client, error) {
+func build(env incur.Env, own *http.Client, isAnonymous bool) (*http.Client, error) {
 	given, flagsFault := incur.FlagsOf[flags](env)
+	if isAnonymous {
+		given.Header, given.ClientCert, given.ClientKey = nil, "", ""
+	}
 	header, headerFault := readHeaders(env, given.Header)
 	client := *cmp.Or(own, http.DefaultClient)
 	if earlier, isOurs := client.Transport.(*transport); isOurs { // This call's flags replace the ones that it was made with.

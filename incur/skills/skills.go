@@ -6,7 +6,10 @@
 // not write, or that has been edited since, is never replaced or removed.
 package skills
 
-import "github.com/incurgo/incur-go/incur"
+import (
+	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/describe/skillstate"
+)
 
 // Options configures the skill. Every field may be left out.
 type Options struct {
@@ -27,6 +30,7 @@ type Options struct {
 // the skill invalid.
 func Install(app *incur.App, opts Options) {
 	s := &skill{app: app, opts: opts}
+	skillstate.IsStale.Attach(app, s.isStale)
 	app.Extend(incur.Extension{
 		Name: "skills", Summary: "Teach coding agents this tool",
 		Commands: []incur.Definition{

@@ -1,0 +1,102 @@
+package update
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"net/url"
+	"runtime"
+	"slices"
+	"strings"
+
+	"aead.dev/minisign"
+
+	"github.com/incurgo/incur-go/incur"
+)
+
+const (
+	sumsFile      = "checksums.txt"
+	signatureFile = sumsFile + ".minisig"
+
+	maxSumsBytes    = 1 << 20
+	maxArchiveBytes = 512 << 20
+)
+
+// release is this platform's archive of one version. All but its folder comes from signed text.
+type release struct {
+	host                          *host
+	folder, version, archive, sum string
+}
+
+// latest returns the newest release, if one of the keys has signed it.
+func (u *updater) latest(c *incur.Call) (release, error) {
+	keys, err := u.opts.check()
+	if err != nil {
+		return release{}, &incur.Error{Code: incur.CodeInternal, Cause: err}
+	}
+	h, err := newHost(c)
+	if err != nil {
+		return release{}, err
+	}
+	folder := u.opts.address()
+	if u.opts.Repository != "" {
+		if folder, err = h.latestFolder(folder); err != nil {
+			return release{}, err
+		}
+	}
+	sums, err := h.get(folder+"/"+sumsFile, maxSumsBytes, "")
+	if err != nil {
+		return release{}, err
+	}
+	signature, err := h.get(folder+"/"+signatureFile, maxSumsBytes, "")
+	if err != nil {
+		return release{}, err
+	}
+	if !slices.ContainsFunc(keys, func(key minisign.PublicKey) bool { return minisign.Verify(key, sums, signature) }) {
+		return release{}, untrusted("%s/%s is not signed by a key that this program trusts", folder, sumsFile)
+	}
+	r, found := findArchive(string(sums), u.app.Name(), runtime.GOOS+"_"+runtime.GOARCH)
+	if !found {
+		return release{}, failed("Tell the tool's authors.", "the release at %s has no archive of %s for %s/%s", folder, u.app.Name(), runtime.GOOS, runtime.GOARCH)
+	}
+	r.host, r.folder = h, folder
+	return r, nil
+}
+
+// findArchive returns the newest archive of tool that sums lists. The version is read from the
+// archive's name, which is signed, and never from a tag or an address, which the host chooses.
+func findArchive(sums, tool, platform string) (newest release, found bool) {
+	for line := range strings.Lines(sums) {
+		fields := strings.Fields(line)
+		if len(fields) != 2 {
+			continue
+		}
+		name := strings.TrimPrefix(fields[1], "*") // sha256sum marks a binary file so.
+		rest, isTools := strings.CutPrefix(name, tool+"_")
+		version, ending, _ := strings.Cut(rest, "_")
+		isArchive := ending == platform+".tar.gz" || ending == platform+".zip"
+		if isTools && isArchive && isRelease(version) && (!found || isNewer(version, newest.version)) {
+			newest, found = release{version: strings.TrimPrefix(version, "v"), archive: name, sum: fields[0]}, true
+		}
+	}
+	return newest, found
+}
+
+// download returns the archive, if it has the signed sum.
+func (r release) download() ([]byte, error) {
+	archive, err := r.host.get(r.folder+"/"+url.PathEscape(r.archive), maxArchiveBytes, "Downloading "+r.archive)
+	if err != nil {
+		return nil, err
+	}
+	if sum := sha256.Sum256(archive); !strings.EqualFold(hex.EncodeToString(sum[:]), r.sum) {
+		return nil, untrusted("%s does not have the SHA-256 sum that was signed", r.archive)
+	}
+	return archive, nil
+}
+
+func untrusted(format string, a ...any) error {
+	return &incur.Error{
+		Code: CodeUntrusted, Message: fmt.Sprintf(format, a...) + ", so nothing was changed",
+		Hint: "A proxy may have altered it, or the release may be half published. If it happens again, tell the tool's authors.",
+	}
+}
