@@ -119,7 +119,8 @@ func TestRefusalsLoseNothing(t *testing.T) {
 		e2e.Contains(t, result.Stdout, append(wants, `"ok":false`)...)
 		e2e.Contains(t, tool.Pipe("api", "me").Stdout, `"data":"eve"`)
 	}
-	fails(tool.Pipe("auth", "login", "--url", "http://login.invalid"), "CONFIG_ERROR", "neither HTTPS nor on loopback")
+	notLoopback := strings.Replace(string(p), "127.0.0.1", "0.0.0.0", 1) // Were it tried, it would still reach only the provider.
+	fails(tool.Pipe("auth", "login", "--url", notLoopback), "CONFIG_ERROR", "neither HTTPS nor on loopback")
 
 	page, resume := begin(t, tool, p)
 	browse(t, page, "")

@@ -93,7 +93,7 @@ func TestKillsNeverPairATokenWithAnotherAddress(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	// Each kind is timed once, so that the kills are spread over a whole run of it.
+	// Each kind is timed once. Its span then follows the machine's load, so that the kills cover a whole run.
 	took, random := map[string]time.Duration{}, rand.New(rand.NewPCG(27, 1))
 	outcomes, at, other := map[string]int{}, a, b
 	logIn(t, tool, at, "ada")
@@ -115,10 +115,14 @@ func TestKillsNeverPairATokenWithAnotherAddress(t *testing.T) {
 			time.Sleep(time.Duration(random.Int64N(int64(took[kind]))))
 			_ = cmd.Process.Kill()
 		}
-		if err := cmd.Wait(); took[kind] == 0 {
+		switch err := cmd.Wait(); {
+		case took[kind] == 0:
 			took[kind] = time.Since(began)
-		} else if err == nil {
+		case err == nil:
 			outcomes["ended before the kill"]++
+			took[kind] -= took[kind] / 5
+		default:
+			took[kind] += took[kind] / 25
 		}
 
 		// Exactly one address must be admitted. Its login works, unless the kill fell between a rotation and its storing.

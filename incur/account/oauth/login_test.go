@@ -18,6 +18,7 @@ const deviceGrant = "urn:ietf:params:oauth:grant-type:device_code"
 
 func TestAnAgentLogsInWithTwoCalls(t *testing.T) {
 	sh, m := newShell(t, newApp(oauth.Options{})), newMock(t)
+	other := newMock(t).URL
 	first := sh.Agent("auth", "login", "--url", m.URL, "--profile", "work", "--debug")
 	e2e.Contains(t, first.Stdout, `"code":"LOGIN_PENDING"`, `"code":"ABCD"`, `"url":"`+m.URL+`/enter?c=ABCD"`, `"auth","login","--resume"]`, `"--profile=work"`)
 	if m.count(deviceGrant) != 0 || m.form("/device").Get("scope") != "offline_access" {
@@ -25,14 +26,14 @@ func TestAnAgentLogsInWithTwoCalls(t *testing.T) {
 	}
 	m.fail("/token", "authorization_pending", "503")
 	sh.expect("profile list --fields name", `[{"name":"default"}]`, "auth login --resume", "no login is pending", "auth login --resume --profile work --wait 0", "not approved within 0s")
-	sh.expect("auth login --resume --profile work --url https://b.test", "the pending login was not sent")
+	sh.expect("auth login --resume --profile work --url "+other, "the pending login was not sent")
 	last := sh.Agent("auth", "login", "--resume", "--profile", "work", "--debug")
 	e2e.Contains(t, last.Stdout, `"user":"user of 1"`, `"renews":true`, `"expires":"`)
 	e2e.Lacks(t, first.Stdout+first.Stderr+last.Stdout+last.Stderr, "device-secret", "access-1", "refresh-1")
 	e2e.Lacks(t, sh.credentials(), "device-secret")
 	sh.expect(
 		"auth login --resume --profile work", `"loggedIn":true`, "api me --profile work", "user of 1", "auth token --profile work", "access-1\n",
-		"api me --profile work --url https://b.test", "WRONG_ADDRESS", "api me --url "+m.URL, "Run 'tool auth login'", "auth token", "LOGIN_REQUIRED",
+		"api me --profile work --url "+other, "WRONG_ADDRESS", "api me --url "+m.URL, "Run 'tool auth login'", "auth token", "LOGIN_REQUIRED",
 	)
 }
 
@@ -64,15 +65,16 @@ func TestALoginThatEndsLosesNothing(t *testing.T) {
 
 func TestOnlyAProviderThatCanBeTrustedIsUsed(t *testing.T) {
 	sh, m := loggedIn(t)
-	sh.expect("auth login --url http://login.test", "is neither HTTPS nor on loopback", "auth login --url "+m.URL+"/none", "does not describe an OAuth provider")
+	notLoopback := strings.Replace(m.URL, "127.0.0.1", "0.0.0.0", 1) // Were it tried, it would still reach only the mock.
+	sh.expect("auth login --url "+notLoopback, "is neither HTTPS nor on loopback", "auth login --url "+m.URL+"/none", "does not describe an OAuth provider")
 	for _, c := range []struct {
 		key         string
 		value       any
 		flag, wants string
 	}{
 		{"issuer", "https://other.test", "", "calls itself"},
-		{"token_endpoint", "http://login.test/token", "", "is neither HTTPS"},
-		{"authorization_endpoint", "file:///etc/passwd", "--web", "is neither HTTPS"},
+		{"token_endpoint", notLoopback + "/token", "", "is neither HTTPS"},
+		{"authorization_endpoint", "file:///page", "--web", "is neither HTTPS"},
 		{"code_challenge_methods_supported", []string{"plain"}, "--web", "offers no login in a browser"},
 		{"device_authorization_endpoint", "", "--device", "offers no login with a code"},
 	} {
@@ -186,7 +188,7 @@ func TestAnExtraLoginWithNoGlobalSecret(t *testing.T) {
 	)
 	sh.backdate("expires")
 	sh.Agent("docs", "get")
-	sh.Agent("docs", "get", "--url", "https://b.test")
+	sh.Agent("docs", "get", "--url", second.URL)
 	if len(loads) < 2 || loads[0] != "access-2" || loads[len(loads)-1] != "" {
 		t.Errorf("the Lazy got %q", loads)
 	}
