@@ -141,6 +141,8 @@ func TestUntilEndsAStreamAtItsFirstMatch(t *testing.T) {
 		}})
 		out, _ := runIn(t.Context(), app, words("tail --until try>3 --fields try")...)
 		equal(t, out, `{"type":"chunk","data":{"try":4}}`+"\n"+`{"type":"done","ok":true}`+"\n")
+		out, _ = runIn(t.Context(), app, words("tail --until try>3 --limit 0")...)
+		equal(t, out, `{"type":"done","ok":true,"meta":{"total":1}}`+"\n")
 	})
 }
 
