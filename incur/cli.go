@@ -16,6 +16,7 @@ import (
 // Run runs one command line in p, and returns its exit code. Unlike
 // [App.Main] it leaves signals and the real process's streams alone.
 func (a *App) Run(ctx context.Context, p Process) (exitCode int) {
+	p.Env = a.withoutUnexpanded(p)
 	ctx, testTap := tap.Take(ctx)
 	state := a.startCall(ctx, p)
 	defer state.close()

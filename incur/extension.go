@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/incurgo/incur-go/internal/describe/completion"
 	"github.com/incurgo/incur-go/internal/input"
@@ -102,6 +103,21 @@ func (a *App) isServer(command *node) bool {
 
 func (a *App) ownsStdin(command *node) bool {
 	return slices.ContainsFunc(a.stdioServers, func(server stdioServer) bool { return server.command == command })
+}
+
+// withoutUnexpanded returns p's variables. If p starts a server on stdio, it drops those whose value is a reference
+// to themselves: a client that lacks a variable may leave the reference which it was to replace.
+func (a *App) withoutUnexpanded(p Process) []string {
+	isStarted := func(server stdioServer) bool {
+		return slices.Contains(p.Args, server.flag.Label()) || slices.Contains(p.Args, server.flag.Name) && slices.Contains(p.Args, server.command.name)
+	}
+	if !slices.ContainsFunc(a.stdioServers, isStarted) {
+		return p.Env
+	}
+	return slices.DeleteFunc(slices.Clone(p.Env), func(entry string) bool {
+		name, value, _ := strings.Cut(entry, "=")
+		return value == "${"+name+"}" || value == "${"+name+":-}" || value == "${env:"+name+"}"
+	})
 }
 
 // Transform is a language in which a caller reshapes a result, such as jq. The

@@ -88,6 +88,6 @@ func TestAReferenceThatTheClientLeftIsNoSecret(t *testing.T) {
 	h := homeWithSecrets(t)
 	h.Stdin = requestLine(1, "initialize", initializeParams) + "\n" + callLine(strings.Repeat("long", 15), `{}`) + "\n"
 	contains(t, h.Agent("--mcp").Stdout, `"ok":true`)
-	h.Env["API_TOKEN"] = "${API_TOKEN}"
+	h.Env["API_TOKEN"], h.Env["TOOL_ALLOW"], h.Env["INCUR_ALLOW"] = "${API_TOKEN}", "${env:TOOL_ALLOW}", "${INCUR_ALLOW:-}"
 	contains(t, h.Agent("--mcp").Stdout, "$API_TOKEN is required")
 }

@@ -2,12 +2,10 @@ package mcp
 
 import (
 	"bufio"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -19,7 +17,6 @@ func (s *Server) serveCommand() incur.Definition {
 
 func (s *Server) serve(c *incur.Context[serveArgs], send func(output.Raw) error) error {
 	p := c.Args.applyTo(c.Process())
-	p.Env = slices.DeleteFunc(slices.Clone(p.Env), mcpconfig.IsUnexpanded)
 	if err := s.app.List(c.Context(), p).CheckAllowed(); err != nil {
 		return err
 	}

@@ -34,13 +34,6 @@ func (c Client) Inherits(name string) bool { return c.inherits(name) }
 
 func (c Client) referenceTo(name string) string { return strings.Replace(c.reference, "NAME", name, 1) }
 
-// IsUnexpanded reports whether a "NAME=value" entry still holds the reference that
-// a client was to replace, as some leave it when they lack the variable.
-func IsUnexpanded(entry string) bool {
-	name, value, _ := strings.Cut(entry, "=")
-	return strings.HasPrefix(value, "$") && slices.ContainsFunc(Clients(), func(c Client) bool { return c.referenceTo(name) == value })
-}
-
 // forwarding returns the changes that have the entry at path, with those fields, pass on names. It replaces nothing of its owner's.
 func (c Client) forwarding(path []string, fields map[string]any, names []string) []change {
 	env, isObject := fields["env"].(map[string]any)
