@@ -25,7 +25,9 @@ type cluster struct {
 	url, token string
 	// caFile holds what a client must trust, and documentFile the server's own OpenAPI document.
 	caFile, documentFile string
-	client               *http.Client
+	// clientFile holds an administrator's certificate and its key.
+	clientFile string
+	client     *http.Client
 }
 
 func freePort() int {
@@ -39,6 +41,15 @@ func writeFile(t *testing.T, path string, content []byte) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+// clientCertificate returns an administrator's certificate and key in PEM.
+func clientCertificate(ca *x509.Certificate, caKey *ecdsa.PrivateKey) []byte {
+	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	template := &x509.Certificate{NotAfter: ca.NotAfter, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}}
+	template.Subject.CommonName, template.Subject.Organization = "ada", []string{"system:masters"}
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: must(x509.CreateCertificate(rand.Reader, template, ca, key.Public(), caKey))})
+	return append(certificate, pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: must(x509.MarshalECPrivateKey(key))})...)
 }
 
 // startCluster runs etcd and kube-apiserver until the test ends.
@@ -72,12 +83,13 @@ func startCluster(t *testing.T) cluster {
 		url: fmt.Sprint("https://127.0.0.1:", port), token: rand.Text(), caFile: writeFile(t, filepath.Join(dir, "ca.pem"), certificate),
 		client: &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}}},
 	}
+	c.clientFile = writeFile(t, filepath.Join(dir, "client.pem"), clientCertificate(template, key))
 
 	etcd := fmt.Sprint("http://127.0.0.1:", freePort())
 	start("etcd", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd, fmt.Sprint("--listen-peer-urls=http://127.0.0.1:", freePort()), "--unsafe-no-fsync")
 	start("kube-apiserver", "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", fmt.Sprint("--secure-port=", port),
 		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24", "--authorization-mode=RBAC",
-		"--tls-cert-file="+c.caFile, "--tls-private-key-file="+keyFile,
+		"--tls-cert-file="+c.caFile, "--tls-private-key-file="+keyFile, "--client-ca-file="+c.caFile,
 		"--service-account-issuer="+c.url, "--service-account-key-file="+keyFile, "--service-account-signing-key-file="+keyFile,
 		"--token-auth-file="+writeFile(t, filepath.Join(dir, "tokens.csv"), []byte(c.token+",admin,1,system:masters\n")))
 

@@ -48,6 +48,7 @@ func TestKubernetes(t *testing.T) {
 	t.Run("watch", k.testWatch)
 	t.Run("YAML patch", k.testPatch)
 	t.Run("a Service is written back", k.testRoundTrip)
+	t.Run("a client from incur new", k.testNewClient)
 }
 
 func (k kube) testPaging(t *testing.T) {

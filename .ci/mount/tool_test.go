@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -34,8 +35,15 @@ func (p tool) command(args ...string) *exec.Cmd {
 }
 
 func (p tool) stdout(args ...string) string {
-	text, _ := p.command(args...).Output() // the envelope tells
-	return string(text)
+	cmd := p.command(args...)
+	var text strings.Builder
+	cmd.Stdout = &text
+	if err := cmd.Start(); err != nil {
+		p.t.Fatal(err)
+	}
+	defer time.AfterFunc(2*time.Minute, func() { _ = cmd.Process.Kill() }).Stop() // A call that hangs fails only its own test.
+	_ = cmd.Wait()                                                                // the envelope tells
+	return text.String()
 }
 
 // run returns the envelope of a line of words.
