@@ -27,17 +27,17 @@ const (
 	typeKey  = "contentType"
 )
 
-// rawGroup returns the group of [Options.RawRequests], under a name that the API leaves free, or nothing.
+// rawGroup returns the group of [Options.RawRequests], under a name that the API has never used, or nothing.
 func (m *mount) rawGroup() []incur.Definition {
 	if !m.opts.RawRequests {
 		return nil
 	}
-	names := slices.DeleteFunc([]string{"request", "raw-request"}, m.hasName)
-	if len(names) == 0 {
+	name := spec.RawName(m.api.Names().Retired, m.hasName)
+	if name == "" {
 		return nil
 	}
 	return []incur.Definition{incur.Lazy{
-		Name: names[0], Summary: "Send a request that no command covers", LocalOnly: true,
+		Name: name, Summary: "Send a request that no command covers", LocalOnly: true,
 		Load: func(context.Context, incur.Env) (defs []incur.Definition, _ error) {
 			access := m.api.Access()
 			for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {

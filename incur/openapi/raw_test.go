@@ -183,3 +183,28 @@ func TestARawWatchIsRefusedRatherThanAwaited(t *testing.T) {
 	})
 	e2e.Contains(t, call(sh, "request get pods?watch=true").Stdout, "while watch is true", "Leave watch out")
 }
+
+func TestRawRequestsKeepTheirNameWhenTheDocumentChanges(t *testing.T) {
+	const pets = "GET /pets - -"
+	sent := func(index []byte, line string) string {
+		sh, s := withRawRequests(t, openapi.Options{Document: index}, nil)
+		if r := call(sh, line); r.Data == "" {
+			return outcome(r)
+		}
+		return s.take()[0].URL.Path
+	}
+	for _, added := range []string{"DELETE /requests/{id} - -", "DELETE /v/{id} delete request", "DELETE /v/{id} request pet"} {
+		for _, naming := range []openapi.Naming{openapi.ByTag, openapi.ByResource} {
+			grown := recompile(t, recompile(t, nil, naming, pets).Index, naming, pets, added).Index
+			equal(t, sent(grown, "request delete 7 --yes"), "/v1/7")
+			equal(t, string(recompile(t, grown, naming, pets, added).Index), string(grown))
+		}
+	}
+	const requests = "GET /requests/{id} - -"
+	grown := recompile(t, recompile(t, nil, openapi.ByResource, pets).Index, "", pets, requests).Index
+	equal(t, sent(grown, "api-request get 7"), "/v1/requests/7")
+
+	shrunk := recompile(t, recompile(t, nil, openapi.ByResource, pets, requests).Index, "", pets).Index
+	equal(t, sent(shrunk, "request get 7"), incur.CodeCommandNotFound)
+	equal(t, sent(shrunk, "raw-request get 7"), "/v1/7")
+}

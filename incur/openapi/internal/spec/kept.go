@@ -52,6 +52,9 @@ func keepNames(entries []Entry, previous *API, naming Naming) (retired []Entry, 
 
 	had := map[command][]Entry{} // A faulty document may have a path twice.
 	words := takenWords{commands: map[string]bool{}, groups: map[string]bool{}, ids: map[string]bool{}, numbers: map[string]int{}}
+	if name := leaveRawName(entries, earlier); name != "" {
+		words.commands[name] = true
+	}
 	for _, e := range earlier {
 		if words.ids[e.ID] = true; e.Name != "" {
 			had[e.command()] = append(had[e.command()], e)
