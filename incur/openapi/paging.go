@@ -74,7 +74,11 @@ func (c *command) pagedOperation() pages.Operation {
 		return op
 	}
 	const depthOfLinks = 2 // That reaches _links.next.href.
-	op.Result = schemas.Outline(c.op.Result.Schema, depthOfLinks)
+	result := c.op.Result
+	if c.raw != nil { // Only the schema can tell that an answer without a cursor is the last.
+		result = c.raw.described
+	}
+	op.Result = schemas.Outline(result.Schema, depthOfLinks)
 	if body := c.op.Body; body != nil && (body.Kind == spec.JSONBody || body.Kind == spec.FormBody) {
 		op.HasBody = true
 		fields, _ := input.Properties(schemas.Outline(body.Schema, 1))

@@ -161,7 +161,7 @@ func rawBody(given map[string]value) (*spec.Body, error) {
 }
 
 // borrowFromDocument takes what is known of the paging and the credentials, if an operation has the request's method and path.
-// It takes no schema, since the request may be raw because that is wrong.
+// No schema checks the request, since it may be raw because that is wrong.
 func (c *command) borrowFromDocument() {
 	e, found := c.raw.entryIn(c.api, c.entry.Method)
 	var described *spec.Operation
@@ -180,7 +180,7 @@ func (c *command) borrowFromDocument() {
 	if c.entry.Method != http.MethodGet {
 		return
 	}
-	c.op.Params, c.op.Result.HasLink = described.Params, described.Result.HasLink
+	c.op.Params, c.op.Result.HasLink, c.raw.described = described.Params, described.Result.HasLink, described.Result
 	if change := c.layout.changes[e.Number]; described.Result.Kind == spec.Value {
 		c.change.Paging, c.change.NextPage = change.Paging, change.NextPage
 	}

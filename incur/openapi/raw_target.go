@@ -21,6 +21,8 @@ type rawTarget struct {
 	path string
 	// fixedQuery holds the parameters that do not come from --query.
 	fixedQuery url.Values
+	// described is the result of the operation that has this method and path, if there is one.
+	described spec.Result
 }
 
 var hasScheme = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:[/\\]`) })

@@ -208,3 +208,14 @@ func TestRawRequestsKeepTheirNameWhenTheDocumentChanges(t *testing.T) {
 	equal(t, sent(shrunk, "request get 7"), incur.CodeCommandNotFound)
 	equal(t, sent(shrunk, "raw-request get 7"), "/v1/7")
 }
+
+func TestARawListEndsWhereTheMountedOneDoes(t *testing.T) {
+	doc := operation("get", "/pods", `"parameters":[{"name":"continue","in":"query","schema":{"type":"string"}}]`, describes(
+		`{"type":"object","properties":{"items":{"type":"array"},"metadata":{"type":"object","properties":{"continue":{"type":"string"}}}}}`))
+	for _, body := range []string{`{"metadata":{},"items":[{"id":1}]}`, `{"name":"not what the document says"}`} {
+		sh, _ := withRawRequests(t, openapi.Options{Document: doc}, answer(http.StatusOK, jsonType, body))
+		r := call(sh, "request get pods")
+		equal(t, r.Data, body)
+		equal(t, strings.Contains(r.Stdout, `"more"`), false)
+	}
+}
