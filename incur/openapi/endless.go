@@ -29,22 +29,35 @@ func (c *command) endlessSwitch() (spec.Param, bool) {
 	return spec.Param{}, false
 }
 
-// asksForEndless reports whether that switch is on, with nothing to end the answer.
-func (r *request) asksForEndless() bool {
-	p, found := r.endlessSwitch()
+// mayBeEndless reports whether the call has asked for an answer that goes on, with nothing to end it.
+func (r *request) mayBeEndless(response *http.Response) bool {
 	query := r.url.Query()
 	for name := range query {
 		if letters := names.Letters(name); strings.HasPrefix(letters, "timeout") || letters == "until" {
 			return false
 		}
 	}
+	if r.raw != nil && r.entry.Method == http.MethodGet && r.raw.isStream(response) {
+		return true
+	}
+	p, found := r.endlessSwitch()
 	return found && cmp.Or(query.Get(p.Name), string(p.Schema.Get("default"))) == "true"
+}
+
+// isStream reports whether the query, the document or the answer says that a raw GET is a stream.
+func (t *rawTarget) isStream(response *http.Response) bool {
+	query, sentType := t.url.Query(), response.Header.Get("Content-Type")
+	isOn := func(name string) bool {
+		return query.Has(name) && slices.Contains([]string{"", "1", "true", "yes"}, strings.ToLower(query.Get(name)))
+	}
+	return isOn("watch") || isOn("follow") || t.described.Kind == spec.Stream ||
+		spec.Essence(sentType) == spec.EventsType || strings.Contains(sentType, "stream=watch")
 }
 
 // limitWait closes an answer that goes on because the call has asked for that.
 // The function that it returns ends the wait, and reports whether it was too late.
 func (r *request) limitWait(response *http.Response) (end func() (isEndless bool)) {
-	if response.ContentLength >= 0 || !r.asksForEndless() {
+	if response.ContentLength >= 0 || !r.mayBeEndless(response) {
 		return func() bool { return false }
 	}
 	timer := time.AfterFunc(patience, func() { _ = response.Body.Close() })
@@ -61,20 +74,24 @@ func (r *request) refuseEndless() error {
 		Message: fmt.Sprintf("while %s is true the answer has no end, and this command returns one result", a.key),
 		Hint:    fmt.Sprintf("Set %s to false. The tool has no command that streams this; its author gets one by compiling its index again.", a.key),
 	}
-	if r.raw != nil {
-		e.Hint = "Leave " + p.Name + " out, or give the service a time limit in the query."
-		return e
+	name, found := rawStreamName, true
+	if r.raw == nil {
+		name, found = r.layout.streamOf(r.entry)
 	}
-	name, found := r.layout.streamOf(r.entry)
 	if !found {
 		return e
 	}
 	words := strings.Fields(r.call.Command)
 	words[len(words)-1] = name
 	e.Hint = fmt.Sprintf("Use %s to get each item as it comes, or set %s to false.", strings.Join(words, " "), a.key)
+	if r.raw != nil {
+		e.Message = "the answer is a stream that has not ended, and this command returns one result"
+		e.Hint = fmt.Sprintf("Use %s to get each item as it comes.", strings.Join(words, " "))
+	}
 	var input jsonx.Builder
 	for _, v := range r.values {
-		if v.key != a.key && v.place != inPager && v.place != inAccept && r.inputs.isGiven(v) {
+		isStreamsToo := v.key != a.key && v.place != inPager && (v.place != inAccept || r.raw != nil)
+		if isStreamsToo && r.inputs.isGiven(v) {
 			input.Set(v.key, v.json)
 		}
 	}

@@ -64,7 +64,7 @@ type Options struct {
 	Parameters map[string]func(c *incur.Call) string
 	// Operations changes single operations, named as for Include.
 	Operations map[string]Operation
-	// RawRequests adds the commands "request get PATH", post, put, patch and delete, for the
+	// RawRequests adds the commands "request get PATH", get-stream, post, put, patch and delete, for the
 	// command line only. They reach any path of the service, also one that is excluded.
 	RawRequests bool
 	// Paging applies to each read-only operation that has the parameters and fields it names.

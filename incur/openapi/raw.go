@@ -43,7 +43,7 @@ func (m *mount) rawGroup() []incur.Definition {
 			for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
 				defs = append(defs, m.rawCommand(method, access).rawDefinition())
 			}
-			return defs, nil
+			return slices.Insert(defs, 1, incur.Definition(m.rawStream(access).rawDefinition())), nil
 		},
 	}}
 }
@@ -78,11 +78,33 @@ func (m *mount) rawCommand(method string, access spec.Access) *command {
 	return c
 }
 
+const rawStreamName = "get-stream"
+
+// rawStream is the GET that gives its answer as it comes.
+func (m *mount) rawStream(access spec.Access) *command {
+	c := m.rawCommand(http.MethodGet, access)
+	c.entry.Name, c.entry.Summary = rawStreamName, c.entry.Summary+", and give each item as it comes"
+	c.op.Result.Kind, c.streamsText = spec.Stream, true
+	c.inputs.list = slices.DeleteFunc(c.inputs.list, func(a argument) bool { return a.place == inPager })
+	return c
+}
+
 func (c *command) rawDefinition() incur.Dynamic {
 	d := c.definition()
 	d.Name, d.Summary = c.entry.Name, c.entry.Summary
 	d.LocalOnly = true // It stays so if an author's group of the same name takes it in.
 	d.Description = "It goes to the service's address with your credentials. The API's document does not check it."
+	if c.op.Result.Kind == spec.Stream {
+		d.Examples = []incur.Example{{Args: []string{"/items", "--query", "watch=true"}}}
+		d.Stream = func(call *jsonContext, send func(json.RawMessage) error) error {
+			made, err := c.madeUpFor(call)
+			if err != nil {
+				return err
+			}
+			return made.stream(call, send)
+		}
+		return d
+	}
 	d.Run = func(call *jsonContext) (json.RawMessage, error) {
 		made, err := c.madeUpFor(call)
 		if err != nil {
@@ -181,7 +203,7 @@ func (c *command) borrowFromDocument() {
 		return
 	}
 	c.op.Params, c.op.Result.HasLink, c.raw.described = described.Params, described.Result.HasLink, described.Result
-	if change := c.layout.changes[e.Number]; described.Result.Kind == spec.Value {
+	if change := c.layout.changes[e.Number]; described.Result.Kind == spec.Value && c.op.Result.Kind == spec.Value {
 		c.change.Paging, c.change.NextPage = change.Paging, change.NextPage
 	}
 }

@@ -174,14 +174,22 @@ func TestARawRequestIsPaged(t *testing.T) {
 	e2e.Contains(t, call(sh, "request get kube --query limit=1").Stdout, `"more":true`, `"--query={\"continue\":[\"c\"],\"limit\":[\"1\"]}"`)
 }
 
-func TestARawWatchIsRefusedRatherThanAwaited(t *testing.T) {
-	t.Parallel()
-	sh, _ := withRawRequests(t, openapi.Options{}, func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintln(w, "{}")
-		w.(http.Flusher).Flush()
-		<-r.Context().Done()
-	})
-	e2e.Contains(t, call(sh, "request get pods?watch=true").Stdout, "while watch is true", "Leave watch out")
+func TestARawWatchIsLedToTheCommandThatStreams(t *testing.T) {
+	doc := operation("get", "/feed", returns("application/x-ndjson"))
+	for _, tc := range []struct{ path, sent, body, want string }{
+		{"pods?watch=true", jsonType, "{}\n", "[{}]"},
+		{"pods?watch=1", jsonType, "{}\n", "[{}]"},
+		{"log?follow", "text/plain", "12\n", `["12"]`},
+		{"feed", jsonType, "{}\n", "[{}]"},
+		{"events", "text/event-stream", "data: {}\n\n", "[{}]"},
+	} {
+		t.Run(tc.path, func(t *testing.T) {
+			t.Parallel()
+			sh, _ := withRawRequests(t, openapi.Options{Document: doc}, neverEnds(tc.sent, tc.body))
+			e2e.Contains(t, call(sh, "request get", tc.path).Stdout, incur.CodeValidation, `"get-stream","--input-json","{\"path\":\"`+tc.path)
+			equal(t, outcome(call(sh, "request get-stream --limit 1", tc.path)), tc.want)
+		})
+	}
 }
 
 func TestRawRequestsKeepTheirNameWhenTheDocumentChanges(t *testing.T) {

@@ -172,7 +172,7 @@ func (r *request) streamTo(send func(json.RawMessage) error) error {
 	}
 	var check streamCheck
 	sentType := cmp.Or(response.Header.Get("Content-Type"), r.op.Result.Accept)
-	for item, err := range itemsOf(body, sentType, r.streamsText && !spec.IsJSONType(sentType), maxItem) {
+	for item, err := range itemsOf(body, sentType, r.streamsText && !spec.IsJSONType(sentType) && !spec.IsStreamType(sentType), maxItem) {
 		if err != nil {
 			return r.unreadable(response, err, nil)
 		}
