@@ -14,6 +14,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/pages"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -64,7 +65,8 @@ func (m *mount) rawCommand(method string, access spec.Access) *command {
 	}
 	const text = `{"type":"string"}`
 	add(pathKey, spec.InPath, text, "The path below the service's address, with any query.")
-	add(queryKey, spec.InQuery, `{"type":"object","additionalProperties":{"type":"array","items":`+text+`}}`, "A parameter of the query, which may repeat.")
+	const query jsonx.Value = `{"type":"object","additionalProperties":{"type":"array","items":` + text + `}}`
+	add(queryKey, spec.InQuery, query.With(input.UnsplitKeyword, "true"), "A parameter of the query, which may repeat.")
 	if method != http.MethodGet {
 		c.op.Body = spec.BodyOfType(spec.JSONType)
 		add(bodyKey, inWholeBody, "{}", "The body: JSON, @file, or one field at a time as --body.NAME.")

@@ -227,3 +227,12 @@ func TestARawListEndsWhereTheMountedOneDoes(t *testing.T) {
 		equal(t, strings.Contains(r.Stdout, `"more"`), false)
 	}
 }
+
+func TestARawQueryIsOneParameterWhateverItHolds(t *testing.T) {
+	sh, s := withRawRequests(t, openapi.Options{}, nil)
+	for _, text := range []string{"x;c=y", "a=b,c=d", "select 1;", `a\;b`, `"a";b`} {
+		r := call(sh, "request get x --query", "q="+text)
+		equal(t, s.only(t, r).URL.Query().Get("q"), text)
+		equal(t, strings.Contains(r.Stdout, "warnings"), false)
+	}
+}

@@ -149,6 +149,9 @@ func (k *keywords) fields() []*Field {
 // HiddenKeyword marks a property that is accepted, but has no place in help or a published schema.
 const HiddenKeyword = "x-flag-hidden"
 
+// UnsplitKeyword marks a list or map that takes one item from each word, whatever separators that holds.
+const UnsplitKeyword = "x-flag-unsplit"
+
 func newSchemaField(name string, schema jsonx.Value, required bool) *Field {
 	k := readKeywords(schema)
 	f := &Field{
@@ -162,6 +165,9 @@ func newSchemaField(name string, schema jsonx.Value, required bool) *Field {
 	var leaf *keywords
 	f.Type, leaf = k.valueType()
 	f.Sep = usualSeparator(f.Type)
+	if schema.Get(UnsplitKeyword) == "true" {
+		f.Sep, f.published = 0, f.published.Without(UnsplitKeyword)
+	}
 
 	if k.narrowed() != k { // limits may stand beside the alternatives
 		f.addLimits(k, !f.Type.IsScalar())
