@@ -29,6 +29,10 @@ var (
 	formField    = lazyPattern(`([\w.%\[\]-]{1,100})=`)
 	plainLine    = lazyPattern(`(?m)^[ \t-]*([\w.-]{1,100})[ \t]*[:=][ \t]+`)
 	xmlElement   = lazyPattern(`<([\w.:-]{1,100})(?:\s[^<>]*)?>`)
+	// These match a name that stands beside its value, as in a container's variables.
+	jsonPair   = lazyPattern(`(?i)"(?:name|key)"\s*:\s*"([^"\\]{1,100})"\s*,\s*"value"\s*:\s*`)
+	quotedPair = lazyPattern(`(?i)\\+"(?:name|key)\\+"\s*:\s*\\+"([^"\\]{1,100})\\+"\s*,\s*\\+"value\\+"\s*:\s*`)
+	plainPair  = lazyPattern(`(?im)^[ \t-]*(?:name|key):[ \t]+["']?([\w.-]{1,100})["']?\s+value:[ \t]+`)
 
 	quotedValue = lazyPattern(`^(\\+".*?(?:[^\\]\\"|$)|[\[{].*|[^,}\n]*)`)
 	formValue   = lazyPattern(`^("[^"\n]*"?|'[^'\n]*'?|[^&\s"<>\\]*)`)
@@ -47,6 +51,9 @@ func (s *Secrets) Guess(text string) string {
 	text = userInfo().ReplaceAllString(text, "${1}"+Mark+"@")
 	text = webToken().ReplaceAllString(text, Mark)
 	isOAuthCode := func(name string) bool { return name == "code" } // In JSON that is an error's.
+	text = s.maskValues(text, jsonPair().FindAllStringSubmatchIndex, NamesSecret, jsonValue, `"`+Mark+`"`)
+	text = s.maskValues(text, quotedPair().FindAllStringSubmatchIndex, NamesSecret, quotedValue().FindString, `\"`+Mark+`\"`)
+	text = s.maskValues(text, plainPair().FindAllStringSubmatchIndex, NamesSecret, plainValue().FindString, Mark)
 	text = s.maskValues(text, jsonMember().FindAllStringSubmatchIndex, NamesSecret, jsonValue, `"`+Mark+`"`)
 	text = s.maskValues(text, quotedMember().FindAllStringSubmatchIndex, NamesSecret, quotedValue().FindString, `\"`+Mark+`\"`)
 	text = s.maskValues(text, formField().FindAllStringSubmatchIndex, func(name string) bool { return NamesSecret(name) || isOAuthCode(name) }, formValue().FindString, Mark)
