@@ -103,7 +103,12 @@ func TestARenamedPlaceholderIsNoNewOperation(t *testing.T) {
 func TestANewGroupDoesNotHideACommand(t *testing.T) {
 	first := recompile(t, nil, openapi.ByResource, "POST /login - -")
 	second := listingOf(t, recompile(t, first.Index, "", "POST /login - -", "GET /login/keys - -", "POST /login/keys - -").Index)
-	equal(t, routeOf(t, second, "login")+", "+routeOf(t, second, "login-2 key list"), "POST /login, GET /login/keys")
+	equal(t, routeOf(t, second, "login")+", "+routeOf(t, second, "login-key list"), "POST /login, GET /login/keys")
+
+	pets := []string{"GET /pets/{id} - -", "GET /stores - -", "POST /pets/{id}/adopt - -"}
+	first = recompile(t, nil, openapi.ByResource, pets...)
+	grown := recompile(t, first.Index, "", append(pets, "GET /pets/{id}/adopt/status - -", "DELETE /pets/{id}/adopt/status - -", "DELETE /pets/{id}/adopt - -")...)
+	equal(t, commands(appOf(openapi.Options{Document: grown.Index})), "pet get, pet adopt, pet delete-adopt, pet adopt-status get, pet adopt-status delete, store list")
 }
 
 func TestANewStreamIsNamedAfterItsKeptCommand(t *testing.T) {

@@ -198,10 +198,30 @@ func (t takenWords) freeGroup(group string) (free string) {
 	return free
 }
 
+// leaveCommands joins each word of e's group that is a command's name to its neighbour.
+// Beside the command "pet adopt", "pet adopt delete" becomes "pet delete-adopt".
+func (t takenWords) leaveCommands(e *Entry) {
+	words := strings.Fields(e.Group)
+	for i := 0; i < len(words); {
+		switch {
+		case !t.commands[strings.Join(words[:i+1], " ")]:
+			i++
+		case i+1 < len(words):
+			words = slices.Replace(words, i, i+2, words[i]+"-"+words[i+1])
+		default:
+			e.Name, words = e.Name+"-"+words[i], words[:i]
+		}
+	}
+	e.Group = strings.Join(words, " ")
+}
+
 // giveOut names the newcomers among entries. Those whose own names are free choose first.
 func (t takenWords) giveOut(newcomers []*Entry, entries []Entry, naming Naming) {
 	var clashing, streams []*Entry
 	for _, e := range newcomers {
+		if naming == ByResource {
+			t.leaveCommands(e)
+		}
 		e.Group = t.freeGroup(e.Group)
 		switch {
 		case e.Streaming:

@@ -83,7 +83,7 @@ func isKnownVerb(word string) bool {
 func oneOf(noun string) string {
 	const (
 		loseS  wordSet = " apis caches cookies cpus emojis gpus menus movies skus uris "
-		loseES wordSet = " aliases buses canvases heroes quizzes "
+		loseES wordSet = " aliases buses canvases heroes "
 	)
 	switch {
 	case !strings.HasSuffix(noun, "s"):
@@ -96,6 +96,8 @@ func oneOf(noun string) string {
 		return strings.TrimSuffix(noun, "ves") + "f"
 	case noun == "analyses":
 		return "analysis"
+	case noun == "quizzes":
+		return "quiz"
 	case noun == "indices":
 		return "index"
 	case len(noun) < 3, massNouns.has(noun), strings.HasSuffix(noun, "is"), strings.HasSuffix(noun, "alias"):
