@@ -93,6 +93,9 @@ func (c *command) definition() incur.Dynamic {
 	if d.Files != nil {
 		d.Middleware = append(d.Middleware, endRetries)
 	}
+	if len(c.inputs.shared) > 0 && c.effect() == incur.Destructive {
+		d.Question = c.question
+	}
 	d.LocalOnly = c.inputs.needsFile()
 	switch c.op.Result.Kind {
 	case spec.Stream:

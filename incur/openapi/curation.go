@@ -89,6 +89,25 @@ func (c *command) comesFromAuthor(a argument) bool {
 	return isParameter && c.opts.Parameters[a.name] != nil && (!isTarget || c.effect() != incur.Destructive)
 }
 
+// question names the values of [Options.Parameters], which the caller's line need not show.
+// Without any it is empty, so that the usual question is asked.
+func (c *command) question(call *jsonContext) string {
+	var scope []string
+	for _, a := range c.inputs.shared {
+		if text := c.opts.Parameters[a.name](call.Call); text != "" {
+			scope = append(scope, fmt.Sprintf("%s %q", a.name, text))
+		}
+	}
+	if len(scope) == 0 {
+		return ""
+	}
+	what := call.Command
+	if args := jsonx.Value(call.Args); !args.IsEmpty() {
+		what += " " + string(args)
+	}
+	return fmt.Sprintf("Run %s in %s?", what, strings.Join(scope, " and "))
+}
+
 // valuesFor returns all that a call sends: the caller's arguments, and the author's.
 func (c *command) valuesFor(call *jsonContext) ([]value, error) {
 	args := jsonx.Value(call.Args)

@@ -9,6 +9,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/incur/openapi"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -152,4 +153,13 @@ func TestFaultyCurationIsReported(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
+}
+
+func TestAConfirmationNamesWhatASettingHasChosen(t *testing.T) {
+	sh := incurtest.New(t, appOf(openapi.Options{
+		Document:   documentOf("DELETE /spaces/{space}/pods wipe pod", "DELETE /spaces/{space}/pods/{name} remove pod"),
+		Parameters: map[string]func(*incur.Call) string{"space": func(*incur.Call) string { return "prod" }},
+	}))
+	e2e.Contains(t, call(sh, "pod wipe").Stdout, incur.CodeConfirmationRequired, `Run api pod wipe in space \"prod\"?`)
+	e2e.Contains(t, call(sh, "pod remove web").Stdout, `Run api pod remove {\"name\":\"web\"} in space \"prod\"?`)
 }
