@@ -77,6 +77,8 @@ func (r *request) refused(response *http.Response) error {
 	case status == http.StatusNotFound:
 		e.HTTPStatus = status
 		e.Hint = "The request was " + r.entry.Method + " " + shownURL(r.url) + ". Check its arguments, and the service's address."
+	case status == http.StatusUnsupportedMediaType && r.body != nil:
+		e.HTTPStatus, e.Hint = status, r.mediaTypeHint()
 	case status/100 == 4 && status != http.StatusProxyAuthRequired && status != http.StatusMethodNotAllowed:
 		e.HTTPStatus = status
 	case status/100 == 3:
@@ -112,6 +114,14 @@ func (r *request) turnedAway() (isRetryable bool) {
 		incur.NothingChanged(r.call)
 	}
 	return true
+}
+
+func (r *request) mediaTypeHint() string {
+	hint := "The body was sent as " + spec.Essence(r.body.contentType) + "."
+	if i := slices.IndexFunc(r.inputs.list, func(a argument) bool { return a.place == inContentType }); i >= 0 {
+		hint += " Set " + r.inputs.list[i].key + " to another type."
+	}
+	return hint
 }
 
 func (r *request) credentialsHint() string {

@@ -236,3 +236,8 @@ func TestARawQueryIsOneParameterWhateverItHolds(t *testing.T) {
 		equal(t, strings.Contains(r.Stdout, "warnings"), false)
 	}
 }
+
+func TestARefusedMediaTypeIsNamed(t *testing.T) {
+	sh, _ := withRawRequests(t, openapi.Options{}, answer(http.StatusUnsupportedMediaType, jsonType, "{}"))
+	e2e.Contains(t, call(sh, "request patch x --body.a 1").Stdout, "The body was sent as application/json. Set contentType to another type.")
+}
