@@ -46,7 +46,7 @@ func (a *App) Check() error {
 		result, resultErr := s.output()
 		add(where, resultErr)
 		add(where, view.CheckTable(s.table, result))
-		add(where, view.CheckColumns(s.columns, view.Command{Schema: result, Streams: s.streams}))
+		add(where, view.CheckColumns(s.columns, s.table, view.Command{Schema: result, Streams: s.streams}))
 		for _, example := range s.examples {
 			if err == nil {
 				add("the example "+a.commandLine(n, example.Args...), a.checkExample(n, example))

@@ -53,9 +53,9 @@ type Command[A, O any] struct {
 	Stream func(c *Context[A], send func(O) error) error
 
 	// Table is the path of the part of a result that text, Markdown and CSV show, as in "data.items".
-	// If that is a list, it holds the rows for Columns and for a view.
+	// If that is a list, it holds the rows for Columns and for a view. If it is an object, Columns lead into it.
 	Table string
-	// Columns are the fields of a row that are worth showing: the table in text, and what --brief keeps.
+	// Columns are the fields of a row that are worth showing: in text the table or one object's fields, and what --brief keeps.
 	Columns []output.Column
 	// Text draws a result, or a stream's item, in place of the standard text.
 	Text func(v *output.View, result O)

@@ -12,6 +12,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/jsonschema"
+	"github.com/incurgo/incur-go/internal/query/view"
 )
 
 const bookVersion = "incur.v1"
@@ -177,8 +178,6 @@ func (a *App) manifestCommand(m *surface.Draft, n *node, published []*input.Mode
 		return c, definitionError(err)
 	}
 	c.PipeFormat, c.Output = string(s.PipeFormat), json.RawMessage(result)
-	for _, column := range s.declaredColumns {
-		c.Columns = append(c.Columns, column.Path)
-	}
+	c.Columns = view.BriefPaths(s.declaredColumns)
 	return c, nil
 }

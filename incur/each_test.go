@@ -187,7 +187,7 @@ func TestABatchStopsAtTheFirstFailure(t *testing.T) {
 	equal(t, r.Suggestions[0].Command, `tool close --each '[{"id":3}]'`)
 	equal(t, codes(t, sh.Agent("close", "--each", rows, "--keep-going").Stdout), "ok UNAUTHORIZED ok")
 	alike(t, tr.ran, []int{1, 13, 1, 13, 3})
-	e2e.Contains(t, unaligned(sh.Person("close", "--each", rows).Stdout), "1 ok 1\n2 UNAUTHORIZED: not yours\n3 NOT_RUN\n")
+	e2e.Contains(t, unaligned(sh.Person("close", "--each", rows).Stdout), "1 ok 1\n2 UNAUTHORIZED: not yours -\n3 NOT_RUN -\n")
 	equal(t, sh.Agent("close", "--each", rows, "--format", "csv").Stdout, "#,outcome,id,note\n1,ok,1,\n2,UNAUTHORIZED,,not yours\n3,NOT_RUN,,\n")
 }
 

@@ -41,15 +41,22 @@ func (o *outputOptions) check(s *spec) []input.Problem {
 	if o.NeedsSchema() && !s.raw {
 		c.Schema, _ = s.output() // A type with no schema fails when it is encoded.
 	}
+	if o.isTable() {
+		c.Columns = s.columns
+	}
 	return o.Check(c)
 }
+
+func (o *outputOptions) keepsShape() bool { return !o.Filter.Applies() && o.Transform == nil }
+
+// isTable reports whether the author's columns say how the result is shown.
+func (o *outputOptions) isTable() bool { return o.format == output.Text && o.keepsShape() }
 
 // shaper applies the options to the results of s.
 func (o *outputOptions) shaper(s *spec) *shaping.Shaper {
 	shaper := &shaping.Shaper{Options: &o.Options}
-	keepsShape := !o.Filter.Applies() && o.Transform == nil
-	asTable := o.format == output.Text && keepsShape
-	onlyTable := len(s.table) > 0 && keepsShape && (o.isProse() || o.format == output.CSV)
+	asTable := o.isTable()
+	onlyTable := len(s.table) > 0 && o.keepsShape() && (o.isProse() || o.format == output.CSV)
 	hasView := o.View.IsSet() || asTable && len(s.columns) > 0 || onlyTable
 	if s.raw || !hasView && !o.Filter.Applies() {
 		return shaper
@@ -122,7 +129,7 @@ func (o *outputOptions) document(r response, s *spec) ([]byte, error) {
 func (o *outputOptions) encoder(s *spec, table shaping.Table) *render.Encoder {
 	e := &render.Encoder{Format: string(o.format), Text: textview.Options{Info: o.screen, NoHeader: o.noHeader}}
 	if !o.NamesFields() {
-		e.Text.Fit = textview.Fit{ByOrder: table.IsChosen || o.ranksByOrder, Advice: o.advice}
+		e.Text.Fit = textview.Fit{ByOrder: table.IsChosen || o.ranksByOrder, Advice: o.advice, OnRequest: table.OnRequest}
 	}
 	switch {
 	case o.CountsTokens || o.format != output.CSV && o.format != output.Markdown:

@@ -41,3 +41,14 @@ func ExampleView() {
 	// index.html   1.2 kB
 	// app.js      48.0 kB
 }
+
+func ExampleComputed() {
+	type server struct{ Busy, Cores int }
+	columns := []output.Column{
+		{Title: "load", Text: output.Computed(func(s server) string { return fmt.Sprintf("%d of %d", s.Busy, s.Cores) })},
+		{Path: "disk", As: output.AsSize, OnRequest: true},
+	}
+
+	fmt.Println(columns[0].Text([]byte(`{"busy":3,"cores":4}`)))
+	// Output: 3 of 4 <nil>
+}

@@ -56,14 +56,14 @@ func TestText(t *testing.T) {
 		{80, whole, `
   took: 3.2s
   tags: a, b
-errors: (none)
+errors: -
     at: 1970-01-01 00:00:00 UTC
 
 services:
   name       size  owner.name  note
   ──────  ───────  ──────────  ───────────────────────────
   日本語   1.2 kB  ana         restarts every night at two
-  api     25.0 MB  bo
+  api     25.0 MB  bo          -
 `},
 		{40, services, `
 name       size  owner.name  note
@@ -71,7 +71,7 @@ name       size  owner.name  note
 日本語   1.2 kB  ana         restarts
                              every night
                              at two
-api     25.0 MB  bo
+api     25.0 MB  bo          -
 `},
 		{24, services[:1], `
 - name: 日本語

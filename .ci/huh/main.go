@@ -12,7 +12,7 @@ func ask(c *incur.Context[incur.None]) ([]string, error) {
 	c.Progress("Heating the oven", 0)
 	var toppings []string
 	form := huh.NewForm(huh.NewGroup(
-		huh.NewMultiSelect[string]().Title("Which toppings?").Options(huh.NewOptions("olives", "onions", "peppers")...).Value(&toppings),
+		huh.NewMultiSelect[string]().Title("Which toppings?").Options(huh.NewOptions("olives", "onions", "peppers")...).Height(5).Value(&toppings),
 	))
 	err := incur.Interact(c.Call, "Which toppings?", func() error { return form.RunWithContext(c.Context()) })
 	return toppings, err

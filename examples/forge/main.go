@@ -35,6 +35,19 @@ var issueColumns = []output.Column{
 	{Path: "updated_at", Title: "updated", As: output.AsAge},
 }
 
+var issueFields = []output.Column{
+	{Path: "number", Tone: output.Accent},
+	{Path: "title", Tone: output.Strong},
+	{Path: "state", Tones: map[string]output.Tone{"open": output.Good, "closed": output.Muted}},
+	{Path: "labels.name", Title: "labels"},
+	{Path: "body"},
+	{Path: "html_url", Title: "url"},
+	{Section: "People", Path: "user.login", Title: "author"},
+	{Section: "People", Path: "assignees.login", Title: "assignees"},
+	{Section: "Activity", Path: "created_at", Title: "opened", As: output.AsAge},
+	{Section: "Activity", Path: "comments"},
+}
+
 func newApp() *incur.App {
 	app := incur.New("forge", incur.Options{
 		Summary:     "Work with a Gitea server",
@@ -74,6 +87,7 @@ func mountGitea(_ context.Context, env incur.Env) ([]incur.Definition, error) {
 		Groups:  map[string]string{"repository": "repo", "organization": "org", "miscellaneous": "misc"},
 		Operations: map[string]openapi.Operation{
 			"issueListIssues":       {Columns: issueColumns},
+			"issueGetIssue":         {Columns: issueFields},
 			"issueSearchIssues":     {Columns: issueColumns},
 			"repoListPullRequests":  {Columns: issueColumns},
 			"createCurrentUserRepo": {Name: "repo create"},

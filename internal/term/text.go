@@ -67,8 +67,14 @@ func escape(text, keep string) string {
 }
 
 // Wrap breaks unstyled text into lines of at most width columns, at spaces
-// where it can. A width below 1 breaks only at newlines.
-func Wrap(text string, width int) []string {
+// where it can. A width below 1 breaks only at newlines. A URL is never broken,
+// because a terminal can open only one that it has wrapped itself.
+func Wrap(text string, width int) []string { return wrap(text, width, true) }
+
+// WrapStrictly is [Wrap] for lines that must be counted. It breaks a URL too.
+func WrapStrictly(text string, width int) []string { return wrap(text, width, false) }
+
+func wrap(text string, width int, keepsURLs bool) []string {
 	var lines []string
 	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\t", "    "), "\n") {
 		for width > 0 {
@@ -79,6 +85,13 @@ func Wrap(text string, width int) []string {
 			head, rest := line[:end], line[end:]
 			if space := strings.LastIndexByte(line[:end+1], ' '); space > 0 && strings.TrimSpace(line[:space]) != "" {
 				head, rest = strings.TrimRight(line[:space], " "), strings.TrimLeft(line[space:], " ")
+			} else if from, to := urlAround(line, end); keepsURLs && from < to {
+				if strings.TrimSpace(line[:from]) != "" {
+					to = from
+				}
+				if head, rest = line[:to], strings.TrimLeft(line[to:], " "); rest == "" {
+					break
+				}
 			} else if bar := strings.LastIndexByte(head, '|'); bar > 0 { // between choices
 				head, rest = line[:bar+1], line[bar+1:]
 			}
@@ -126,6 +139,51 @@ func Truncate(line string, width int) string {
 		return line
 	}
 	return line[:fit(line, width-1)] + "…"
+}
+
+// Shorten is [Truncate] that leaves no part of a URL, which would open the wrong page.
+// It drops the URL, or keeps it alone if the line begins with it, and may then exceed width.
+func Shorten(line string, width int) string {
+	if fit(line, width) == len(line) {
+		return line
+	}
+	switch from, to := urlAround(line, fit(line, width-1)); {
+	case from == to:
+		return Truncate(line, width)
+	case from > 0:
+		return line[:from] + "…"
+	default:
+		return line[:to]
+	}
+}
+
+// LeadingURL returns the URL that text begins with, or "".
+func LeadingURL(text string) string {
+	scheme, _, found := strings.Cut(text, "://")
+	if !found || scheme == "" || strings.TrimLeft(scheme, schemeLetters) != "" {
+		return ""
+	}
+	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
+const schemeLetters = "abcdefghijklmnopqrstuvwxyz+"
+
+// urlAround returns the bounds of the URL that a cut of line at that byte would divide or end. They are equal if there is none.
+func urlAround(line string, at int) (from, to int) {
+	const longestScheme = 16
+	wordStart := strings.LastIndexByte(line[:at], ' ') + 1
+	mark := strings.Index(line[wordStart:min(len(line), at+longestScheme)], "://")
+	if mark < 0 {
+		return 0, 0
+	}
+	from = len(strings.TrimRight(line[:wordStart+mark], schemeLetters))
+	if to = from + len(LeadingURL(line[from:])); from >= at || to < at {
+		return 0, 0
+	}
+	return from, to
 }
 
 // fit returns how many bytes of line fill width columns; at least one character's.

@@ -32,6 +32,8 @@ type Table struct {
 	Schema     jsonx.Value
 	// IsChosen is set if the columns stand in the order of their rank.
 	IsChosen bool
+	// OnRequest names the author's columns that text leaves out.
+	OnRequest []string
 }
 
 // Summary is what a caller is told about the rows that it got.
@@ -54,7 +56,7 @@ func (s *Shaper) Result(ctx context.Context, result view.Item) (Piece, Summary, 
 			return Piece{}, Summary{}, err
 		}
 		piece.Data = shaped.Data
-		piece.Table = Table{IsReshaped: true, Schema: shaped.Schema, IsChosen: shaped.HasColumns}
+		piece.Table = Table{IsReshaped: true, Schema: shaped.Schema, IsChosen: shaped.HasColumns, OnRequest: shaped.OnRequest}
 		summary = Summary{Matched: shaped.Matched, Kept: shaped.Kept, IsOtherList: shaped.IsOtherList, Notice: shaped.Notice}
 	}
 	search := keypath.NewSearch(s.Filter.paths)

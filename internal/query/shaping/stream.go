@@ -31,11 +31,12 @@ type Stream struct {
 
 // Stream returns a stream that hands each shaped item to receive.
 func (s *Shaper) Stream(receive func(Piece) error) *Stream {
-	named := slices.Concat(s.View.Fields, s.View.Paths(), s.Filter.paths)
-	stream := &Stream{Shaper: s, receive: receive, search: keypath.NewSearch(named)}
+	stream, fields := &Stream{Shaper: s, receive: receive}, s.View.Fields
 	if s.Viewer != nil {
 		stream.viewed = s.Viewer.Stream()
+		fields = stream.viewed.View.Fields // There a column's title has become its path.
 	}
+	stream.search = keypath.NewSearch(slices.Concat(fields, s.View.Paths(), s.Filter.paths))
 	return stream
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/keypath"
 	"github.com/incurgo/incur-go/internal/query/rows"
@@ -40,11 +41,14 @@ type Shaped struct {
 	Doubts string
 	// HasColumns is set if the fields of Data were chosen, so that their order ranks them.
 	HasColumns bool
+	// OnRequest names the author's columns that the text leaves out.
+	OnRequest []string
 }
 
 // Result shapes a whole result. plain is its data, and shown the same as the caller's format has it.
 // The error is a [Refusal].
 func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
+	s = s.placed(plain)
 	v := &s.View
 	target, notice, found := s.target(plain)
 	if named, isNamed := s.namedList(plain, target); isNamed {
@@ -69,6 +73,7 @@ func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
 		return Shaped{}, err
 	}
 	p := s.projector(all)
+	p.hasSections = !target.IsList
 	value := jsonx.Value("null")
 	if target.IsList {
 		value = p.list(kept, all, shownRows)
@@ -78,7 +83,7 @@ func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
 	if !target.IsList && matched == 0 {
 		notice = Sentences("Nothing matches.", notice)
 	}
-	shaped := Shaped{Data: target.Path.Replace(shown, value), Schema: s.Schema, Kept: len(kept), HasColumns: p.columns != nil}
+	shaped := Shaped{Data: target.Path.Replace(shown, value), Schema: s.Schema, Kept: len(kept), HasColumns: p.columns != nil, OnRequest: p.onRequest}
 	if p.projection != nil {
 		shaped.Schema = target.ReplaceSchema(s.Schema, p.projection.Schema(target.Row))
 	}
@@ -95,6 +100,32 @@ func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
 	shaped.Doubts = Sentences(selector.Notice(), search.Notice("No row has the field", target.Row))
 	shaped.Notice = Sentences(notice, shaped.Doubts)
 	return shaped, nil
+}
+
+// placed returns s with its columns, and the fields that name them, led to their place in data.
+// That is inside the Table if it is one object which the columns fit.
+func (s *Shaper) placed(data jsonx.Value) *Shaper {
+	placed := *s
+	if part := s.Table.In(data); len(s.Table) > 0 && part.Kind() == jsonx.Object && !s.View.Query.IsSet() {
+		schema, _ := s.Table.Check(s.Schema) // A part that the schema omits has no known fields.
+		paths := pathsOf(s.Columns)
+		if inside := countFitting(paths, part, jsonschema.NotNull(schema)); len(paths) == 0 || inside > 0 && inside >= countFitting(paths, data, "") {
+			placed.Columns = under(s.Table, s.Columns)
+		}
+	}
+	if s.AsTable {
+		placed.View = s.View.withTitles(placed.Columns, s.Schema)
+	}
+	return &placed
+}
+
+func countFitting(paths []keypath.Path, row, schema jsonx.Value) (count int) {
+	for _, path := range paths {
+		if path.Fits([]jsonx.Value{row}, schema) {
+			count++
+		}
+	}
+	return count
 }
 
 // cutTo keeps only the part at path, if the result has one.
@@ -116,30 +147,38 @@ type projector struct {
 	// columns is set for a table.
 	columns    []Column
 	onTerminal bool
+	// hasSections is set for one object, as opposed to the rows of a table.
+	hasSections bool
+	// onRequest names the author's columns that are left out.
+	onRequest []string
 }
 
 // projector chooses the fields from all rows, so that a condition or a limit does not change them.
 func (s *Shaper) projector(all []jsonx.Value) projector {
-	declared := pathsOf(s.Columns)
+	usual, onRequest := unasked(s.Columns)
+	declared := pathsOf(usual)
 	hasAny := slices.ContainsFunc(declared, func(p keypath.Path) bool { return p.Fits(all, "") })
-	paths, columns := s.View.Fields, columnsFor(s.View.Fields, s.Columns)
+	paths, columns := s.View.Fields, columnsFor(s.View.Fields, s.Columns, s.View.titled)
 	switch {
 	case len(paths) > 0:
+		onRequest = nil
+	case len(declared) == 0 && len(usual) > 0 && s.AsTable: // Every column is computed from the whole row.
+		columns = usual
 	case len(declared) > 0 && hasAny && (s.View.Brief || s.AsTable):
-		paths, columns = declared, s.Columns
+		paths, columns = declared, usual
 	case s.View.Brief:
 		paths = rows.Brief(all)
-		columns = columnsFor(paths, nil)
+		columns = columnsFor(paths, nil, nil)
 	}
 	if s.View.Brief && len(paths) > 0 {
 		added := rows.TieBreakers(all, paths)
-		paths, columns = slices.Concat(paths, added), slices.Concat(columns, columnsFor(added, nil))
+		paths, columns = slices.Concat(paths, added), slices.Concat(columns, columnsFor(added, nil, nil))
 	}
 	switch {
-	case len(paths) == 0:
+	case len(columns) == 0:
 		return projector{}
 	case s.AsTable:
-		return projector{columns: columns, onTerminal: s.OnTerminal}
+		return projector{columns: columns, onTerminal: s.OnTerminal, onRequest: onRequest}
 	}
 	return projector{projection: keypath.Fields(paths)}
 }
@@ -175,9 +214,28 @@ func (p projector) append(dst []byte, plain, shown jsonx.Value) []byte {
 	case p.columns == nil || plain.IsScalar():
 		return append(dst, shown...)
 	}
+	if p.hasSections {
+		return append(dst, p.section("", plain, shown)...)
+	}
 	var cells jsonx.Builder
 	for _, c := range p.columns {
-		cells.Set(c.Title, c.cell(plain, shown, p.onTerminal))
+		cells.Set(c.name, c.cell(plain, shown, p.onTerminal))
 	}
 	return append(dst, cells.Object()...)
+}
+
+// section returns the cells of one section as an object. The section with no name also holds the others.
+func (p projector) section(name string, plain, shown jsonx.Value) jsonx.Value {
+	var cells jsonx.Builder
+	var begun []string
+	for _, c := range p.columns {
+		switch {
+		case c.Section == name:
+			cells.Set(c.Title, c.cell(plain, shown, p.onTerminal))
+		case name == "" && !slices.Contains(begun, c.Section):
+			begun = append(begun, c.Section)
+			cells.Set(c.Section, p.section(c.Section, plain, shown))
+		}
+	}
+	return cells.Object()
 }

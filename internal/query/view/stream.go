@@ -25,7 +25,9 @@ type Stream struct {
 }
 
 // Stream returns a stream that has seen no items.
-func (s *Shaper) Stream() *Stream { return &Stream{Shaper: s, selector: s.View.Selector(s.Schema)} }
+func (s *Shaper) Stream() *Stream {
+	return &Stream{Shaper: s.placed(""), selector: s.View.Selector(s.Schema)}
+}
 
 // Add returns the item, shaped, if it is to be passed on now.
 func (s *Stream) Add(item Item) (shaped Item, passes bool) {

@@ -16,7 +16,8 @@ func (s *Shaper) target(data jsonx.Value) (_ keypath.Target, notice string, foun
 	v := &s.View
 	wanted := v.allPaths()
 	if len(wanted) == 0 {
-		wanted = pathsOf(s.Columns)
+		usual, _ := unasked(s.Columns)
+		wanted = pathsOf(usual)
 	}
 	if table, found := keypath.ListAt(s.Table, data, s.Schema); found && fits(data, table, wanted) {
 		return table, "", true

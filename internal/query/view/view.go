@@ -38,6 +38,8 @@ type View struct {
 	rows.Query
 	Fields []keypath.Path
 	Brief  bool
+	// titled holds the columns that Fields has named by title, by their place there.
+	titled map[int]Column
 }
 
 // Fault is what is wrong with one part of a view.
@@ -103,10 +105,20 @@ type Command struct {
 	ReadOnly, Streams bool
 	// Raw is set if the result is bytes, to which no view applies.
 	Raw bool
+	// Columns is set if the result is shown as text, where a field may be a column's title.
+	Columns []Column
 }
 
 // Check finds what cannot be asked of c, before it runs.
 func (v *View) Check(c Command) []Fault {
+	checked := v.withTitles(c.Columns, c.Schema)
+	for i := range checked.titled { // That path is the author's.
+		checked.Fields[i] = nil
+	}
+	return checked.check(c)
+}
+
+func (v *View) check(c Command) []Fault {
 	switch part := v.narrowingPart(); {
 	case part != "" && !c.ReadOnly:
 		return []Fault{{

@@ -57,11 +57,28 @@ func Toned(v jsonx.Value, tone term.Tone) jsonx.Value {
 // Absent returns the cell of a column that a row lacks.
 func Absent() jsonx.Value { return marked(absentKind, "") }
 
+// dash is how a terminal shows every value that holds nothing.
+func dash() cell { return cell{"-", term.Muted, true} }
+
+// isNothing reports a value that is absent, null or empty, or the zero time, which means never.
+func isNothing(v jsonx.Value) bool {
+	switch kind, _ := unmark(v); kind {
+	case absentKind:
+		return true
+	case timeKind:
+		at, _ := timeIn(v)
+		return isNever(at)
+	}
+	return v == "" || v == "null" || v == `""` || v.IsEmpty()
+}
+
+func isNever(at time.Time) bool { return at.Unix() == (time.Time{}).Unix() }
+
 // inline returns the text of a value that needs no section of its own.
 func inline(v jsonx.Value, onTerminal bool) (cell, bool) {
 	switch kind, content := unmark(v); {
-	case onTerminal && (v == "null" || kind == absentKind):
-		return cell{"-", term.Muted, true}, true
+	case onTerminal && isNothing(v):
+		return dash(), true
 	case kind == absentKind:
 		return cell{isBlank: true}, true
 	case kind == timeKind:
@@ -102,12 +119,16 @@ func timeIn(v jsonx.Value) (time.Time, bool) {
 	return at, err == nil
 }
 
-// Age writes a time as "3h ago" or "in 2d". The zero time, which means never, is a dash.
-func Age(at time.Time) string {
-	const day = 24 * time.Hour
-	if at.Unix() == (time.Time{}).Unix() {
-		return "-"
+// Age returns a time as "3h ago" or "in 2d", and null for the zero time.
+func Age(at time.Time) jsonx.Value {
+	if isNever(at) {
+		return "null"
 	}
+	return jsonx.Quote(age(at))
+}
+
+func age(at time.Time) string {
+	const day = 24 * time.Hour
 	since := time.Since(at)
 	var amount string
 	switch d := since.Abs(); {

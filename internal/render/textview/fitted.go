@@ -24,6 +24,8 @@ type Fit struct {
 	ByOrder bool
 	// Advice says how to see what is left out. Without it nothing is.
 	Advice string
+	// OnRequest names columns that the value lacks, and that the advice would show too.
+	OnRequest []string
 }
 
 // choice is a column of a fitted table.
@@ -42,20 +44,27 @@ func (p *page) fittedTable(items []jsonx.Value, indent int) bool {
 	columns, cells, isCut := make([]column, len(chosen)), make([]cell, len(chosen)), false
 	for i, c := range chosen {
 		c.name = term.Truncate(c.name, c.width)
-		columns[i], isCut = c.column, isCut || c.widest > c.width
+		columns[i], isCut = c.column, isCut || c.name != chosen[i].name
 	}
 	p.header(columns, indent)
 	for n := range items {
 		for i, c := range chosen {
 			cells[i] = c.cells[n]
-			cells[i].text = term.Truncate(cells[i].text, c.width)
+			cells[i].text = term.Shorten(cells[i].text, c.width)
+			isCut = isCut || cells[i].text != c.cells[n].text
 		}
 		p.row(columns, cells, indent)
 	}
-	if note := p.Fit.note(leftOut(items, chosen), isCut, p.room(indent)); note != "" {
+	p.noteLeftOut(leftOut(items, chosen), isCut, indent)
+	return true
+}
+
+// noteLeftOut says what a table lacks. The first note also names the columns that are shown on request.
+func (p *page) noteLeftOut(fields []string, isCut bool, indent int) {
+	if note := p.Fit.note(append(fields, p.Fit.OnRequest...), isCut, p.room(indent)); note != "" {
 		p.hanging(indent, "", cell{text: note, tone: term.Muted})
 	}
-	return true
+	p.Fit.OnRequest = nil
 }
 
 // choose returns columns in the order in which they are shown, with their final widths.
@@ -68,7 +77,7 @@ func (p *page) choose(items []jsonx.Value, room int) []choice {
 		}
 		c := newChoice(field, items)
 		if c.widest > widestUncut { // the first long column is usually what a row is known by
-			c.width = min(c.widest, max(widestUncut, room/(3+len(chosen)/2)))
+			c.width = min(c.widest, max(widestUncut, c.widestURL, room/(3+len(chosen)/2)))
 		}
 		if len(chosen) == 0 {
 			c.width = min(c.width, room)
@@ -124,10 +133,7 @@ func newChoice(field rows.Field, items []jsonx.Value) choice {
 // lineOf returns any value on one line, and a time as an age.
 func lineOf(v jsonx.Value) cell {
 	if at, isTime := timeIn(v); isTime {
-		return cell{text: Age(at), isBlank: Age(at) == "-"}
-	}
-	if v == "" || v == `""` || v.IsEmpty() {
-		v = "null"
+		v = Age(at)
 	}
 	value, isCell := inline(v, true)
 	if !isCell {

@@ -78,7 +78,7 @@ func (s *Stream) appendFitted(p *page, item jsonx.Value) {
 	cells := make([]cell, len(s.chosen))
 	for i, c := range s.chosen {
 		cells[i] = lineOf(c.field.Path.In(item))
-		cells[i].text = term.Truncate(cells[i].text, c.width)
+		cells[i].text = term.Shorten(cells[i].text, c.width)
 	}
 	s.started = true
 	p.row(s.header, cells, 0)

@@ -23,6 +23,7 @@ type column struct {
 	name         string
 	width, least int
 	widest       int  // of its cells, even one that overflows
+	widestURL    int  // of the cells that begin with one, which is never cut
 	hasBreak     bool // some cell has several lines
 	text         bool // some cell is not a quantity, so the column is aligned left
 }
@@ -77,12 +78,13 @@ func (c *column) measure(value cell) {
 	for _, line := range term.Wrap(value.text, 0) {
 		width := term.Width(line)
 		c.width, c.widest = max(c.width, padded(width)), max(c.widest, width)
+		c.widestURL = max(c.widestURL, term.Width(term.LeadingURL(line)))
 		if width <= longestUnbroken { // a date or a short name reads best whole
 			c.least = max(c.least, width)
 			continue
 		}
 		for word := range strings.SplitSeq(line, " ") {
-			c.least = max(c.least, min(term.Width(word), longestUnbroken))
+			c.least = max(c.least, min(term.Width(word), longestUnbroken), term.Width(term.LeadingURL(word)))
 		}
 	}
 }
@@ -174,6 +176,9 @@ func (p *page) header(columns []column, indent int) {
 }
 
 func (p *page) row(columns []column, cells []cell, indent int) {
+	if p.onTerminal() {
+		cells = withDashes(cells, len(columns))
+	}
 	wrapped, height := make([][]string, len(cells)), 1
 	for i, value := range cells {
 		room := columns[i].width
@@ -199,4 +204,15 @@ func (p *page) row(columns []column, cells []cell, indent int) {
 		}
 		p.line(indent, strings.TrimRight(line.String(), " "))
 	}
+}
+
+// withDashes returns count cells, with a dash for each field that the row lacks.
+func withDashes(cells []cell, count int) []cell {
+	all := slices.Repeat([]cell{dash()}, count)
+	for i, value := range cells {
+		if value.text != "" {
+			all[i] = value
+		}
+	}
+	return all
 }

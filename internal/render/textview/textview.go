@@ -33,10 +33,20 @@ func Append(dst []byte, v jsonx.Value, opts Options) []byte {
 		return dst
 	}
 	p := page{Options: opts, out: dst}
-	if kind, _ := unmark(v); kind == 0 && v.Kind() == jsonx.String { // a whole document; the terminal wraps it best
+	switch kind, _ := unmark(v); {
+	case kind == 0 && v.Kind() == jsonx.String: // a whole document; the terminal wraps it best
 		p.line(0, strings.TrimSuffix(term.Safe(v.Text()), "\n"))
-	} else {
+	case v == "[]": // A dash alone would not read as an answer.
+		none, _ := inline(v, false)
+		p.hanging(0, "", none)
+	default:
 		p.value(v, 0)
+		if p.fits() && len(p.Fit.OnRequest) > 0 {
+			if v.Kind() == jsonx.Object {
+				p.line(0, "")
+			}
+			p.noteLeftOut(nil, false, 0)
+		}
 	}
 	return p.out
 }

@@ -90,7 +90,7 @@ func (m *menu) narrow(typed string) {
 // lines draws the menu for a terminal of that many rows, which is 0 if unknown. page is how many choices it has room for.
 func (m *menu) lines(info term.Info, rows int) (lines []string, page int) {
 	room := info.Width - 3
-	for i, line := range term.Wrap(term.SafeLine(m.Text), room) {
+	for i, line := range term.WrapStrictly(term.SafeLine(m.Text), room) {
 		mark := info.Paint(term.Accent, "?")
 		if i > 0 {
 			mark = " "
