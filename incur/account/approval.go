@@ -82,8 +82,19 @@ func signOn(c *incur.Context[signOnArgs]) (status, error) {
 			return entries{login.Variable: e}, err
 		})
 	}
+	// A script that pipes a token keeps working when its tool gains single sign-on.
+	pasted := func(head []byte) (status, error) {
+		return loginBy(c.Call, func(w workspace) (entries, error) { return w.paste(named, head) })
+	}
+	if !isAskedFor {
+		if head := peekPipe(c.Call); head != nil {
+			return pasted(head)
+		}
+	}
 	p, err := bound.begin(login, request, flags)
 	switch {
+	case errors.Is(err, signon.ErrNoClient) && !isAskedFor:
+		return pasted(nil)
 	case err != nil:
 		return status{}, err
 	case !request.Attended:

@@ -1,11 +1,14 @@
 package account
 
 import (
+	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/files/textfile"
@@ -27,7 +30,7 @@ type ownLoginArgs struct {
 // get runs the author's login, unless there is none or the caller would rather paste.
 func (a ownLoginArgs) get(w workspace) (entries, error) {
 	if a.WithToken || len(a.Paste.Variables) > 0 || w.options().Login == nil {
-		return w.paste(a.Paste.Variables)
+		return w.paste(a.Paste.Variables, nil)
 	}
 	credentials, err := w.options().Login(w.call)
 	if err != nil {
@@ -61,7 +64,8 @@ func loginBy(c *incur.Call, get func(workspace) (entries, error)) (status, error
 }
 
 // paste asks for the secrets of those variables, or for all. With a client certificate none is needed.
-func (w workspace) paste(variables []string) (entries, error) {
+// head is what has been read from stdin already.
+func (w workspace) paste(variables []string, head []byte) (entries, error) {
 	hasCertificate := len(variables) == 0 && certificateIn(w.settings().Globals()) != nil
 	if hasCertificate && len(w.globalSecrets()) == 0 {
 		return nil, nil
@@ -70,7 +74,7 @@ func (w workspace) paste(variables []string) (entries, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := readValues(w.call, wanted)
+	values, err := readValues(w.call, wanted, head)
 	if err != nil {
 		return nil, err
 	}
@@ -120,10 +124,15 @@ func (w workspace) secretsNamed(variables []string) ([]incur.Setting, error) {
 
 // flagsOnLine returns the global flags that the login was given, such as the address that it is for.
 func (w workspace) flagsOnLine() ([]incur.Setting, error) {
-	all, err := w.settings().List(w.settingsOf(w.name))
+	// Only these are asked for, since a command's key would load its group, under a profile that may not exist yet.
+	flags := slices.DeleteFunc(w.settings().Globals(), func(s incur.Setting) bool { return s.Secret })
+	if len(flags) == 0 {
+		return nil, nil
+	}
+	all, err := w.settings().List(w.settingsOf(w.name), keysOf(flags)...)
 	given := slices.DeleteFunc(all, func(s incur.Setting) bool {
 		isForThisCall := s.Builtin && string(s.Value) == "true" // such as --debug
-		return s.Source != incur.FromCommandLine || len(s.Command) > 0 || isForThisCall
+		return s.Source != incur.FromCommandLine || isForThisCall
 	})
 	for _, s := range given {
 		err = cmp.Or(err, w.checkNotInProject(s))
@@ -131,12 +140,15 @@ func (w workspace) flagsOnLine() ([]incur.Setting, error) {
 	return given, err
 }
 
-func readValues(c *incur.Call, wanted []incur.Setting) (values []string, err error) {
+func readValues(c *incur.Call, wanted []incur.Setting, head []byte) (values []string, err error) {
+	if head != nil {
+		return readPipe(c, len(wanted), head)
+	}
 	for _, s := range wanted {
 		c.Say("%s", output.Muted.Paint(cmp.Or(s.Help, "The value of "+s.Key+".")))
 		secret, err := c.Password(s.Key)
 		if e := incur.AsError(err); e != nil && e.Code == incur.CodeInputRequired {
-			return readPipe(c, len(wanted))
+			return readPipe(c, len(wanted), nil)
 		} else if err != nil {
 			return nil, err
 		}
@@ -145,12 +157,40 @@ func readValues(c *incur.Call, wanted []incur.Setting) (values []string, err err
 	return values, nil
 }
 
+func isTerminal(stdin io.Reader) bool { return stdin.(interface{ IsTerminal() bool }).IsTerminal() }
+
+// pipePatience is the wait for a secret on stdin. An agent may leave that open and never write to it.
+const pipePatience = time.Second
+
+// peekPipe returns the beginning of any text that is piped to the call, or nil.
+func peekPipe(c *incur.Call) []byte {
+	if isTerminal(c.Stdin()) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(c.Context(), pipePatience)
+	defer cancel()
+	arrived := make(chan []byte, 1)
+	go func() { // Not every kind of stdin gives up a read when ctx ends.
+		head := make([]byte, 512)
+		n, _ := c.WithContext(ctx).Stdin().Read(head) // A fault means that nothing is piped.
+		arrived <- head[:n]
+	}()
+	select {
+	case head := <-arrived:
+		if len(bytes.TrimSpace(head)) > 0 {
+			return head
+		}
+	case <-ctx.Done():
+	}
+	return nil
+}
+
 // readPipe reads nothing from a terminal, at which nobody may be.
-func readPipe(c *incur.Call, count int) ([]string, error) {
-	if c.Stdin().(interface{ IsTerminal() bool }).IsTerminal() {
+func readPipe(c *incur.Call, count int, head []byte) ([]string, error) {
+	if isTerminal(c.Stdin()) {
 		return nil, nil
 	}
-	raw, err := io.ReadAll(io.LimitReader(c.Stdin(), maxSecrets+1))
+	raw, err := io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(head), c.Stdin()), maxSecrets+1))
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package oauth_test
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -203,4 +204,46 @@ func TestAnAppWithALoginHasNoFault(t *testing.T) {
 	if err := newApp(oauth.Options{}).Check(); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestAPipedTokenIsStoredUnlessAFlowIsNamed(t *testing.T) {
+	sh, m := newShell(t, newApp(oauth.Options{})), newMock(t)
+	sh.expect(
+		"auth login --url "+m.URL+" < \n", "LOGIN_PENDING",
+		"auth login --device --url "+m.URL+" < pasted", "LOGIN_PENDING",
+		"auth login --url "+m.URL+" < pasted\n", `"loggedIn":true`,
+		"auth token", "pasted",
+	)
+}
+
+func TestAnAgentsOpenStdinDoesNotHoldUpItsLogin(t *testing.T) {
+	t.Parallel()
+	stdin, neverWritten := io.Pipe()
+	defer neverWritten.Close()
+	var stdout strings.Builder
+	newApp(oauth.Options{}).Run(t.Context(), incur.Process{
+		Args: []string{"auth", "login", "--url", newMock(t).URL}, Stdin: stdin, Stdout: &stdout,
+		Env: []string{"INCUR_ENV=server", "HOME=" + t.TempDir(), "APPDATA=" + t.TempDir()},
+	})
+	if !strings.Contains(stdout.String(), "LOGIN_PENDING") {
+		t.Error(stdout.String())
+	}
+}
+
+func TestWithoutAClientIDALoginAsksForAToken(t *testing.T) {
+	app := incur.New("tool", incur.Options{})
+	oauth.Install(app, oauth.Options{Configure: func(*incur.Call, *oauth.Options) error { return nil }})
+	newShell(t, app).expect("auth login", "no TOOL_TOKEN was given", "auth login --web", "needs a client ID")
+}
+
+func TestASettingOfALazyCommandDoesNotStopTheLoginOfANewProfile(t *testing.T) {
+	app, m := newApp(oauth.Options{}), newMock(t)
+	type args struct{ State string }
+	app.Add(incur.Lazy{Name: "late", Load: func(_ context.Context, env incur.Env) ([]incur.Definition, error) {
+		_, err := globals.Read(env)
+		return []incur.Definition{incur.Command[args, string]{Name: "list", Run: func(*incur.Context[args]) (string, error) { return "", nil }}}, err
+	}})
+	sh := newShell(t, app)
+	sh.WriteFile("tool.yaml", "commands: {late: {commands: {list: {options: {state: open}}}}}")
+	sh.expect("auth login --config tool.yaml --profile new --url "+m.URL, "LOGIN_PENDING")
 }

@@ -36,6 +36,7 @@ type Options struct {
 
 	// Configure, if set, changes a copy of the options above before a login begins, as for an issuer that is a
 	// profile's setting or a client that must be registered. A refresh and a logout use what the login has stored.
+	// If it leaves no ClientID, 'auth login' asks for a token.
 	Configure func(c *incur.Call, opts *Options) error
 
 	// Variable holds a token that beats the login, and names it in 'auth login' and [TokenOf]. It
@@ -97,6 +98,9 @@ func (m *method) Begin(c *incur.Call, request signon.Request) (signon.Attempt, e
 	opts, err := m.options(c)
 	if err != nil {
 		return signon.Attempt{}, err
+	}
+	if opts.ClientID == "" && m.opts.Configure != nil {
+		return signon.Attempt{}, &incur.Error{Code: incur.CodeConfig, Message: "this login needs a client ID", Hint: "See the tool's settings, or use 'auth login --with-token'.", Cause: signon.ErrNoClient}
 	}
 	p, err := newProvider(c, opts)
 	if err != nil {

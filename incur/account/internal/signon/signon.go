@@ -78,6 +78,8 @@ type Grant struct {
 var (
 	// ErrPending says that nobody has approved or denied an attempt yet.
 	ErrPending = errors.New("not approved yet")
+	// ErrNoClient is the cause of an error from Begin if the user's settings name no client, so that a token must be pasted.
+	ErrNoClient = errors.New("no client ID")
 	// ErrEnded is the cause of an error after which the attempt or grant is of no more use.
 	ErrEnded = errors.New("ended")
 )
