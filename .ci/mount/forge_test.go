@@ -38,6 +38,7 @@ func TestForge(t *testing.T) {
 		t.Errorf("the login is that of %v", user)
 	}
 	data[object](t, forge.run("profile use test"))
+	t.Run("PKCE", func(t *testing.T) { checkLoginByPKCE(t, forge, address) })
 	callTool := forge.connect()
 	for transport, call := range map[string]caller{
 		"cli": func(command string, input object) output.Envelope {

@@ -16,6 +16,7 @@ import (
 
 const (
 	owner    = "tester"
+	password = "a Password 4 tests"
 	settings = `RUN_MODE = prod
 [server]
 HTTP_ADDR = 127.0.0.1
@@ -28,6 +29,8 @@ INSTALL_LOCK = true
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
+[oauth2]
+INVALIDATE_REFRESH_TOKENS = true
 [cron.update_checker]
 ENABLED = false
 [log]
@@ -58,7 +61,7 @@ func startGitea(t *testing.T) []string {
 		return cmd
 	}
 	must(gitea("migrate").Output())
-	must(gitea("admin", "user", "create", "--username", owner, "--random-password", "--email", "tester@example.com", "--must-change-password=false").Output())
+	must(gitea("admin", "user", "create", "--username", owner, "--password", password, "--email", "tester@example.com", "--must-change-password=false").Output())
 	token := must(gitea("admin", "user", "generate-access-token", "--username", owner, "--scopes", "all", "--raw").Output())
 
 	server := gitea("web")

@@ -3,10 +3,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/account"
+	"github.com/incurgo/incur-go/incur/account/oauth"
 	"github.com/incurgo/incur-go/incur/httpapi"
 	"github.com/incurgo/incur-go/incur/httpclient"
 	"github.com/incurgo/incur-go/incur/jq"
@@ -21,8 +23,9 @@ import (
 func main() { newApp().Main() }
 
 type server struct {
-	URL   string       `env:"FORGE_URL" local:"" help:"The server's address, such as https://git.example.com."`
-	Token incur.Secret `env:"FORGE_TOKEN" help:"An access token, from Settings > Applications."`
+	URL      string       `env:"FORGE_URL" local:"" help:"The server's address, such as https://git.example.com."`
+	Token    incur.Secret `env:"FORGE_TOKEN" help:"An access token, from Settings > Applications."`
+	ClientID string       `env:"FORGE_CLIENT_ID" local:"" help:"To log in by browser: a public OAuth2 application that redirects to http://127.0.0.1/callback."`
 }
 
 var globals incur.Globals[server]
@@ -60,6 +63,7 @@ func newApp() *incur.App {
 	tools := mcp.Install(app, mcp.Options{Progressive: true, DestructiveTool: true, PageBytes: 10_000})
 	httpapi.Install(app, httpapi.Options{MCP: tools.Handler})
 	account.Install(app, account.Options{Check: whoAmI})
+	oauth.Install(app, oauth.Options{Configure: giteaAsProvider})
 	httpclient.Install(app, httpclient.Options{})
 	jq.Install(app, jq.Options{})
 	permissions.Install(app, permissions.Options{MCP: tools.Tools})
@@ -78,13 +82,11 @@ func mountGitea(_ context.Context, env incur.Env) ([]incur.Definition, error) {
 		return nil, err
 	}
 	return []incur.Definition{openapi.Mount("", openapi.Options{
-		URL:        address + "/swagger.v1.json",
-		BaseURLFor: func(c *incur.Call) string { return strings.TrimSuffix(globals.Get(c).URL, "/") + "/api/v1" },
-		Credentials: map[string]func(*incur.Call) (incur.Secret, error){
-			"TOKEN": func(c *incur.Call) (incur.Secret, error) { return globals.Get(c).Token, nil },
-		},
-		Exclude: []string{"activitypub"},
-		Groups:  map[string]string{"repository": "repo", "organization": "org", "miscellaneous": "misc"},
+		URL:         address + "/swagger.v1.json",
+		BaseURLFor:  func(c *incur.Call) string { return strings.TrimSuffix(globals.Get(c).URL, "/") + "/api/v1" },
+		Credentials: map[string]func(*incur.Call) (incur.Secret, error){"TOKEN": oauth.Token},
+		Exclude:     []string{"activitypub"},
+		Groups:      map[string]string{"repository": "repo", "organization": "org", "miscellaneous": "misc"},
 		Operations: map[string]openapi.Operation{
 			"issueListIssues":       {Columns: issueColumns},
 			"issueGetIssue":         {Columns: issueFields},
@@ -99,4 +101,33 @@ func mountGitea(_ context.Context, env incur.Env) ([]incur.Definition, error) {
 			"repoTransfer":          {Effect: new(incur.Destructive)},
 		},
 	})}, nil
+}
+
+func (s server) address() (string, error) {
+	if s.URL == "" {
+		return "", &incur.Error{Code: "NO_SERVER", Message: "no server is chosen", Hint: "Run 'forge auth login --url ADDRESS', or set FORGE_URL."}
+	}
+	return strings.TrimSuffix(s.URL, "/"), nil
+}
+
+// giteaAsProvider has the server itself approve a login. Without a client ID, a token is asked for.
+func giteaAsProvider(c *incur.Call, opts *oauth.Options) (err error) {
+	opts.ClientID = globals.Get(c).ClientID
+	opts.Issuer, err = globals.Get(c).address()
+	return err
+}
+
+// whoAmI asks the server whose token it is.
+func whoAmI(c *incur.Call) (string, error) {
+	if _, err := globals.Get(c).address(); err != nil {
+		return "", err
+	}
+	user, err := incur.CallCommand[struct{ Login string }](c, "user me", nil)
+	if e := incur.AsError(err); e != nil {
+		return "", &incur.Error{Code: account.CodeLoginFailed, Message: e.Message, Hint: e.Hint}
+	}
+	if user.Login == "" {
+		return "", errors.New("the server named no user for the token")
+	}
+	return user.Login, nil
 }
