@@ -23,7 +23,7 @@ type issue struct {
 type caller func(command string, input object) output.Envelope
 
 func TestForge(t *testing.T) {
-	variables := startGitea(t)
+	variables := sharedGitea()
 	_, address, _ := strings.Cut(variables[0], "=")
 	_, token, _ := strings.Cut(variables[1], "=")
 	forge := newTool(t, "forge", "INCUR_ENV=server")

@@ -8,7 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -38,19 +40,35 @@ LEVEL = Error
 `
 )
 
-// startGitea runs a server with one user until the test ends, and returns forge's variables for it.
-func startGitea(t *testing.T) []string {
+// cleanUps run, the last first, once all the tests have ended.
+var cleanUps []func()
+
+func TestMain(m *testing.M) {
+	m.Run()
+	for _, cleanUp := range slices.Backward(cleanUps) {
+		cleanUp()
+	}
+}
+
+// sharedGitea returns forge's variables for the one server of all tests. Each test makes repositories of its own.
+var sharedGitea = sync.OnceValue(startGitea)
+
+// startGitea runs a server with one user until the tests end, and returns forge's variables for it.
+func startGitea() []string {
 	dir := must(os.MkdirTemp("", "gitea"))
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	cleanUps = append(cleanUps, func() { _ = os.RemoveAll(dir) })
 	port := freePort()
-	config := writeFile(t, filepath.Join(dir, "app.ini"), fmt.Appendf(nil, settings, port))
+	config := filepath.Join(dir, "app.ini")
+	if err := os.WriteFile(config, fmt.Appendf(nil, settings, port), 0o600); err != nil {
+		panic(err)
+	}
 
 	var account *syscall.Credential
 	if os.Getuid() == 0 {
 		const nobody = 65534
 		account = &syscall.Credential{Uid: nobody, Gid: nobody}
 		if os.Chown(dir, nobody, nobody) != nil || os.Chown(config, nobody, nobody) != nil {
-			t.Fatal("cannot hand over ", dir)
+			panic("cannot hand over " + dir)
 		}
 	}
 	bin := filepath.Join(os.Getenv("GITEA_PREFIX"), "bin")
@@ -66,9 +84,9 @@ func startGitea(t *testing.T) []string {
 
 	server := gitea("web")
 	if err := server.Start(); err != nil {
-		t.Fatal(err)
+		panic(err)
 	}
-	t.Cleanup(func() {
+	cleanUps = append(cleanUps, func() {
 		_ = server.Process.Kill()
 		_ = server.Wait()
 	})
@@ -79,6 +97,5 @@ func startGitea(t *testing.T) []string {
 			return []string{"FORGE_URL=" + address, "FORGE_TOKEN=" + strings.TrimSpace(string(token))}
 		}
 	}
-	t.Fatal("Gitea did not start")
-	return nil
+	panic("Gitea did not start")
 }

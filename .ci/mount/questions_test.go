@@ -42,7 +42,7 @@ func ask(t *testing.T, questions []question, byFlags func([]string) string, byVi
 }
 
 func TestQuestionsAboutAThousandIssues(t *testing.T) {
-	forge := newTool(t, "forge", startGitea(t)...)
+	forge := newTool(t, "forge", sharedGitea()...)
 	callTool := forge.connect()
 	inRepo := func(tool, name string, input object) string {
 		maps.Copy(input, object{"owner": owner, "repo": "big"})

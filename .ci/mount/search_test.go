@@ -89,7 +89,7 @@ func isFound(t *testing.T, app *incur.App, q searchQuestion) bool {
 }
 
 func TestAGuessedNameLeadsSomewhereInForge(t *testing.T) {
-	forge := newTool(t, "forge", startGitea(t)...)
+	forge := newTool(t, "forge", sharedGitea()...)
 	for line, want := range map[string]string{
 		"repo protect-branch": "repo create-branch-protection",
 		"issue close a b 1":   "issue edit",
