@@ -206,7 +206,10 @@ func decodeInnerResult(done response, r *request, into reflect.Value) error {
 // innerFailure words the failure of an inner call for the outer one's caller.
 func innerFailure(c *Call, command string, failure *Error) error {
 	e := *failure
-	e.Message, e.Cause, e.Data, e.parts = command+": "+e.Message, failure, nil, refusalParts{}
+	e.Cause, e.Data, e.parts = failure, nil, refusalParts{}
+	if !strings.HasPrefix(e.Message, command+" is ") { // A refusal may begin with the name already.
+		e.Message = command + ": " + e.Message
+	}
 	e.Details = map[string]any{"command": command}
 	maps.Copy(e.Details, failure.Details)
 	if e.Code == CodeValidation { // Its field errors name keys that this caller has not given.

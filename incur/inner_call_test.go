@@ -149,6 +149,7 @@ func TestInnerDeletionNeedsConfirmation(t *testing.T) {
 	sh := shellOf(t, drop, flow(incur.Writes, inTurn("drop")))
 	r := sh.Agent("flow")
 	equal(t, r.Err.Code, incur.CodeConfirmationRequired)
+	equal(t, strings.HasPrefix(r.Err.Message, "drop is destructive"), true)
 	equal(t, strings.HasSuffix(r.Suggestions[0].Command, " --yes") && r.Suggestions[0].Argv[1] == "flow", true)
 	equal(t, log.take(), "")
 	sh.Agent("flow", "--yes")
