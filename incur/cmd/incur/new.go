@@ -20,6 +20,7 @@ import (
 type newArgs struct {
 	Name       string   `arg:"" help:"The tool's name, which is also its directory. A path ends in the name."`
 	OpenAPI    string   `name:"openapi" json:"openapi" placeholder:"file" help:"Make its commands from this OpenAPI document, a file or a URL."`
+	ClientID   string   `placeholder:"id" help:"Log in as this OAuth client, by the document's oauth2 or openIdConnect scheme."`
 	Overlay    []string `type:"path" sep:"none" placeholder:"file" help:"An OpenAPI Overlay that corrects the document. Several apply in order."`
 	LoginCheck string   `placeholder:"operation" help:"Try each login with this operation before it is stored, as in 'GET /user'."`
 	Replace    string   `type:"path" help:"Use the checkout of incur-go in this directory."`
@@ -29,6 +30,9 @@ type newArgs struct {
 func (a newArgs) Validate() error {
 	if len(a.Overlay) > 0 && a.OpenAPI == "" {
 		return errors.New("--overlay needs the document that it corrects, in --openapi")
+	}
+	if a.ClientID != "" && a.OpenAPI == "" {
+		return errors.New("--client-id needs the document that describes the login, in --openapi")
 	}
 	if a.LoginCheck != "" && a.OpenAPI == "" {
 		return errors.New("--login-check needs the document that has the operation, in --openapi")

@@ -32,6 +32,8 @@ type starterAPI struct {
 	Summary  string
 	// Check is nil unless the author has named an operation for it.
 	Check *loginCheck
+	// SignOn is nil unless the author has named a client.
+	SignOn *signOn
 	// Broken names the commands that cannot be made.
 	Broken []string
 	// IsLarge is set if a list of all its tools would crowd a model's context.
@@ -81,6 +83,12 @@ func readAPI(c *incur.Context[newArgs], dir string) (*starterAPI, error) {
 	}
 	api.Secrets, api.IsLarge = secretsOf(m), len(m.Commands) > manyCommands
 	api.Summary = summaryOf(first, filepath.Base(dir))
+	if c.Args.ClientID != "" {
+		if api.SignOn, err = readSignOn(c.Context(), source, overlays, m, c.Args.ClientID); err != nil {
+			return nil, err
+		}
+		api.warnings = append(api.warnings, api.SignOn.warnings...)
+	}
 	if c.Args.LoginCheck != "" {
 		api.Check, err = api.findLoginCheck(c.Context(), c.Args.LoginCheck)
 	}
