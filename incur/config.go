@@ -342,10 +342,15 @@ func (s stored) readSecret(c *callState, r *request, variable string, mayWait bo
 	if read == nil {
 		return s.profile.Secrets[variable](c.ctx, mayWait)
 	}
+	return read(s.callOfGlobals(c, r, mayWait))
+}
+
+// callOfGlobals returns a call of no command, with the global flags of r and no stored secret.
+func (s stored) callOfGlobals(c *callState, r *request, mayWait bool) *Call {
 	globalsOnly := &request{target: r.target, spec: noCommand(), values: r.values, agent: !mayWait, transport: r.transport, remote: r.remote, served: r.served}
 	globalsOnly.spec.globals, _ = c.app.root.globalModels() // the call reports their faults
 	b, _ := bind(c, globalsOnly, s.values, c.env, input.Host{SkipValidate: true, Served: r.served})
 	inv := newInvocation(c, globalsOnly)
 	inv.setInput(b)
-	return read(inv.call)
+	return inv.call
 }

@@ -31,6 +31,8 @@ type Env struct {
 	stored func(name string) string
 	// globals, if set, binds a struct of global flags for a Lazy.
 	globals func(reflect.Type) (reflect.Value, error)
+	// call, if set, serves [CallForLoad].
+	call func() (*Call, error)
 	// flags, if set, returns the bound [Extension.Flags] of every extension.
 	flags func() ([]reflect.Value, error)
 	// kind and kindSource are set when the kind is not to be detected.

@@ -304,6 +304,26 @@ func ExampleDynamic() {
 	// {"ok":true,"data":{"id":7,"due_date":null}}
 }
 
+func ExampleCallForLoad() {
+	type flags struct {
+		Team string `default:"core"`
+	}
+	var globals incur.Globals[flags]
+	teamOf := func(c *incur.Call) string { return globals.Get(c).Team } // as commands use it too
+
+	app := incur.New("tool", incur.Options{})
+	app.Add(globals, incur.Lazy{Name: "job", Load: func(_ context.Context, env incur.Env) ([]incur.Definition, error) {
+		c, err := incur.CallForLoad(env)
+		if err != nil {
+			return nil, err
+		}
+		return []incur.Definition{incur.Command[incur.None, string]{Name: teamOf(c), Run: func(*incur.Context[incur.None]) (string, error) { return "ran", nil }}}, nil
+	}})
+
+	call(app, "job web --team web")
+	// Output: {"ok":true,"data":"ran"}
+}
+
 func ExampleLazy() {
 	app := incur.New("tool", incur.Options{})
 	app.Add(incur.Lazy{Name: "job", Summary: "Run a job", Load: func(_ context.Context, env incur.Env) ([]incur.Definition, error) {

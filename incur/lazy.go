@@ -169,10 +169,25 @@ func (c *callState) envForLoad() Env {
 		}
 		return b.globals[i], nil
 	}
+	env.call = func() (*Call, error) {
+		r := c.operatorsRequest()
+		s, err := readStored(c, r)
+		return s.callOfGlobals(c, r, false), err
+	}
 	if c.app.profiles.open != nil {
 		env.stored = c.storedSecrets()
 	}
 	return env
+}
+
+// CallForLoad returns a call for the [Lazy] whose Load was given env, to pass to a function that needs one, such as oauth.Token.
+// It has the app's global flags, no command and no stored secret. If the config file or profile is at fault, the
+// error says so, and the call lacks their values. For any other env the call is nil.
+func CallForLoad(env Env) (*Call, error) {
+	if env.call == nil {
+		return nil, definitionError(errors.New("CallForLoad needs the Env of a Lazy's Load"))
+	}
+	return env.call()
 }
 
 // storedSecrets returns a function that reads a stored secret. After a fault that returns "", and the call reports the fault.

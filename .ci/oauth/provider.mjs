@@ -22,7 +22,10 @@ async function start() {
       },
       { client_id: "robot", client_secret: "robot secret+/%", redirect_uris: [], response_types: [], grant_types: ["client_credentials"] },
     ],
-    features: Object.fromEntries(["deviceFlow", "clientCredentials", "revocation", "registration"].map((name) => [name, { enabled: true }])),
+    features: {
+      ...Object.fromEntries(["deviceFlow", "clientCredentials", "revocation", "registration"].map((name) => [name, { enabled: true }])),
+      resourceIndicators: { getResourceServerInfo: () => ({ scope: "notes:read notes:write" }) },
+    },
     rotateRefreshToken: true,
     clockTolerance: 0,
     ttl: { AccessToken: () => state.tokenLife, DeviceCode: () => state.codeLife },
@@ -34,7 +37,12 @@ async function start() {
   provider.use(async (ctx, next) => {
     if (ctx.path === "/control") {
       for (const [name, value] of Object.entries(ctx.query)) state[name] = Number(value);
+      if (ctx.query.forget) await (await provider.AccessToken.find(state.lastToken)).destroy();
       ctx.body = state;
+    } else if (ctx.path === "/api/token") { // for a resource server
+      const token = ctx.get("authorization").replace("Bearer ", "");
+      const found = (await provider.AccessToken.find(token)) ?? (await provider.ClientCredentials.find(token));
+      ctx.body = { user: found?.accountId ?? found?.clientId, audience: found?.aud, scope: found?.scope };
     } else if (ctx.path === "/api/me") {
       const token = ctx.get("authorization").replace("Bearer ", "");
       noteUse(token);

@@ -61,7 +61,7 @@ func Install(app *incur.App, opts Options) {
 	if _, isInstalled := signon.Installed.Attached(app); isInstalled {
 		return
 	}
-	signon.Installed.Attach(app, &signon.Registry{Token: token})
+	signon.Installed.Attach(app, &signon.Registry{Token: token, Holder: holder, LoginLine: loginLineOf})
 	app.Use(explainSetUp, explainRefusal)
 	for _, e := range []incur.Extension{
 		{Name: "config", Summary: "Show and change settings", Commands: configCommands()},

@@ -150,7 +150,33 @@ func (w *workspace) admit(variable string) error {
 			return err
 		}
 	}
-	return w.checkAddresses("the stored "+variable, w.entry(w.name, variable).Addresses)
+	stored := w.entry(w.name, variable)
+	if w.standsApart(variable, stored) {
+		return w.checkResource(variable, stored.Resource)
+	}
+	return cmp.Or(w.checkAddresses("the stored "+variable, stored.Addresses), w.checkResource(variable, stored.Resource))
+}
+
+// standsApart reports the secret of a second service that has an address of its own. The app's addresses say nothing about it.
+func (w workspace) standsApart(variable string, e entry) bool {
+	login, _ := w.loginFor(variable)
+	return login.Extra && login.Resource != "" && e.Resource != ""
+}
+
+// checkResource refuses a secret that was stored for another server than its single sign-on now names.
+func (w workspace) checkResource(variable, stored string) error {
+	login, _ := w.loginFor(variable)
+	switch {
+	case stored == "" || login.Resource == "" || isSameAddress(tidy(stored), tidy(login.Resource)):
+		return nil
+	case w.call.Remote:
+		return w.wrongAddress("", incur.Setting{Key: "resource"}, "", "")
+	}
+	return &incur.Error{
+		Code: CodeWrongAddress, Message: fmt.Sprintf("the stored %s was not sent: it is for %s, and the tool now names %s", variable, stored, login.Resource),
+		Hint:    "Log in to the new address with " + w.loginLineFor(variable) + "; under another --profile that keeps both logins.",
+		Details: map[string]any{"setting": "resource", "stored": stored, "current": login.Resource},
+	}
 }
 
 // checkAddresses compares the call's addresses with those that what is for.

@@ -18,6 +18,7 @@ type signOnArgs struct {
 	Own      ownLoginArgs  `embed:""`
 	Web      bool          `xor:"way" help:"Approve it in a browser on this machine."`
 	Device   bool          `xor:"way" help:"Approve it with a code, on any device."`
+	Scope    []string      `sep:"none" help:"A scope to ask for beside the usual ones."`
 	Resume   bool          `xor:"way" help:"Wait for the approval of a login that is pending."`
 	Wait     time.Duration `default:"1m" placeholder:"time" help:"How long --resume waits when no person is at the terminal."`
 	Callback string        `placeholder:"url" help:"With --resume: the address at which the browser ended, if it could not reach this machine."`
@@ -28,6 +29,8 @@ func (a signOnArgs) Validate() error {
 	switch {
 	case a.Own.WithToken && (a.Web || a.Device || a.Resume):
 		return errors.New("--with-token cannot be used with --web, --device or --resume")
+	case len(a.Scope) > 0 && (a.Own.WithToken || a.Resume):
+		return errors.New("--scope cannot be used with --with-token or --resume")
 	case a.Callback != "" && !a.Resume:
 		return errors.New("--callback needs --resume")
 	case a.Wait < 0:
@@ -41,6 +44,7 @@ type pending struct {
 	signon.Attempt
 	Variable  string    `json:"variable"`
 	Addresses addresses `json:"addresses"`
+	Resource  string    `json:"resource,omitempty"`
 	// Flags are the global flags of the line that began it, under their keys.
 	Flags map[string]any `json:"flags,omitempty"`
 	// Failure is why it has ended, so that another --resume gives the same answer.
@@ -49,7 +53,7 @@ type pending struct {
 
 func signOn(c *incur.Context[signOnArgs]) (status, error) {
 	args := c.Args
-	request := signon.Request{Web: args.Web, Device: args.Device, Callback: args.Callback, Attended: incur.CanAsk(c.Call)}
+	request := signon.Request{Web: args.Web, Device: args.Device, Scopes: args.Scope, Callback: args.Callback, Attended: incur.CanAsk(c.Call)}
 	w, err := open(c.Call, store.creatable)
 	if err != nil {
 		return status{}, err
@@ -57,11 +61,11 @@ func signOn(c *incur.Context[signOnArgs]) (status, error) {
 	if args.Resume {
 		return w.resume(request, args.Wait)
 	}
-	named, isAskedFor := args.Own.Paste.Variables, args.Web || args.Device
+	named, isAskedFor := args.Own.Paste.Variables, args.Web || args.Device || len(args.Scope) > 0
 	login, found := w.loginFor(cmp.Or(named...))
 	switch isPossible := found && len(named) <= 1; {
 	case isAskedFor && !isPossible:
-		return status{}, &incur.Error{Code: incur.CodeValidation, Message: "--web and --device need one variable that has single sign-on", Hint: "'auth status' lists the variables."}
+		return status{}, &incur.Error{Code: incur.CodeValidation, Message: "--web, --device and --scope need one variable that has single sign-on", Hint: "'auth status' lists the variables."}
 	case args.Own.WithToken || !isPossible || !isAskedFor && len(named) == 0 && w.options().Login != nil:
 		return loginBy(c.Call, args.Own.get)
 	}
@@ -105,7 +109,7 @@ func signOn(c *incur.Context[signOnArgs]) (status, error) {
 
 // begin starts a login, and stores it as pending.
 func (w workspace) begin(login signon.Login, request signon.Request, flags []incur.Setting) (p pending, err error) {
-	p = pending{Variable: login.Variable, Flags: map[string]any{}}
+	p = pending{Variable: login.Variable, Resource: login.Resource, Flags: map[string]any{}}
 	for _, flag := range flags {
 		p.Flags[flag.Key] = flag.Value
 	}
@@ -178,7 +182,11 @@ func (w workspace) resume(request signon.Request, wait time.Duration) (status, e
 	case errors.Is(err, signon.ErrPending):
 		return status{}, w.stillPending(p, timedOut)
 	case errors.Is(err, signon.ErrEnded):
-		w.call.Suggest("Begin again", "auth", "login")
+		again := []string{"auth", "login"}
+		if w.isExtra(p.Variable) {
+			again = append(again, p.Variable)
+		}
+		w.call.Suggest("Begin again", again...)
 		return status{}, err
 	case err != nil:
 		return status{}, err
@@ -220,7 +228,7 @@ func (w workspace) collect(p pending, request signon.Request, until time.Time) e
 	w.unsaved = flags
 	bound, err := w.withoutSecrets()
 	if err == nil {
-		err = bound.checkAddresses("the pending login", p.Addresses)
+		err = cmp.Or(bound.checkAddresses("the pending login", p.Addresses), bound.checkResource(p.Variable, p.Resource))
 	}
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"crypto/rand"
 	"maps"
 	"slices"
 	"strings"
@@ -67,6 +68,12 @@ func (w workspace) saveLogin(fresh entries, flags []incur.Setting) error {
 	}
 	for variable, e := range fresh {
 		e.Addresses = here
+		if login, isSignOn := w.loginFor(variable); isSignOn {
+			e.ID, e.Resource = rand.Text(), login.Resource
+		}
+		if w.standsApart(variable, e) {
+			e.Addresses = addresses{}
+		}
 		fresh[variable] = e
 	}
 	if err := w.reload(); err != nil { // The login may have taken minutes.
@@ -103,15 +110,18 @@ func (w workspace) try(fresh entries) (user string, err error) {
 	if w, err = w.bound(w.profile(w.name)); err != nil {
 		return "", err
 	}
-	w.call = onTrial.With(w.call, true)
+	w.call = w.call.WithContext(context.WithValue(w.call.Context(), trialKey{}, fresh))
 	return w.check("the login was not stored")
 }
 
-// merged returns the fresh secrets, and those of old that are for the call's addresses too.
+// merged returns the fresh secrets, and those of old that are for the call's addresses too, or that this login has nothing to do with.
 func (w workspace) merged(old jsonx.Value, fresh entries) jsonx.Value {
-	all := jsonx.Value("{}")
+	all, isApart := jsonx.Value("{}"), len(fresh) > 0
+	for variable, e := range fresh {
+		isApart = isApart && w.standsApart(variable, e)
+	}
 	for variable, stored := range old.Members() {
-		if w.checkAddresses(variable, decode[entry](stored).Addresses) == nil {
+		if e := decode[entry](stored); isApart || w.standsApart(variable, e) || w.checkAddresses(variable, e.Addresses) == nil {
 			all = all.With(variable, stored)
 		}
 	}

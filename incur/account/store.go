@@ -141,6 +141,9 @@ func (w workspace) secretForCall(variable string) (incur.Secret, error) {
 	if !slices.Contains(keysOf(w.globalSecrets()), variable) {
 		return incur.Secret{}, nil
 	}
+	if stored := w.entry(w.name, variable); w.standsApart(variable, stored) && w.checkResource(variable, stored.Resource) != nil {
+		return incur.Secret{}, nil // Only a call that asks for this token fails.
+	}
 	if isForLoad := w.call.Transport == ""; isForLoad { // A Lazy asks only when it needs the secret, and cannot ask for a renewal.
 		if login, found := w.loginFor(variable); found {
 			return w.freshToken(login)
@@ -196,6 +199,10 @@ func (s store) entry(profile, variable string) entry {
 // entry is a stored secret. Only kept is in the first files of format 1; the other keys are optional additions.
 type entry struct {
 	kept
+	// ID tells the logins of a single sign-on apart. A renewal keeps it.
+	ID string `json:"id,omitempty"`
+	// Resource is the [signon.Login.Resource] that the secret was stored for.
+	Resource string `json:"resource,omitempty"`
 	// Addresses are those that the secret may be sent to. They are nil until an old entry has been migrated.
 	Addresses addresses `json:"addresses,omitzero"`
 	Expires   time.Time `json:"expires,omitzero"`
@@ -230,11 +237,12 @@ func (w workspace) options() *Options { return installed.Get(w.call) }
 
 func (w workspace) loginLine() string { return w.commandLine(w.name, "auth", "login") }
 
-func (w workspace) loginLineFor(variable string) string {
+func (w workspace) loginLineFor(variable string, flags ...string) string {
+	words := []string{"auth", "login"}
 	if w.isExtra(variable) {
-		return w.commandLine(w.name, "auth", "login", variable)
+		words = append(words, variable)
 	}
-	return w.loginLine()
+	return w.commandLine(w.name, append(words, flags...)...)
 }
 
 // isExtra reports the variable of a second service's login.
@@ -276,6 +284,7 @@ func (w workspace) asCallsHaveIt() (workspace, error) {
 // globalSecrets returns the secrets that can be stored: the app's global ones, and the tokens of its single sign-ons.
 func (w workspace) globalSecrets() []incur.Setting {
 	secrets := slices.DeleteFunc(w.settings().Globals(), func(s incur.Setting) bool { return !s.Secret })
+	_, isOnTrial := trialOf(w.call)
 	for _, login := range w.logins(secrets) {
 		if slices.Contains(keysOf(secrets), login.Variable) {
 			continue
@@ -283,7 +292,7 @@ func (w workspace) globalSecrets() []incur.Setting {
 		s := incur.Setting{Key: login.Variable, Names: []string{login.Variable}, Secret: true, Help: "An access token."}
 		switch value := w.call.Env.Get(s.Key); {
 		case value == "":
-		case slices.Contains(w.call.Env.Environ(), s.Key+"="+value) && !onTrial.Get(w.call):
+		case slices.Contains(w.call.Env.Environ(), s.Key+"="+value) && !isOnTrial:
 			s.Source = incur.FromEnv
 		default:
 			s.Source = incur.FromProfile

@@ -17,8 +17,13 @@ import (
 	"github.com/incurgo/incur-go/internal/transport/renewal"
 )
 
-// onTrial marks the call of a Check, whose secrets are not stored yet.
-var onTrial incur.Key[bool]
+// trialKey marks the context of a Check, and holds its fresh secrets, which are not stored yet. A Lazy's Load inherits that too.
+type trialKey struct{}
+
+func trialOf(c *incur.Call) (fresh entries, isOnTrial bool) {
+	fresh, isOnTrial = c.Context().Value(trialKey{}).(entries)
+	return fresh, isOnTrial
+}
 
 // logins returns the app's single sign-ons, each with its variable. One that names none gets
 // the first global secret that ends in TOKEN and is no other's, or else APP_TOKEN.
@@ -64,13 +69,50 @@ func token(c *incur.Call, variable string) (incur.Secret, error) {
 	if err != nil {
 		return incur.Secret{}, err
 	}
-	if setting.Source == incur.FromEnv || setting.Source != incur.NotGiven && onTrial.Get(c) {
+	fresh, isOnTrial := trialOf(c)
+	if e, isFresh := fresh[login.Variable]; isFresh {
+		return incur.NewSecret(e.Value), nil
+	}
+	if setting.Source == incur.FromEnv || setting.Source != incur.NotGiven && isOnTrial {
 		return w.inVariables(setting), nil
 	}
 	if w, err = open(c, store.creatable); err != nil {
 		return incur.Secret{}, err
 	}
 	return w.freshToken(login)
+}
+
+// holder serves [signon.Registry]. It chooses among the sources of a token as [token] does.
+func holder(c *incur.Call, variable string) (_ string, found bool) {
+	w, _ := open(c, store.creatable) // The question for the token reports a fault.
+	login, found := w.loginFor(variable)
+	if !found {
+		return "", false
+	}
+	if fresh, _ := trialOf(c); fresh[login.Variable].ID != "" {
+		return fresh[login.Variable].ID, true
+	}
+	if setting, _ := w.oneSecret(login.Variable); setting.Source == incur.FromEnv {
+		return w.inVariables(setting).Reveal(), true
+	}
+	if _, mark := login.ClientIn(c.Env, login.Variable); w.clientSecretInUse(login) != "" {
+		return mark, true
+	}
+	stored := w.entry(w.name, login.Variable)
+	if stored.ID == "" && stored.place() != "" {
+		return string(encode(stored.kept)), true
+	}
+	return stored.ID, true
+}
+
+// loginLineOf serves [signon.Registry].
+func loginLineOf(c *incur.Call, variable string, scopes []string) string {
+	w, _ := open(c, store.creatable) // After a fault, the line only lacks its profile.
+	var flags []string
+	for _, scope := range scopes {
+		flags = append(flags, "--scope="+scope)
+	}
+	return w.loginLineFor(variable, flags...)
 }
 
 // inVariables returns what the call's variables hold for a secret, or what stands in for them.
@@ -203,7 +245,7 @@ func (w workspace) exchange(login signon.Login, stored entry) (incur.Secret, err
 		return incur.Secret{}, err
 	}
 	fresh := entryOf(grant)
-	fresh.Addresses, fresh.Client = stored.Addresses, stored.Client
+	fresh.ID, fresh.Addresses, fresh.Resource, fresh.Client = stored.ID, stored.Addresses, stored.Resource, stored.Client
 	if stored.place() == inKeyring {
 		fresh = w.keep(login.Variable, fresh)
 	}

@@ -29,7 +29,8 @@ type MountOptions struct {
 	URL    string
 	Client *http.Client
 	// TokenVariable names the secret that the server needs. It is listed and redacted
-	// like any other, and sent to URL as a bearer token.
+	// like any other, and sent to URL as a bearer token. If it is the Variable of a
+	// login that package oauth has installed, URL gets that login's token, which is refreshed as needed.
 	TokenVariable string
 
 	// Include, unless empty, mounts only these tools, by their own names. Exclude then takes some away.
@@ -40,12 +41,10 @@ type MountOptions struct {
 	Middleware []incur.Middleware
 }
 
-func (o *MountOptions) token(env incur.Env) string { return env.Get(o.TokenVariable) }
-
 // redact keeps the token, and any password or key in URL, out of the call's errors and logs.
-func (o *MountOptions) redact(env incur.Env) {
+func (o *MountOptions) redact(env incur.Env, who credential) {
 	u, _ := url.Parse(o.URL) // It was checked when the group was loaded.
-	for _, secret := range append(secretsIn(u), o.token(env)) {
+	for _, secret := range append(secretsIn(u), who.token) {
 		env.Redact(incur.NewSecret(secret))
 	}
 }
@@ -65,7 +64,7 @@ const (
 // The server is started when a call needs it, and stopped before [incur.App.Main] exits.
 func Mount(name string, opts MountOptions) incur.Definition {
 	m := &mount{MountOptions: opts}
-	m.server = connection{opts: &m.MountOptions, turn: make(chan struct{}, 1), byToken: map[string]*session{}}
+	m.server = connection{opts: &m.MountOptions, turn: make(chan struct{}, 1), byHolder: map[string]*session{}}
 	return incur.Lazy{Name: name, Summary: opts.Summary, Middleware: opts.Middleware, Load: m.load}
 }
 
@@ -81,8 +80,12 @@ func (m *mount) load(ctx context.Context, env incur.Env) ([]incur.Definition, er
 	if _, err := url.Parse(m.URL); err != nil { // The parser's own words could show a password.
 		return nil, &incur.Error{Code: CodeUnreachable, Message: "the MCP server's URL is not valid", Hint: "Percent-encode any /, ?, #, % or space in a password."}
 	}
-	m.redact(env)
-	list, isCached := cacheOf(env, &m.MountOptions).read()
+	who, err := m.credentialForLoad(env)
+	if err != nil {
+		return nil, err
+	}
+	m.redact(env, who)
+	list, isCached := cacheOf(env, &m.MountOptions, who).read()
 	if !isCached || list.isOld() {
 		switch fresh, err := m.list(ctx, env); {
 		case err == nil:
@@ -127,10 +130,14 @@ func (m *mount) newcomers(cached toolList) []incur.Definition {
 
 // list asks the server, and leaves it running for the call that ctx belongs to.
 func (m *mount) list(ctx context.Context, env incur.Env) (toolList, error) {
-	if m.URL != "" {
-		ctx = withClient(ctx, httpclient.ForLoad(env, m.Client))
+	who, err := m.credentialForLoad(env)
+	if err != nil {
+		return toolList{}, err
 	}
-	s, release, err := m.server.hold(ctx, env)
+	if m.URL != "" {
+		ctx = withClient(ctx, who.sentBy(httpclient.ForLoad(env, m.Client)))
+	}
+	s, release, err := m.server.hold(ctx, env, who)
 	if err != nil {
 		return toolList{}, err
 	}

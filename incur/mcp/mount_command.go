@@ -81,15 +81,15 @@ func splitDescription(text string) (summary, rest string) {
 }
 
 func (t mountedTool) run(c *incur.Context[json.RawMessage]) (json.RawMessage, error) {
-	ctx := c.Context()
+	ctx, who := c.Context(), t.credentialOf(c.Call, c.Env)
 	if t.URL != "" {
 		client, err := httpclient.Adapt(c.Call, t.Client)
 		if err != nil {
 			return nil, err
 		}
-		ctx = withClient(ctx, client)
+		ctx = withClient(ctx, who.sentBy(client))
 	}
-	s, release, err := t.server.hold(ctx, c.Env)
+	s, release, err := t.server.hold(ctx, c.Env, who)
 	if err != nil {
 		return nil, err
 	}

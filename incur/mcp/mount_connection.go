@@ -11,22 +11,22 @@ import (
 	"github.com/incurgo/incur-go/internal/process/child"
 )
 
-// connection keeps a session with a mounted server for as long as anyone holds it. Calls share one only if they have the same token.
+// connection keeps a session with a mounted server for as long as anyone holds it. Calls share one only if they have the same token or login.
 type connection struct {
 	opts *MountOptions
-	// turn is a lock that a cancelled call can stop waiting for. It guards byToken, and each session's holders.
+	// turn is a lock that a cancelled call can stop waiting for. It guards byHolder, and each session's users.
 	turn     chan struct{}
-	byToken  map[string]*session
+	byHolder map[string]*session
 	register sync.Once
 }
 
 type session struct {
 	*sdk.ClientSession
-	opts    *MountOptions
-	token   string
-	tools   toolList
-	holders int
-	isOver  atomic.Bool
+	opts *MountOptions
+	credential
+	tools  toolList
+	users  int
+	isOver atomic.Bool
 	// isDenied is set while the last answer over HTTP is a 401 or a 403.
 	isDenied atomic.Bool
 	// discoverFailure is why server/discover gave no result.
@@ -41,8 +41,8 @@ type session struct {
 }
 
 // hold returns the session, starting the server if it is not running. The last release stops it.
-func (c *connection) hold(ctx context.Context, env incur.Env) (s *session, release func(), err error) {
-	c.opts.redact(env)
+func (c *connection) hold(ctx context.Context, env incur.Env, who credential) (s *session, release func(), err error) {
+	c.opts.redact(env, who)
 	c.register.Do(func() { env.OnExit(c.closeAtExit) })
 	select {
 	case c.turn <- struct{}{}:
@@ -50,19 +50,19 @@ func (c *connection) hold(ctx context.Context, env incur.Env) (s *session, relea
 	case <-ctx.Done():
 		return nil, nil, ctx.Err()
 	}
-	if s = c.byToken[c.opts.token(env)]; s == nil || s.isOver.Load() {
+	if s = c.byHolder[who.holder()]; s == nil || s.isOver.Load() {
 		c.drop(s)
-		if s, err = c.open(ctx, env); err != nil {
+		if s, err = c.open(ctx, env, who); err != nil {
 			return nil, nil, err
 		}
-		c.byToken[s.token] = s
-		cacheOf(env, c.opts).write(s.tools)
+		c.byHolder[s.holder()] = s
+		cacheOf(env, c.opts, who).write(s.tools)
 	}
-	s.holders++
+	s.users++
 	return s, sync.OnceFunc(func() {
 		c.turn <- struct{}{}
 		defer func() { <-c.turn }()
-		if s.holders--; s.holders == 0 {
+		if s.users--; s.users == 0 {
 			c.drop(s)
 		}
 	}), nil
@@ -71,7 +71,7 @@ func (c *connection) hold(ctx context.Context, env incur.Env) (s *session, relea
 func (c *connection) closeAtExit(context.Context) error {
 	c.turn <- struct{}{}
 	defer func() { <-c.turn }()
-	for _, s := range c.byToken {
+	for _, s := range c.byHolder {
 		c.drop(s)
 	}
 	return nil
@@ -79,9 +79,9 @@ func (c *connection) closeAtExit(context.Context) error {
 
 // drop closes s, unless it is nil or has been dropped. The caller has the turn.
 func (c *connection) drop(s *session) {
-	if s != nil && c.byToken[s.token] == s {
+	if s != nil && c.byHolder[s.holder()] == s {
 		s.close()
-		delete(c.byToken, s.token)
+		delete(c.byHolder, s.holder())
 	}
 }
 

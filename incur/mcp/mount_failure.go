@@ -47,6 +47,9 @@ func (s *session) refused(refusal *jsonrpc.Error) *incur.Error {
 // unreachable names the server by its program or origin alone, because the rest may hold a key.
 // isRepeatable says that the request would do no harm if it had arrived and were sent again.
 func (s *session) unreachable(what string, cause error, isRepeatable bool) *incur.Error {
+	if own, isLogins := errors.AsType[loginError](cause); isLogins {
+		return own.failure
+	}
 	e := &incur.Error{Hint: s.tokenHint()}
 	if refusal := refusalIn(cause); refusal != nil {
 		e = s.refused(refusal)
@@ -88,7 +91,7 @@ func (s *session) tokenHint() string {
 	switch {
 	case !s.isDenied.Load() || s.opts.TokenVariable == "":
 		return ""
-	case s.token == "":
+	case s.holder() == "":
 		return "No token was sent. Set " + s.opts.TokenVariable + "."
 	}
 	return "Check the token in " + s.opts.TokenVariable + ", and what it allows."

@@ -32,7 +32,7 @@ const (
 type toolList struct {
 	Version  int       `json:"version"`
 	ListedAt time.Time `json:"listedAt"`
-	// TokenDigest stands for the token under which it was listed, since another may be offered other tools.
+	// TokenDigest stands for the token or login under which it was listed, since another may be offered other tools.
 	TokenDigest string `json:"tokenDigest"`
 	// UsesEnvelope is set for a server that is built on this package.
 	UsesEnvelope bool         `json:"usesEnvelope"`
@@ -137,7 +137,7 @@ func listAllTools(ctx context.Context, session *sdk.ClientSession) ([]*sdk.Tool,
 type toolCache struct{ path, tokenDigest string }
 
 // cacheOf names the file by a digest, because an address or argument may hold a key.
-func cacheOf(env incur.Env, opts *MountOptions) toolCache {
+func cacheOf(env incur.Env, opts *MountOptions, who credential) toolCache {
 	if env.CacheDir() == "" {
 		return toolCache{}
 	}
@@ -148,7 +148,7 @@ func cacheOf(env incur.Env, opts *MountOptions) toolCache {
 	digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", opts.Command, opts.Env, opts.URL, dir))
 	return toolCache{
 		path:        filepath.Join(env.CacheDir(), filepath.Base(env.App()), "mcp", fmt.Sprintf("%x.json", digest[:16])),
-		tokenDigest: fmt.Sprintf("%x", sha256.Sum256(append(digest[:], opts.token(env)...))),
+		tokenDigest: fmt.Sprintf("%x", sha256.Sum256(append(digest[:], who.holder()...))),
 	}
 }
 

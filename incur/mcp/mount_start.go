@@ -29,13 +29,13 @@ type greeting struct {
 }
 
 // open starts a session and lists its tools. It greets the server a second time if the first way did not suit it.
-func (c *connection) open(call context.Context, env incur.Env) (*session, error) {
+func (c *connection) open(call context.Context, env incur.Env, who credential) (*session, error) {
 	ctx, cancel := context.WithTimeout(call, startTimeout)
 	defer cancel()
-	s, err := c.greet(ctx, env, greeting{patience: discoverTimeout})
+	s, err := c.greet(ctx, env, who, greeting{patience: discoverTimeout})
 	if second, mayHelp := s.secondGreeting(err); mayHelp {
 		s.close()
-		s, err = c.greet(ctx, env, second)
+		s, err = c.greet(ctx, env, who, second)
 	}
 	if err == nil {
 		go func() {
@@ -56,8 +56,8 @@ func (c *connection) open(call context.Context, env incur.Env) (*session, error)
 }
 
 // greet returns a session that must be closed, with an error too.
-func (c *connection) greet(ctx context.Context, env incur.Env, how greeting) (*session, error) {
-	s := &session{opts: c.opts, token: c.opts.token(env)}
+func (c *connection) greet(ctx context.Context, env incur.Env, who credential, how greeting) (*session, error) {
+	s := &session{opts: c.opts, credential: who}
 	var transport sdk.Transport
 	var err error
 	if c.opts.URL != "" {

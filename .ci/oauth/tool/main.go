@@ -1,12 +1,15 @@
-// Command tool is a client whose every address is both a service and its OpenID provider.
+// Command tool is a client whose every address is both a service and its OpenID provider. It also mounts the MCP server at NOTES_URL.
 package main
 
 import (
+	"os"
+
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/account"
 	"github.com/incurgo/incur-go/incur/account/oauth"
 	"github.com/incurgo/incur-go/incur/httpapi"
 	"github.com/incurgo/incur-go/incur/httpclient"
+	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/incur/openapi"
 )
 
@@ -45,5 +48,9 @@ func main() {
 		BaseURLFor:  func(c *incur.Call) string { return globals.Get(c).URL },
 		Credentials: map[string]func(*incur.Call) (incur.Secret, error){"TOKEN": oauth.Token},
 	}))
+	if address := os.Getenv("NOTES_URL"); address != "" {
+		oauth.Install(app, oauth.Options{Resource: address, ClientID: os.Getenv("NOTES_CLIENT"), Variable: "NOTES_TOKEN", Extra: true})
+		app.Add(mcp.Mount("notes", mcp.MountOptions{URL: address, TokenVariable: "NOTES_TOKEN"}))
+	}
 	app.Main()
 }

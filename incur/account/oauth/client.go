@@ -2,11 +2,13 @@ package oauth
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/account"
+	"github.com/incurgo/incur-go/incur/account/internal/signon"
 	"github.com/incurgo/incur-go/incur/httpclient"
-	"github.com/incurgo/incur-go/internal/transport/origin"
-	"github.com/incurgo/incur-go/internal/transport/renewal"
+	"github.com/incurgo/incur-go/internal/transport/bearer"
 )
 
 // Client is [httpclient.For] with the call's [Token] on each request, as for an SDK. Use it only for
@@ -20,55 +22,28 @@ func ClientOf(c *incur.Call, variable string) (*http.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	client.Transport = &bearer{call: c, token: TokenOf(variable), next: client.Transport}
+	client.Transport = &bearer.Transport{Call: c, Token: TokenOf(variable), Next: client.Transport}
 	return client, nil
 }
 
-type bearer struct {
-	call  *incur.Call
-	token func(*incur.Call) (incur.Secret, error)
-	next  http.RoundTripper
-}
-
-func (b *bearer) RoundTrip(r *http.Request) (*http.Response, error) {
-	if origin.HasLeft(r) {
-		return b.next.RoundTrip(r)
+// findLogin serves [bearer.Logins].
+func findLogin(c *incur.Call, variable string) *bearer.Login {
+	registry := signon.Installed.Get(c)
+	holder, found := registry.Holder(c, variable)
+	if !found {
+		return nil
 	}
-	var note renewal.Note
-	asking := b.call.WithContext(renewal.With(r.Context(), &note))
-	token, err := b.token(asking)
-	if err != nil {
-		if r.Body != nil {
-			_ = r.Body.Close()
+	return &bearer.Login{Holder: holder, Token: TokenOf(variable), Refusal: func(scopes []string) *incur.Error {
+		e := &incur.Error{
+			Code: account.CodeLoginRequired, Message: "the server has refused the token", Details: map[string]any{"status": http.StatusUnauthorized},
+			Hint: "Run " + registry.LoginLine(c, variable, scopes) + ".",
 		}
-		return nil, err
-	}
-	response, err := b.next.RoundTrip(withToken(r, token))
-	canRepeat := r.Body == nil || r.Body == http.NoBody || r.GetBody != nil
-	if err != nil || response.StatusCode != http.StatusUnauthorized || note.Token == "" {
-		return response, err
-	}
-
-	note.Refused = true
-	fresh, err := b.token(asking)
-	if err == nil && (!canRepeat || fresh.Reveal() == token.Reveal()) {
-		return response, nil
-	}
-	_ = response.Body.Close()
-	again := withToken(r, fresh)
-	if err == nil && r.GetBody != nil {
-		again.Body, err = r.GetBody()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return b.next.RoundTrip(again)
-}
-
-func withToken(r *http.Request, token incur.Secret) *http.Request {
-	r = r.Clone(r.Context())
-	if token.Reveal() != "" {
-		r.Header.Set("Authorization", "Bearer "+token.Reveal())
-	}
-	return r
+		if len(scopes) > 0 {
+			e.Code, e.Message = incur.CodeForbidden, "the server asks for a login that allows "+strings.Join(scopes, " and ")
+			e.Details = map[string]any{"status": http.StatusForbidden, "scope": strings.Join(scopes, " ")}
+		} else if holder == "" {
+			e.Message = "the server asks for a login"
+		}
+		return e
+	}}
 }

@@ -54,12 +54,18 @@ type deviceFlow struct {
 	NextPoll time.Time `json:"nextPoll,omitzero"`
 }
 
+const deviceGrant = "urn:ietf:params:oauth:grant-type:device_code"
+
 // intervalStep is the RFC's default interval, and what slow_down adds to it, in seconds.
 const intervalStep = 5
 
 func (p provider) beginDevice(c *incur.Call) (signon.Attempt, error) {
 	if p.endpoints.Device == "" {
 		return signon.Attempt{}, lacksFlow("with a code", "--web")
+	}
+	var err error
+	if p.client, err = p.registered(c, deviceGrant); err != nil {
+		return signon.Attempt{}, err
 	}
 	form := p.withParams(url.Values{})
 	config := oauth2.Config{ClientID: p.ID, Scopes: p.Scopes, Endpoint: oauth2.Endpoint{DeviceAuthURL: p.endpoints.Device}}
@@ -107,7 +113,7 @@ func (f *deviceFlow) await(c *incur.Call, cl client, until time.Time) (signon.Gr
 			return signon.Grant{}, outcome
 		}
 
-		grant, err := cl.grant(c, url.Values{"grant_type": {"urn:ietf:params:oauth:grant-type:device_code"}, "device_code": {f.Code}})
+		grant, err := cl.grant(c, url.Values{"grant_type": {deviceGrant}, "device_code": {f.Code}})
 		switch outcome = signon.ErrPending; {
 		case codeOf(err) == "authorization_pending":
 		case codeOf(err) == "slow_down":

@@ -3,6 +3,7 @@ package oauth_test
 import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/account/oauth"
+	"github.com/incurgo/incur-go/incur/mcp"
 	"github.com/incurgo/incur-go/incur/openapi"
 )
 
@@ -48,4 +49,11 @@ func ExampleClient() {
 		defer response.Body.Close()
 		return response.Status, nil
 	}}
+}
+
+func ExampleInstall_mcp() {
+	const address = "https://mcp.example.com/mcp"
+	app := incur.New("tool", incur.Options{})
+	oauth.Install(app, oauth.Options{Resource: address, Variable: "DOCS_TOKEN"})
+	app.Add(mcp.Mount("docs", mcp.MountOptions{URL: address, TokenVariable: "DOCS_TOKEN"}))
 }

@@ -247,3 +247,10 @@ func TestASettingOfALazyCommandDoesNotStopTheLoginOfANewProfile(t *testing.T) {
 	sh.WriteFile("tool.yaml", "commands: {late: {commands: {list: {options: {state: open}}}}}")
 	sh.expect("auth login --config tool.yaml --profile new --url "+m.URL, "LOGIN_PENDING")
 }
+
+func TestScopesAreAddedOnceAndOfflineAccessOnlyWhereItIsOffered(t *testing.T) {
+	sh, m := newShell(t, newApp(oauth.Options{Scopes: []string{"read", "offline_access"}})), newMock(t)
+	sh.expect("auth login --web --scope read --scope write --url "+m.URL, "scope=read+offline_access+write&")
+	m.change(func() { m.changes["scopes_supported"] = []string{"read"} })
+	sh.expect("auth login --web --url "+m.URL, "scope=read&", "auth login --resume --scope write", "--scope cannot be used")
+}

@@ -43,8 +43,11 @@ func (m *method) AsClient(c *incur.Call, variable, refused string) (signon.Grant
 		return signon.Grant{}, err
 	}
 	opts.ClientID = cmp.Or(strings.TrimSpace(c.Env.Get(clientVariable(variable, "ID"))), opts.ClientID)
+	if opts.ClientID == "" {
+		return signon.Grant{}, &incur.Error{Code: incur.CodeConfig, Message: clientVariable(variable, "SECRET") + " needs a client ID", Hint: "Set " + clientVariable(variable, "ID") + "."}
+	}
 	opts.ClientSecret = incur.NewSecret(secret)
-	key := string(encode([]any{opts.Issuer, opts.Endpoints, opts.ClientID, secret, opts.Scopes, opts.Params}))
+	key := string(encode([]any{opts.Resource, opts.Issuer, opts.Endpoints, opts.ClientID, secret, opts.Scopes, opts.Params}))
 
 	m.issued.mu.Lock()
 	defer m.issued.mu.Unlock()

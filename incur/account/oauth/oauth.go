@@ -6,18 +6,20 @@
 package oauth
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/account"
 	"github.com/incurgo/incur-go/incur/account/internal/signon"
+	"github.com/incurgo/incur-go/internal/transport/bearer"
 )
 
 // CodeUnreachable says that the provider gave no usable answer. What is stored is kept.
 const CodeUnreachable = "LOGIN_UNREACHABLE"
 
-// Options configures [Install]. It needs ClientID, and Issuer or Endpoints, unless Configure sets them.
+// Options configures [Install]. It needs ClientID, and Issuer or Endpoints, unless Configure sets them or Resource is set.
 type Options struct {
 	ClientID string
 	// ClientSecret is for a provider that gives one even to a program on the user's machine, where it is no secret.
@@ -26,7 +28,10 @@ type Options struct {
 	Issuer string
 	// Endpoints take the place of those that are discovered.
 	Endpoints Endpoints
-	// Scopes default to openid and offline_access, where discovery lists them.
+	// Resource is the address of a server that says how to log in to it, as an MCP server does (RFC 9728). The token is asked
+	// for that server alone. The server names the Issuer and Scopes that are left out, and with no ClientID each login registers a client.
+	Resource string
+	// Scopes default to openid and offline_access, where discovery lists them. The latter is never asked of a provider whose list lacks it.
 	Scopes []string
 	// Params are further parameters of the requests for a code or token, such as "audience" or "resource".
 	Params map[string]string
@@ -66,7 +71,8 @@ func Install(app *incur.App, opts Options) {
 	if slices.ContainsFunc(registry.Logins, isRival) || opts.Extra && opts.Variable == "" {
 		panic(fmt.Sprintf("oauth: every login of %s but one must be Extra, and have a Variable of its own", app.Name()))
 	}
-	registry.Logins = append(registry.Logins, signon.Login{Method: &method{opts: opts}, Variable: opts.Variable, Extra: opts.Extra})
+	registry.Logins = append(registry.Logins, signon.Login{Method: &method{opts: opts}, Variable: opts.Variable, Extra: opts.Extra, Resource: withoutKeys(opts.Resource)})
+	bearer.Logins.Attach(app, findLogin)
 }
 
 // Token returns the call's access token, which it refreshes first if that is due. A token in the
@@ -99,16 +105,25 @@ func (m *method) Begin(c *incur.Call, request signon.Request) (signon.Attempt, e
 	if err != nil {
 		return signon.Attempt{}, err
 	}
-	if opts.ClientID == "" && m.opts.Configure != nil {
+	if opts.ClientID == "" && opts.Resource == "" && m.opts.Configure != nil {
 		return signon.Attempt{}, &incur.Error{Code: incur.CodeConfig, Message: "this login needs a client ID", Hint: "See the tool's settings, or use 'auth login --with-token'.", Cause: signon.ErrNoClient}
 	}
 	p, err := newProvider(c, opts)
 	if err != nil {
 		return signon.Attempt{}, err
 	}
+	for _, scope := range request.Scopes {
+		if !slices.Contains(p.Scopes, scope) {
+			p.Scopes = append(p.Scopes, scope)
+		}
+	}
 	prefersWeb := request.Attended && c.Env.Kind() == incur.Local && p.endpoints.Authorization != ""
 	if request.Web || !request.Device && (prefersWeb || p.endpoints.Device == "") {
 		return p.beginWeb(c)
 	}
-	return p.beginDevice(c)
+	attempt, err := p.beginDevice(c)
+	if errors.Is(err, signon.ErrEnded) && opts.Resource != "" && !request.Device { // MCP promises only the browser's flow.
+		return p.beginWeb(c)
+	}
+	return attempt, err
 }

@@ -23,6 +23,8 @@ type provider struct {
 	redirectURL string
 	// lacksPKCE is set if the provider lists its methods, and S256 is not among them.
 	lacksPKCE bool
+	// registrationURL is where a login that has no client gets one.
+	registrationURL string
 }
 
 // metadata is a provider's description of itself, by RFC 8414 and OpenID Connect Discovery.
@@ -32,13 +34,30 @@ type metadata struct {
 	Token            string   `json:"token_endpoint"`
 	Device           string   `json:"device_authorization_endpoint"`
 	Revocation       string   `json:"revocation_endpoint"`
+	Registration     string   `json:"registration_endpoint"`
 	Scopes           []string `json:"scopes_supported"`
 	AuthMethods      []string `json:"token_endpoint_auth_methods_supported"`
 	ChallengeMethods []string `json:"code_challenge_methods_supported"`
 }
 
 // personalScopes ask for a person's identity and for a refresh token.
-var personalScopes = []string{"openid", "offline_access"}
+var personalScopes = []string{"openid", offlineAccess}
+
+const offlineAccess = "offline_access"
+
+// withPersonalScopes adds those that the provider offers. Beside a server's own scopes it adds only the one for a refresh token.
+func withPersonalScopes(scopes, offered []string) []string {
+	wanted := personalScopes
+	if len(scopes) > 0 {
+		wanted = []string{offlineAccess}
+	}
+	for _, scope := range wanted {
+		if slices.Contains(offered, scope) && !slices.Contains(scopes, scope) {
+			scopes = append(scopes, scope)
+		}
+	}
+	return scopes
+}
 
 // options returns the options as they are for this call.
 func (m *method) options(c *incur.Call) (Options, error) {
@@ -53,7 +72,12 @@ func (m *method) options(c *incur.Call) (Options, error) {
 }
 
 func newProvider(c *incur.Call, opts Options) (p provider, err error) {
-	if opts.ClientID == "" || opts.Issuer == "" && opts.Endpoints.Token == "" {
+	usualScopes := opts.Scopes == nil
+	if opts.Resource != "" {
+		if opts, err = askResource(c, opts); err != nil {
+			return p, err
+		}
+	} else if opts.ClientID == "" || opts.Issuer == "" && opts.Endpoints.Token == "" {
 		return p, &incur.Error{Code: incur.CodeConfig, Message: "this login needs a client ID, and an issuer or a token endpoint", Hint: "See the tool's settings, or use 'auth login --with-token'."}
 	}
 	var found metadata
@@ -73,10 +97,16 @@ func newProvider(c *incur.Call, opts Options) (p provider, err error) {
 		TokenURL: p.endpoints.Token, RevocationURL: p.endpoints.Revocation,
 		SecretInBody: len(found.AuthMethods) > 0 && !slices.Contains(found.AuthMethods, "client_secret_basic"),
 	}
-	if p.Scopes == nil {
-		p.Scopes = slices.DeleteFunc(slices.Clone(personalScopes), func(scope string) bool { return !slices.Contains(found.Scopes, scope) })
+	if usualScopes {
+		p.Scopes = withPersonalScopes(p.Scopes, found.Scopes)
+	} else if len(found.Scopes) > 0 && !slices.Contains(found.Scopes, offlineAccess) { // Some would refuse the login for it.
+		p.Scopes = slices.DeleteFunc(p.Scopes, func(scope string) bool { return scope == offlineAccess })
 	}
-	for _, address := range []string{p.endpoints.Authorization, p.endpoints.Token, p.endpoints.Device, p.endpoints.Revocation} {
+	if opts.Resource != "" {
+		p.registrationURL = found.Registration
+		p.lacksPKCE = own.Authorization == "" && !slices.Contains(found.ChallengeMethods, "S256") // MCP has silence count as no.
+	}
+	for _, address := range []string{p.endpoints.Authorization, p.endpoints.Token, p.endpoints.Device, p.endpoints.Revocation, p.registrationURL} {
 		if address != "" {
 			err = cmp.Or(err, checkSecure("the provider's endpoint", address))
 		}
@@ -113,7 +143,7 @@ func discover(c *incur.Call, issuer string) (metadata, error) {
 		return metadata{}, err
 	}
 	u, _ := url.Parse(issuer)
-	site := u.Scheme + "://" + u.Host
+	site := siteOf(u)
 	places := []string{issuer + openIDPath, site + oauthPath + u.EscapedPath()}
 	if u.Path != "" {
 		places = append(places, site+openIDPath+u.EscapedPath())

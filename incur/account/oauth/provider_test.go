@@ -102,6 +102,8 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		m.issued, m.isRevoked = m.issued+1, false
 		answer = map[string]any{"access_token": fmt.Sprint("access-", m.issued), "refresh_token": fmt.Sprint("refresh-", m.issued), "expires_in": 3600}
+	case "/register":
+		answer = map[string]any{"client_id": "registered"}
 	case "/revoke":
 		m.isRevoked = true
 	case "/me":

@@ -44,10 +44,13 @@ func (p provider) beginWeb(c *incur.Call) (signon.Attempt, error) {
 	defer listener.Close()
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	redirect.Host = net.JoinHostPort(redirect.Hostname(), port)
+	if p.client, err = p.registered(c, "authorization_code", redirect.String()); err != nil {
+		return signon.Attempt{}, err
+	}
 
 	flow := &webFlow{RedirectURL: redirect.String(), State: rand.Text(), Verifier: oauth2.GenerateVerifier(), Issuer: p.issuer}
 	form := url.Values{}
-	if slices.Contains(p.Scopes, "offline_access") { // OpenID Connect grants that scope only with consent.
+	if slices.Contains(p.Scopes, offlineAccess) { // OpenID Connect grants that scope only with consent.
 		form.Set("prompt", "consent")
 	}
 	config := oauth2.Config{ClientID: p.ID, Scopes: p.Scopes, RedirectURL: flow.RedirectURL, Endpoint: oauth2.Endpoint{AuthURL: p.endpoints.Authorization}}

@@ -15,6 +15,10 @@ type Registry struct {
 	Logins []Login
 	// Token returns the token of that variable, or for "" of the main login, having renewed it if that was due.
 	Token func(c *incur.Call, variable string) (incur.Secret, error)
+	// Holder returns what stays the same when that token is renewed, or "" if there is no token. It asks no provider and no keyring.
+	Holder func(c *incur.Call, variable string) (holder string, found bool)
+	// LoginLine returns the command that logs in, with any further scopes, to be quoted in a hint.
+	LoginLine func(c *incur.Call, variable string, scopes []string) string
 }
 
 // Installed is attached to an app by account.Install.
@@ -27,6 +31,8 @@ type Login struct {
 	Variable string
 	// Extra marks the login of a second service, which runs only when it is named.
 	Extra bool
+	// Resource, if set, is the one server that the token is for. A stored token is bound to it, as to an address.
+	Resource string
 }
 
 // Method speaks to a provider. variable is the one that the token is for.
@@ -47,6 +53,8 @@ type Method interface {
 // Request is what the caller of 'auth login' has asked for.
 type Request struct {
 	Web, Device bool
+	// Scopes are asked for beside the login's own.
+	Scopes []string
 	// Attended is set if a person is at the terminal.
 	Attended bool
 	// Callback is the address at which the person's browser has ended, if they have copied it.
