@@ -48,7 +48,7 @@ func TestAClientIDNeedsASchemeToLogInBy(t *testing.T) {
 	sh.WriteFile("pets.yaml", petsDocument)
 	e2e.Contains(t, sh.Agent("new", "pets", "--client-id", "cli").Stdout, "--openapi")
 	e2e.Contains(t, sh.Agent("new", "pets", "--client-id", "cli", "--openapi", "pets.yaml").Stdout, "VALIDATION_ERROR", "the document has none")
-	if _, err := os.Stat(filepath.Join(sh.Dir, "pets")); err == nil {
+	if _, err := os.Stat(filepath.Join(sh.Dir(), "pets")); err == nil {
 		t.Error("something was written")
 	}
 }
