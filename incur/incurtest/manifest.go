@@ -12,7 +12,7 @@ import (
 // Write the file at each release, with the command that package manifest adds.
 func (s *Shell) Compatible(path string) {
 	s.t.Helper()
-	const renew = "go run . manifest --format text >"
+	const renew = "go run . manifest --compact --format text >"
 	file, err := os.Open(path)
 	if err != nil {
 		s.t.Fatalf("%v; write it with: %s %s", err, renew, path)

@@ -1,7 +1,6 @@
 package surface_test
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -52,11 +51,7 @@ func manifestOf(t *testing.T, opts incur.Options, defs ...incur.Definition) surf
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := surface.Read(bytes.NewReader(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
+	return readBothForms(t, text)
 }
 
 // lines writes a break with "!" before it, and leaves out "tool run: " and "tool things run: ".

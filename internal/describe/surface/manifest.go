@@ -8,7 +8,7 @@ import (
 	"github.com/incurgo/incur-go/internal/describe/manual"
 )
 
-// Format is the manifest's version. Later releases may add keys under it; a change of meaning needs the next.
+// Format is the manifest's version. Later releases may add keys under it; a change of meaning needs a number above [CompactFormat].
 const Format = 1
 
 // Revision counts the additions to [Format] whose absence means something. A manifest of

@@ -42,10 +42,7 @@ func newTool(t *testing.T, def incur.Definition) (tool, bool) {
 	if err != nil {
 		return tool{}, false
 	}
-	m, err := surface.Read(bytes.NewReader(text))
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := readBothForms(t, text)
 	return tool{incurtest.New(t, app), m, m.Commands[slices.IndexFunc(m.Commands, func(c surface.Command) bool { return !c.Builtin })]}, true
 }
 

@@ -22,6 +22,8 @@ const maxBytes = 512 << 20
 // maxDepth is far over that of any schema that a tool can publish.
 const maxDepth = 1000
 
+var errTooDeep = errors.New("it is nested deeper than the limit of 1000 levels")
+
 // Read reads a manifest, alone or in an envelope, in any encoding that an editor or a shell gives a file.
 func Read(r io.Reader) (Manifest, error) {
 	raw, err := readAll(r)
@@ -83,12 +85,17 @@ func decode(root jsonx.Value) (Manifest, error) {
 	switch format, err := strconv.Atoi(string(root.Get("manifestVersion"))); {
 	case err != nil || format < 1:
 		return Manifest{}, errors.New(`it has no "manifestVersion", so it is not a manifest`)
-	case format > Format:
-		return Manifest{}, fmt.Errorf("it has the format %d, and this release of incur-go reads up to %d; use a newer one", format, Format)
+	case format == CompactFormat:
+		if root, err = expand(root); err != nil {
+			return Manifest{}, err
+		}
+		return decode(root)
+	case format > CompactFormat:
+		return Manifest{}, fmt.Errorf("it has the format %d, and this release of incur-go reads up to %d; use a newer one", format, CompactFormat)
 	case root.Get("commands").Kind() != jsonx.Array || root.Get("groups").Kind() != jsonx.Array:
 		return Manifest{}, errors.New(`it lacks "commands" or "groups", so it is not a whole manifest`)
 	case root.IsDeeperThan(maxDepth):
-		return Manifest{}, fmt.Errorf("it is nested deeper than the limit of %d levels", maxDepth)
+		return Manifest{}, errTooDeep
 	}
 	var m Manifest
 	if err := json.Unmarshal([]byte(root), &m); err != nil {

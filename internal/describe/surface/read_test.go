@@ -30,7 +30,7 @@ func TestReadRefusesWhatWouldGiveAFalseVerdict(t *testing.T) {
 		`{"name":"tool"}`:       "not a manifest",
 		`{"manifestVersion":1}`: "not a whole manifest",
 		strings.Replace(smallest, "true", strings.Repeat("[", 1001)+strings.Repeat("]", 1001), 1): "deeper than the limit",
-		`{"manifestVersion":2}`:                            "use a newer one",
+		`{"manifestVersion":3}`:                            "use a newer one",
 		`{"manifestVersion":1,"groups":[],"commands":[7]}`: "not a manifest",
 		`{"ok":false,"error":{"message":"offline"}}`:       "failure: offline",
 	} {
