@@ -25,6 +25,7 @@ func newApp() *incur.App {
 	app := incur.New("incur", incur.Options{Summary: "Build tools on incur-go"})
 	app.Add(newCommand(), diffCommand(), apiCommand())
 	app.Group("openapi", incur.GroupOptions{Summary: "Work with OpenAPI documents"}).Add(compileCommand())
+	app.Group("release", incur.GroupOptions{Summary: "Sign and package a tool's releases"}).Add(releaseCommands()...)
 	httpclient.Install(app, httpclient.Options{})
 	manifest.Install(app)
 	return app

@@ -56,7 +56,7 @@ func (m goModule) complete(c *incur.Call, files map[string][]byte) error {
 		return err
 	}
 	step = c.Progress("Building the tool", 0)
-	files["manifest.json"], err = g.run("", "run", ".", "manifest", "--format", "text")
+	files["manifest.json"], err = g.run("", "run", ".", "manifest", "--compact", "--format", "text")
 	if step.End(err); err != nil {
 		return err
 	}

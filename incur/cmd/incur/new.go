@@ -23,11 +23,16 @@ type newArgs struct {
 	ClientID   string   `placeholder:"id" help:"Log in as this OAuth client, by the document's oauth2 or openIdConnect scheme."`
 	Overlay    []string `type:"path" sep:"none" placeholder:"file" help:"An OpenAPI Overlay that corrects the document. Several apply in order."`
 	LoginCheck string   `placeholder:"operation" help:"Try each login with this operation before it is stored, as in 'GET /user'."`
+	Repository string   `placeholder:"url" help:"Its repository on GitHub or Gitea, where its releases go."`
+	PublicKey  string   `placeholder:"key" help:"Have it update itself to releases that this key has signed. 'incur release keygen' makes one."`
 	Replace    string   `type:"path" help:"Use the checkout of incur-go in this directory."`
 	Module     string   `placeholder:"path" help:"Its module path, by default example.com/NAME."`
 }
 
 func (a newArgs) Validate() error {
+	if a.PublicKey != "" && a.Repository == "" {
+		return errors.New("--public-key needs the place of the releases, in --repository")
+	}
 	if len(a.Overlay) > 0 && a.OpenAPI == "" {
 		return errors.New("--overlay needs the document that it corrects, in --openapi")
 	}
@@ -65,8 +70,11 @@ func create(c *incur.Context[newArgs]) (project, error) {
 	if c.Args.Name == "" || !toolName().MatchString(s.Name) {
 		return project{}, badInput("Begin it with a letter, and use only letters, digits, - and _.", "%q cannot name a tool", c.Args.Name)
 	}
+	var err error
+	if s.Release, err = readRelease(c.Args.Repository, c.Args.PublicKey); err != nil {
+		return project{}, err
+	}
 	if c.Args.OpenAPI != "" {
-		var err error
 		if s.API, err = readAPI(c, dir); err != nil {
 			return project{}, err
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/format"
 	"maps"
+	"path"
 	"strings"
 	"text/template"
 
@@ -19,7 +20,16 @@ var starterFiles embed.FS
 type starter struct {
 	Name string
 	// API is nil for a tool whose commands are written by hand.
-	API *starterAPI
+	API     *starterAPI
+	Release starterRelease
+}
+
+// Summary says in one line what the tool does.
+func (s starter) Summary() string {
+	if s.API == nil {
+		return "Greet people"
+	}
+	return s.API.Summary
 }
 
 // Prefix begins the names of the tool's variables.
@@ -32,7 +42,7 @@ func (s starter) files() (map[string][]byte, error) {
 		return nil, err
 	}
 	files := map[string][]byte{}
-	names := []string{"main.go", "main_test.go", "README.md", ".goreleaser.yaml", ".gitignore"}
+	names := []string{"main.go", "main_test.go", "release.go", "README.md", ".github/workflows/release.yml", ".goreleaser.yaml", ".gitignore"}
 	if s.API == nil {
 		names = append(names, "greet.go")
 	} else {
@@ -41,7 +51,7 @@ func (s starter) files() (map[string][]byte, error) {
 	}
 	for _, name := range names {
 		var text bytes.Buffer
-		err := templates.ExecuteTemplate(&text, strings.TrimPrefix(name, ".")+".tmpl", s)
+		err := templates.ExecuteTemplate(&text, strings.TrimPrefix(path.Base(name), ".")+".tmpl", s)
 		if files[name] = text.Bytes(); err == nil && strings.HasSuffix(name, ".go") {
 			files[name], err = format.Source(text.Bytes())
 		}
