@@ -30,7 +30,7 @@ func TestAppendWritesWhatTheStructEncodesTo(t *testing.T) {
 }
 
 func TestTheSchemasNameEveryMember(t *testing.T) {
-	commandLineOnly := []string{"command", "duration", "paging"}
+	neverOverHTTP := map[string][]string{"Meta": {"command", "duration", "paging"}, "Suggestion": {"tool", "arguments"}}
 	for name, goType := range map[string]reflect.Type{
 		"Error": reflect.TypeFor[output.Failure](), "FieldError": reflect.TypeFor[output.FieldError](),
 		"Meta": reflect.TypeFor[output.Meta](), "Suggestion": reflect.TypeFor[output.Suggestion](),
@@ -39,7 +39,7 @@ func TestTheSchemasNameEveryMember(t *testing.T) {
 			properties := envelope.Components("offset").Get(name).Get("properties")
 			for field := range goType.Fields() {
 				key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-				if properties.Get(key) == "" && (name != "Meta" || !slices.Contains(commandLineOnly, key)) {
+				if properties.Get(key) == "" && !slices.Contains(neverOverHTTP[name], key) {
 					t.Errorf("%q is missing", key)
 				}
 			}

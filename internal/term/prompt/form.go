@@ -36,7 +36,7 @@ func isAbort(err error) bool {
 	if errors.Is(err, context.Canceled) || slices.Contains([]string{huh, bubbleTea, survey, promptui}, err.Error()) {
 		return true
 	}
-	if join, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // this is the unwrapping
+	if join, ok := err.(interface{ Unwrap() []error }); ok {
 		return slices.ContainsFunc(join.Unwrap(), isAbort)
 	}
 	return isAbort(errors.Unwrap(err))
