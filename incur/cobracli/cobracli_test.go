@@ -16,13 +16,8 @@ func TestOldLinesAreUntouched(t *testing.T) {
 	plain, hosted := build(t, "plain"), build(t, "hosted")
 	for _, line := range []string{
 		"show a --json -n 2", "show --help", "help show", "-r us show a", "--region show show a", "show --nope", "shwo", "--version", "--nope", "die",
-<<<<<<< HEAD
 		"repo tags x", "repo tags -h", "repo nope", "repo --endpoint list tags", "raw --help", "show --schema", "completion zsh",
-		"__complete repo tags a", "__complete show --t",
-=======
-		"repo tags x", "repo ls", "repo tags -h", "repo nope", "repo --endpoint list tags", "raw --help", "show --schema", "completion zsh",
 		"__complete repo tags a", "__complete show --t", "show a --search x", "--search x show a", "raw --search x",
->>>>>>> eaca37c (Search a hosted tree, and leave its own --search to it)
 	} {
 		t.Run(line, func(t *testing.T) {
 			if want, got := plain.Pipe(strings.Fields(line)...), hosted.Pipe(strings.Fields(line)...); got != want {
@@ -42,13 +37,9 @@ func TestHalfMovedGroup(t *testing.T) {
 		"repo list --endpoint x":       {"VALIDATION_ERROR"},
 		"repo --help":                  {"The new list", "List tags", "Is not offered"},
 		"--help":                       {"Work with repositories", "Show its input"},
-<<<<<<< HEAD
 		"--llms":                       {"old repo list", "old repo tags REPO", "old show NAME [EXTRA...]"},
-=======
-		"--llms":                       {"old repo list", "old repo tags <repo>", "old show <name>"},
-		"--search-commands list tags":  {"old repo tags <repo>"},
-		"--search repo tags":           {"old repo tags <repo>"},
->>>>>>> eaca37c (Search a hosted tree, and leave its own --search to it)
+		"--search-commands list tags":  {"old repo tags REPO"},
+		"--search repo tags":           {"old repo tags REPO"},
 		"__complete fish repo ":        {"list\tThe new list", "tags\tList tags"},
 		"__complete fish repo tags a":  {"alpha"},
 		"__complete repo ":             {"list\tThe new list", "tags\tList tags", ":4\n"},
