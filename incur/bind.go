@@ -99,6 +99,9 @@ func bind(c *callState, r *request, config input.Values, env Env, outside input.
 		}
 	}
 	problems, kind := slices.Clone(r.problems), ""
+	if r.batch != nil {
+		problems = append(problems, c.app.guestsFlagsInRow(r.values)...)
+	}
 	for _, m := range append([]*input.Model{r.spec.args}, r.spec.globals...) {
 		bound, found := m.Bind(b.values, outside)
 		problems = append(problems, found...)

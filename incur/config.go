@@ -13,7 +13,6 @@ import (
 
 	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/input"
-	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/input/config"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
@@ -220,12 +219,14 @@ type profileSource struct {
 	open func(env Env, name string) (Profile, error)
 	// editors are their groups, whose commands may be given the name of a profile that does not exist yet.
 	editors []*node
-	// guestsFlag is the global flag that takes the place of --profile, if the profiles are a guest's.
-	guestsFlag string
+	// areGuests is set if a [Guest] has the profiles, and one of its flags takes the place of --profile.
+	areGuests bool
 }
 
+func (s profileSource) exists() bool { return s.open != nil || s.areGuests }
+
 // hasFlag reports whether the app has --profile.
-func (s profileSource) hasFlag() bool { return s.open != nil && s.guestsFlag == "" }
+func (s profileSource) hasFlag() bool { return s.open != nil && !s.areGuests }
 
 // profileVariables returns the variables that stand for --profile; the first that
 // is set wins. An app named myTool reads MYTOOL_PROFILE, and also the regular
@@ -243,8 +244,8 @@ func (a *App) profileVariables(authors []*input.Field) []string {
 // profileName returns the profile that the flag or variable names, or "". JSON input has no key
 // for it, so a server's caller cannot choose one.
 func (c *callState) profileName(target *node, values input.Values) string {
-	if flag := c.app.profiles.guestsFlag; flag != "" {
-		return values[argv.Scope(c.app.root.globalFields()).Owner("--"+flag)].LastWord()
+	if c.app.profiles.areGuests {
+		return c.app.guestsProfileIn(c.guestsValues(target, values))
 	}
 	name := values[c.app.flags().profile].LastWord()
 	for _, variable := range c.app.profileVariables(target.fields()) {
@@ -256,6 +257,9 @@ func (c *callState) profileName(target *node, values input.Values) string {
 func (c *callState) openProfile(target *node, values input.Values) (Profile, error) {
 	if c.process.profile != nil {
 		return *c.process.profile, nil
+	}
+	if c.app.profiles.areGuests {
+		return c.openGuestsProfile(target, values)
 	}
 	if c.app.profiles.open == nil {
 		return Profile{}, nil

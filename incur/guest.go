@@ -39,8 +39,9 @@ type Guest struct {
 	// accepts for the guest. They are local. Read them with Globals[json.RawMessage].
 	Flags func() json.RawMessage
 	// Profiles, if set, gives the app's commands the guest's stored settings, as [Extension.Profiles] does.
-	// Its name is the value of the global flag ProfileFlag, or "". The app gets no --profile.
-	Profiles    func(env Env, name string) (Profile, error)
+	// Its name is the value of the global flag ProfileFlag, or "", and flags is an object with
+	// the values that the call has for Flags, unchecked. The app gets no --profile.
+	Profiles    func(env Env, name string, flags json.RawMessage) (Profile, error)
 	ProfileFlag string
 }
 
@@ -52,7 +53,7 @@ type GuestLine struct {
 	Runs bool
 	// Words is the line without the flags, and their values, that the guest knows.
 	Words []string
-	// InFull, if set, is the whole line with each alias or abbreviation replaced by its command's name.
+	// InFull, if set, is the whole line with the command that the guest would run named in full, where the app will find it.
 	InFull []string
 }
 
@@ -63,7 +64,7 @@ func (a *App) addGuest(guest Guest) {
 	a.guest, a.root.hasGuest = &guest, true
 	a.checks = append(a.checks, a.checkGuest)
 	if guest.Profiles != nil {
-		a.profiles.open, a.profiles.guestsFlag = guest.Profiles, guest.ProfileFlag
+		a.profiles.areGuests = true
 	}
 	if guest.Flags == nil {
 		return
@@ -115,7 +116,7 @@ func (a *App) checkGuest() error {
 		faults = append(faults, fmt.Errorf("the app has profiles and the hosted tool has %s, so the two could act on different accounts; "+
 			"leave out account.Install, and give the old settings as Profiles", other))
 	}
-	if flag := a.guest.ProfileFlag; a.guest.Profiles != nil && argv.Scope(a.root.globalFields()).Owner("--"+flag) == nil {
+	if flag := a.guest.ProfileFlag; a.guest.Profiles != nil && flag != "" && argv.Scope(a.root.globalFields()).Owner("--"+flag) == nil {
 		faults = append(faults, fmt.Errorf("the ProfileFlag %q is neither shared nor a global flag", flag))
 	}
 	return errors.Join(faults...)

@@ -174,7 +174,7 @@ func (c *callState) envForLoad() Env {
 		s, err := readStored(c, r)
 		return s.callOfGlobals(c, r, false), err
 	}
-	if c.app.profiles.open != nil {
+	if c.app.profiles.exists() {
 		env.stored = c.storedSecrets()
 	}
 	return env

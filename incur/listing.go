@@ -177,7 +177,7 @@ func (l *Listing) Variables() []string {
 		authors = append(authors, n.fields()...)
 	}
 	all := []string{everyToolsAllow, a.allowVariable()}
-	if a.profiles.open != nil {
+	if a.profiles.exists() {
 		all = append(all, a.profileVariables(authors)...)
 	}
 	for _, f := range authors {

@@ -6,6 +6,7 @@
 package cobracli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -47,6 +48,7 @@ type Options struct {
 	Share []string
 	// Profiles reads the old tool's stored settings for the app's own commands, so that both act on one
 	// account. name is the value of ProfileFlag, a flag in Share such as "context", or "" if that is not given.
+	// The variables of the flags in Share are set by then.
 	Profiles    func(env incur.Env, name string) (incur.Profile, error)
 	ProfileFlag string
 	// Execute stands in for the old main, and returns the exit code. By default an error is 1.
@@ -57,10 +59,13 @@ type Options struct {
 
 // Install hosts the tree that newRoot makes. Under [incur.App.Main] newRoot is called at most once.
 func Install(app *incur.App, newRoot func() *cobra.Command, opts Options) {
-	h := &host{app: app, opts: opts, newRoot: newRoot, root: sync.OnceValue(newRoot)}
+	h := &host{app: app, opts: opts, newRoot: newRoot, root: sync.OnceValue(newRoot), shared: map[string]jsonx.Value{}}
 	guest := &incur.Guest{
 		Members: h.members, Read: h.read, Run: h.run, Help: h.help, Complete: h.complete, Identify: h.identify,
-		Observed: opts.Observe, Profiles: opts.Profiles, ProfileFlag: opts.ProfileFlag,
+		Observed: opts.Observe, ProfileFlag: opts.ProfileFlag,
+	}
+	if opts.Profiles != nil {
+		guest.Profiles = h.profile
 	}
 	if len(opts.Share) > 0 {
 		guest.Flags = h.sharedSchema
@@ -76,6 +81,8 @@ type host struct {
 	// mu guards root, which cobra changes even as it is read.
 	mu   sync.Mutex
 	root func() *cobra.Command
+	// shared holds the value that each shared flag was last set to. mu guards it too.
+	shared map[string]jsonx.Value
 	// hasRun is set once root holds the state of a run.
 	hasRun atomic.Bool
 }
@@ -184,23 +191,43 @@ func (h *host) sharedValues(c *incur.Call) jsonx.Value {
 	return values
 }
 
-// setShared sets each flag once: no caller of a server can give it another value.
 func (h *host) setShared(c *incur.Call, next incur.Next) (any, error) {
-	h.mu.Lock()
-	var faults []error
-	for name, value := range h.sharedValues(c).Members() {
-		flags := h.root().PersistentFlags()
-		if flag := flags.Lookup(name); !flag.Changed {
-			texts, err := flagValues(flag, value)
-			faults = append(faults, err)
-			for _, text := range texts {
-				faults = append(faults, flags.Set(name, text))
-			}
-		}
-	}
-	h.mu.Unlock()
-	if err := errors.Join(faults...); err != nil {
-		return nil, &incur.Error{Code: incur.CodeValidation, Cause: err}
+	if err := h.setFlags(h.sharedValues(c)); err != nil {
+		return nil, err
 	}
 	return next(c)
+}
+
+// profile sets the shared flags first, since one of them may name the file with the old settings.
+func (h *host) profile(env incur.Env, name string, flags json.RawMessage) (incur.Profile, error) {
+	if err := h.setFlags(jsonx.Value(flags)); err != nil {
+		return incur.Profile{}, err
+	}
+	return h.opts.Profiles(env, name)
+}
+
+// setFlags sets the shared flags that values has. One that has its value already is
+// left alone, so the calls of a server, whose callers cannot give another, write nothing.
+func (h *host) setFlags(values jsonx.Value) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	flags := h.root().PersistentFlags()
+	for _, flag := range h.sharedFlags() {
+		value := values.Get(flag.Name)
+		if value == "" || value == h.shared[flag.Name] {
+			continue
+		}
+		texts, err := flagValues(flag, value)
+		if list, isList := flag.Value.(pflag.SliceValue); isList && flag.Changed && err == nil {
+			err = list.Replace(nil) // Set would add to the last value.
+		}
+		for _, text := range texts {
+			err = cmp.Or(err, flags.Set(flag.Name, text))
+		}
+		if err != nil {
+			return &incur.Error{Code: incur.CodeValidation, Cause: err}
+		}
+		h.shared[flag.Name] = value
+	}
+	return nil
 }

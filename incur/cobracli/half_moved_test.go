@@ -26,14 +26,17 @@ func cloudRoot(context *string) func() *cobra.Command {
 		create.Flags().String("name", "", "Its name (required)")
 		_ = create.MarkFlagRequired("name")
 		server := &cobra.Command{Use: "server", Aliases: []string{"servers"}, Short: "Manage servers", GroupID: "res"}
-		server.AddCommand(create, &cobra.Command{Use: "delete <server>", Aliases: []string{"rm"}, Short: "Delete one", Run: say}, &cobra.Command{Use: "list", Run: say})
+		remove := &cobra.Command{Use: "delete <server>", Aliases: []string{"rm"}, Short: "Delete one", Run: say}
+		remove.Flags().StringP("output", "o", "", "The format")
+		server.AddCommand(create, remove, &cobra.Command{Use: "list", Run: say})
 		root.AddCommand(server, &cobra.Command{Use: "config", Short: "Old settings", Run: say})
 		return root
 	}
 }
 
 type cloudFlags struct {
-	Context string
+	Context string       `env:"CLOUD_USE"`
+	Output  string       `short:"o"`
 	Token   incur.Secret `env:"CLOUD_TOKEN"`
 }
 
@@ -57,12 +60,17 @@ func cloud(opts cobracli.Options) *incur.App {
 
 func TestOldAliasReachesTheMovedCommand(t *testing.T) {
 	sh := incurtest.New(t, cloud(cobracli.Options{}))
-	lines := []string{"servers delete 1", "server rm 1", "--context x servers rm 1"}
+	lines := []string{"servers delete 1", "server rm 1", "--context x servers rm 1", "-o json servers rm 1", "servers --output json rm 1", "--json servers rm 1"}
 	cobra.EnablePrefixMatching, cobra.EnableCaseInsensitive = true, true
 	defer func() { cobra.EnablePrefixMatching, cobra.EnableCaseInsensitive = false, false }()
 	for _, line := range append(lines, "server del 1", "SERVER delete 1") {
 		e2e.Contains(t, sh.Agent(strings.Fields(line)...).Stdout, incur.CodeConfirmationRequired)
 	}
+	for _, line := range [][]string{{"server", "", "delete", "1"}, {"", "server", "delete", "1"}, {"server", "-", "delete", "1"}, {"server", "-o", "list", "delete", "1"}} {
+		e2e.Contains(t, sh.Agent(line...).Stdout, `"ok":false`)
+	}
+	// cobra would refuse --json, so "list" is not that flag's value.
+	e2e.Contains(t, sh.Agent("server", "--json", "list", "delete").Stderr, "unknown flag: --json")
 	e2e.Contains(t, sh.Agent("servers", "list").Stdout, "old list")
 	e2e.Contains(t, sh.Agent("__complete", "fish", "servers", "rm", "--y").Stdout, "--yes")
 }
@@ -88,6 +96,12 @@ func TestOldSettingsAreTheOneSource(t *testing.T) {
 	e2e.Contains(t, sh.Agent("server", "delete", "1", "--yes", "--context", "test").Data, "t-test")
 	e2e.Contains(t, sh.Agent("server", "delete", "1", "--yes", "--context", "nope").Stdout, `no context \"nope\"`)
 	e2e.Contains(t, sh.Agent("server", "delete", "1", "--yes", "--profile", "test").Stdout, incur.CodeValidation)
+	e2e.Contains(t, sh.Agent("server", "delete", "1", "--yes", "--input-json", `{"context":"test"}`).Data, "new test test t-test")
+	sh.WriteFile("rows.jsonl", `{"id":1,"context":"test"}`)
+	e2e.Contains(t, sh.Agent("server", "delete", "--yes", "--each", "rows.jsonl").Stdout, "context cannot differ from row to row")
+	sh.Env["CLOUD_USE"] = "test"
+	e2e.Contains(t, sh.Agent("server", "delete", "1", "--yes").Data, "new test test t-test")
+	e2e.Contains(t, sh.Agent("server", "delete", "1", "--yes", "--context", "prod").Data, "new prod prod t-prod")
 	sh.WriteFile("cloud.json", "broken")
 	e2e.Contains(t, sh.Agent("config").Stdout, "old config")
 
@@ -121,5 +135,28 @@ func TestHelpOfAHalfMovedTool(t *testing.T) {
 
 	reference := sh.Agent("--llms-full").Stdout
 	e2e.Contains(t, reference, "cloud server create [options] --name <name> <type>")
+	e2e.Contains(t, sh.Agent("--llms").Stdout, "cloud server create [options] --name <name> <type>")
 	e2e.Lacks(t, reference, "(required) (required)")
+}
+
+func TestSharedFlagsAreSetBeforeTheOldSettingsAreRead(t *testing.T) {
+	var file, context, seen string
+	var scopes []string
+	app := incur.New("cloud", incur.Options{Config: &incur.Config{Paths: []string{"~/new.json"}}})
+	cobracli.Install(app, func() *cobra.Command {
+		root := cloudRoot(&context)()
+		root.PersistentFlags().StringVar(&file, "settings-file", "", "")
+		root.PersistentFlags().StringSliceVar(&scopes, "scope", []string{"all"}, "")
+		return root
+	}, cobracli.Options{Share: []string{"context", "settings-file", "scope"}, ProfileFlag: "context", Profiles: func(_ incur.Env, name string) (incur.Profile, error) {
+		seen = fmt.Sprint(name, " ", file, " ", scopes)
+		return incur.Profile{Name: name}, nil
+	}})
+	app.Add(incur.Command[incur.None, string]{Name: "where", Run: func(*incur.Context[incur.None]) (string, error) {
+		return fmt.Sprint(seen, ", ", context, " ", file, " ", scopes), nil
+	}})
+	sh := incurtest.New(t, app)
+	sh.WriteFile("new.json", `{"options":{"context":"test"}}`)
+	e2e.Contains(t, sh.Agent("where", "--settings-file", "a", "--scope", "x,y").Data, "test a [x y], test a [x y]")
+	e2e.Contains(t, sh.Agent("where", "--settings-file", "b", "--scope", "z").Data, "test b [z], test b [z]")
 }

@@ -70,7 +70,8 @@ func (h *host) read(words []string) incur.GuestLine {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	line := incur.GuestLine{InFull: slices.Clone(words)}
-	cmd, hasArguments := h.root(), false
+	cmd, hasArguments, unknownAt := h.root(), false, -1
+	var beforeNames []string // unknown flags, for which cobra takes the next name as a value
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		spelling, _, assigns := strings.Cut(word, "=")
@@ -88,16 +89,32 @@ func (h *host) read(words []string) incur.GuestLine {
 				}
 				continue
 			}
+			if !assigns && word != "-" {
+				unknownAt = i
+			}
 		case child != nil && !hasArguments && (word != "help" || i == len(words)-1):
 			cmd, line.InFull[i] = child, child.Name()
 			line.Depth++
+			if i > 0 && i == unknownAt+1 {
+				beforeNames = append(beforeNames, words[unknownAt])
+			}
 		case word != "help" || cmd.HasParent():
 			hasArguments = true
 		}
 		line.Words = append(line.Words, word)
 	}
 	line.Runs = cmd.Runnable() && (cmd.HasParent() || !hasArguments) || !cmd.HasSubCommands() && cmd.HasParent()
+	// cobra also finds a command past that command's own flags, and past empty words.
+	if found, rest, err := h.root().Find(words); err == nil && found.HasParent() && found.Runnable() && accepts(found, beforeNames) {
+		line.InFull = append(strings.Fields(nameOf(found)), rest...)
+	}
 	return line
+}
+
+// accepts reports whether cobra would run cmd with flags of those spellings.
+func accepts(cmd *cobra.Command, spellings []string) bool {
+	isUnknown := func(spelling string) bool { return flagOf(cmd, spelling) == nil }
+	return cmd.DisableFlagParsing || cmd.FParseErrWhitelist.UnknownFlags || !slices.ContainsFunc(spellings, isUnknown)
 }
 
 // members reads no flags: each command is a Lazy that holds it alone.

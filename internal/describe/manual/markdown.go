@@ -75,7 +75,10 @@ func (b Book) Markdown() string {
 
 // indexLine names the command and its arguments, in few tokens.
 func (p Page) indexLine() string {
-	usage, _, _ := strings.Cut(strings.Replace(p.Usage, " [flags]", "", 1), " --")
+	usage := strings.Replace(p.Usage, " [flags]", "", 1)
+	if !p.Hosted { // A hosted command's arguments may follow its flags.
+		usage, _, _ = strings.Cut(usage, " --")
+	}
 	notes := strings.Replace(parenthesised(p.traits()), "destructive: needs --yes", "needs --yes", 1)
 	return item(usage, strings.TrimSpace(p.Summary+" "+notes))
 }
