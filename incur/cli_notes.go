@@ -160,7 +160,7 @@ func headlineOf(e *Error) string {
 	switch {
 	case !listsThem:
 		return strings.TrimRight(e.fullMessage(), "\n")
-	case e.Data != nil:
+	case holdsSomething(e.Data):
 		return before + partlyDone + after
 	case len(e.failures) == 1:
 		return before + "1 failure" + after

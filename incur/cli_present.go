@@ -139,6 +139,11 @@ func (p *presenter) ownText(result any) ([]byte, error) {
 	if p.spec.callsText == nil {
 		p.spec.handler.draw(view, result)
 	} else if err := p.spec.callsText(view, result); AsError(err) != nil {
+		if p.spec.effect != ReadOnly && !p.spec.streams { // The caller must not take the work to be undone.
+			e := AsError(Wrap(err, "the command has run, but its result cannot be shown"))
+			e.Retryable, e.RetryAfter = false, 0
+			return nil, e
+		}
 		return nil, err
 	}
 	text, err := view.Bytes()

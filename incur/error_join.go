@@ -30,13 +30,20 @@ func partial(done any, errs []error) error {
 	e := AsError(joined)
 	e.Data, e.Cause, e.failures = done, joined, failures
 	e.Retryable, e.RetryAfter = false, 0
+	e.wording = wording{e.Error(), messagesOf(failures)}
 	return e
 }
 
 // dropsResult reports whether a command has returned something beside err that no caller will see.
 func dropsResult(result any, err error) bool {
-	e, value := AsError(err), reflect.ValueOf(result)
-	if e == nil || e.Data != nil || !value.IsValid() || value.IsZero() {
+	e := AsError(err)
+	return e != nil && e.Data == nil && holdsSomething(result)
+}
+
+// holdsSomething reports a result that is neither its type's zero nor an empty list.
+func holdsSomething(result any) bool {
+	value := reflect.ValueOf(result)
+	if !value.IsValid() || value.IsZero() {
 		return false
 	}
 	isList := value.Kind() == reflect.Slice || value.Kind() == reflect.Map
@@ -163,15 +170,19 @@ func wordingOf(err error, parts []error, message string) wording {
 // wordsAroundFailures returns what the full message says beside the messages of
 // e's failures. It reports false if the message does not list them.
 func (e *Error) wordsAroundFailures() (before, after string, listsThem bool) {
-	messages := make([]string, len(e.failures))
-	for i, failure := range e.failures {
-		messages[i] = failure.Message
-	}
-	before, after, found := strings.Cut(e.fullMessage(), strings.Join(messages, "\n"))
-	if !found || len(messages) == 0 {
+	before, after, found := strings.Cut(e.fullMessage(), messagesOf(e.failures))
+	if !found || len(e.failures) == 0 {
 		return "", "", false
 	}
 	return before, after, true
+}
+
+func messagesOf(failures []output.Failure) string {
+	messages := make([]string, len(failures))
+	for i, failure := range failures {
+		messages[i] = failure.Message
+	}
+	return strings.Join(messages, "\n")
 }
 
 // allDetails returns the author's details, with the failures and the full message under keys that those leave free.

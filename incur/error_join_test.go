@@ -115,3 +115,15 @@ func TestATestIsToldOfALostResult(t *testing.T) {
 		equal(t, log.lines, want)
 	})
 }
+
+func TestPartialSaysEachFailureOnce(t *testing.T) {
+	text := func(done []int, failures ...error) string {
+		app := incur.New("tool", incur.Options{})
+		app.Add(incur.Command[incur.None, []int]{Run: func(*incur.Context[incur.None]) ([]int, error) { return incur.Partial(done, failures...) }})
+		return incurtest.New(t, app).Agent("--format", "text").Stderr
+	}
+	gone := &incur.Error{Code: "GONE", Message: "b"}
+	equal(t, text([]int{1}, fmt.Errorf("web: %w", errors.Join(errors.New("a"), gone))),
+		"Error (GONE): only part of the work was done\n  web: a (UNKNOWN)\n  web: b (GONE)\n")
+	equal(t, text(nil, gone, errors.New("c")), "Error (GONE): 2 failures\n  b (GONE)\n  c (UNKNOWN)\n")
+}

@@ -24,8 +24,9 @@ type Output struct {
 
 // SetOutput lets a flag of the author's, such as -o, choose how the result is shown. Call it from middleware
 // or the command, before any item is sent. It does nothing if the caller has named a format, in a call
-// from a server or another command, with --each, or for raw bytes. It panics on an unknown format or a malformed column.
-func SetOutput(c *Call, o Output) {
+// from a server or another command, with --each, or for raw bytes. Since o may come from the caller's words,
+// an unknown format, or a column that the result cannot have, is a VALIDATION_ERROR; return it before the command runs.
+func SetOutput(c *Call, o Output) error {
 	inv, r := c.inv, c.inv.request
 	columns, err := view.ReadColumns(o.Columns)
 	if o.NoHeader || o.Columns != nil || o.Text != nil {
@@ -35,13 +36,17 @@ func SetOutput(c *Call, o Output) {
 		err = fmt.Errorf("%q is not a format", o.Format)
 	}
 	if err != nil {
-		panic("incur: SetOutput: " + err.Error())
+		return &Error{Code: CodeValidation, Cause: err}
 	}
 	if r.receiver.onOutput == nil || r.outer != nil || r.batch != nil || r.spec.raw || o.Format == "" || inv.delivery.sent.Load() > 0 {
-		return
+		return nil
 	}
 
 	if o.Columns != nil {
+		result, _ := r.spec.output() // the call reports a result that cannot be encoded
+		if err := view.CheckColumns(columns, r.spec.table, view.Command{Schema: result, Streams: r.spec.streams}); err != nil {
+			return &Error{Code: CodeValidation, Cause: err}
+		}
 		r.spec.columns, r.spec.drawsText = columns, false
 	}
 	if o.Text != nil {
@@ -53,4 +58,5 @@ func SetOutput(c *Call, o Output) {
 		inv.delivery.stream = r.output.shaper(r.spec).Stream(r.receiver.onItem)
 	}
 	r.receiver.onOutput(r.output)
+	return nil
 }

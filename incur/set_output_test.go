@@ -19,13 +19,17 @@ type oldOutputFlag struct {
 var oldFlags incur.Globals[oldOutputFlag]
 
 func keepOldOutput(c *incur.Call, next incur.Next) (any, error) {
+	var chosen incur.Output
 	switch oldFlags.Get(c).Output {
 	case "json":
-		incur.SetOutput(c, incur.Output{Text: func(v *output.View, result any) error { return json.NewEncoder(v).Encode(result) }})
+		chosen.Text = func(v *output.View, result any) error { return json.NewEncoder(v).Encode(result) }
 	case "wide":
-		incur.SetOutput(c, incur.Output{Columns: []output.Column{{Path: "name"}, {Path: "size"}}})
+		chosen.Columns = []output.Column{{Path: "name"}, {Path: "size"}}
 	case "noheader":
-		incur.SetOutput(c, incur.Output{NoHeader: true})
+		chosen.NoHeader = true
+	}
+	if err := incur.SetOutput(c, chosen); err != nil {
+		return nil, err
 	}
 	return next(c)
 }
@@ -71,8 +75,7 @@ func TestAuthorChoosesTheOutput(t *testing.T) {
 func TestTextOfACallCanFail(t *testing.T) {
 	drawing := func(text func(*output.View, any) error) incurtest.Result {
 		return shellOf(t, flow(incur.ReadOnly, func(c *incur.Call) (int, error) {
-			incur.SetOutput(c, incur.Output{Text: text})
-			return 1, nil
+			return 1, incur.SetOutput(c, incur.Output{Text: text})
 		})).Agent("flow")
 	}
 	r := drawing(func(*output.View, any) error { return errors.New("bad template") })
@@ -84,4 +87,37 @@ func TestTextOfACallCanFail(t *testing.T) {
 		return err
 	})
 	equal(t, r.Stdout, "a\té\\x1b[0m")
+}
+
+func TestFailedTextSaysThatAWriteHasRun(t *testing.T) {
+	r := shellOf(t, flow(incur.Writes, func(c *incur.Call) (int, error) {
+		return 1, incur.SetOutput(c, incur.Output{Text: func(*output.View, any) error { return errors.New("bad template") }})
+	})).Agent("flow")
+	equal(t, r.Err.Message, "the command has run, but its result cannot be shown: bad template")
+}
+
+func TestOutputThatACallerHasMistyped(t *testing.T) {
+	for _, chosen := range []incur.Output{{Format: "xml"}, {Columns: []output.Column{{Path: "a..b"}}}, {Columns: []output.Column{{Path: "nmae"}}}} {
+		app := diskTool()
+		app.Use(func(c *incur.Call, _ incur.Next) (any, error) { return []disk{}, incur.SetOutput(c, chosen) })
+		equal(t, incurtest.New(t, app).Agent("list").ExitCode, 2)
+	}
+}
+
+func TestOutputOfOneRowIsNotTheBatchs(t *testing.T) {
+	sh := incurtest.New(t, diskTool())
+	sh.WriteFile("rows.jsonl", "{}\n")
+	equal(t, sh.Agent(words("list --each rows.jsonl -o noheader")...).Stdout, sh.Agent(words("list --each rows.jsonl")...).Stdout)
+}
+
+func TestUnitsOfAColumnThatLeadsIntoAList(t *testing.T) {
+	type machine struct {
+		Disks []disk `json:"disks"`
+	}
+	app := incur.New("tool", incur.Options{PipeFormat: output.Text})
+	app.Add(incur.Command[incur.None, machine]{
+		Columns: []output.Column{{Path: "disks.size", Title: "sizes", As: output.AsSize}},
+		Run:     func(*incur.Context[incur.None]) (machine, error) { return machine{[]disk{{"a", 1e9}, {"b", 5e8}}}, nil },
+	})
+	equal(t, incurtest.New(t, app).Agent().Stdout, "sizes: 1.0 GB, 500.0 MB\n")
 }

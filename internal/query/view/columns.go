@@ -218,26 +218,40 @@ func (c Column) cell(plain, shown jsonx.Value, onTerminal bool) jsonx.Value {
 		return textview.Absent()
 	}
 	cell := cmp.Or(c.path.In(shown), value)
-	amount, err := strconv.ParseFloat(string(value), 64)
-	switch at, isTime := timetext.Time(value.Text()); {
-	case c.Text != nil && value != "null":
+	if c.Text != nil && value != "null" {
 		text, err := c.Text(json.RawMessage(value))
 		if err != nil { // One cell is not worth the rest of a result.
 			return textview.Toned(jsonx.Quote("(not computed: "+err.Error()+")"), term.Bad)
 		}
 		value = jsonx.Quote(text)
 		cell = value
-	case c.As == output.AsAge && isTime && onTerminal:
-		cell = textview.Age(at)
-	case c.As == output.AsAge && err == nil && onTerminal:
-		cell = textview.Age(time.Unix(int64(amount), 0))
-	case c.As == output.AsSize && err == nil:
-		cell = jsonx.Quote(output.Bytes(amount).Humanize())
-	case c.As == output.AsSeconds && err == nil:
-		cell = jsonx.Quote(output.Seconds(amount).Humanize())
+	} else {
+		cell = cmp.Or(c.inUnits(value, onTerminal), cell)
 	}
 	if tone := cmp.Or(c.Tones[value.Text()], c.Tone); tone != 0 {
 		return textview.Toned(cell, term.Tone(tone))
 	}
 	return cell
+}
+
+// inUnits returns value in the column's form, or "" if that does not apply. A list has each of its items so.
+func (c Column) inUnits(value jsonx.Value, onTerminal bool) jsonx.Value {
+	amount, err := strconv.ParseFloat(string(value), 64)
+	switch at, isTime := timetext.Time(value.Text()); {
+	case c.As != 0 && value.Kind() == jsonx.Array:
+		var items jsonx.Builder
+		for item := range value.Items() {
+			items.Add(cmp.Or(c.inUnits(item, onTerminal), item))
+		}
+		return items.Array()
+	case c.As == output.AsAge && isTime && onTerminal:
+		return textview.Age(at)
+	case c.As == output.AsAge && err == nil && onTerminal:
+		return textview.Age(time.Unix(int64(amount), 0))
+	case c.As == output.AsSize && err == nil:
+		return jsonx.Quote(output.Bytes(amount).Humanize())
+	case c.As == output.AsSeconds && err == nil:
+		return jsonx.Quote(output.Seconds(amount).Humanize())
+	}
+	return ""
 }

@@ -61,7 +61,11 @@ func (t *Task) lastLine(failure string, info term.Info) string {
 	case failure != "":
 		return info.Paint(term.Bad, "✗") + " " + label + ": " + term.SafeLine(failure)
 	case t.state.Current < t.state.Total:
-		return info.Paint(term.Warn, "!") + " " + label + ": stopped at " + t.amount()
+		line := info.Paint(term.Warn, "!") + " " + label + ": stopped at " + t.amount()
+		if s := t.state; s.InBytes && output.Bytes(s.Current).Humanize() == output.Bytes(s.Total).Humanize() {
+			line += ", " + output.Bytes(s.Total-s.Current).Humanize() + " short"
+		}
+		return line
 	}
 	return info.Paint(term.Good, "✓") + " " + label
 }

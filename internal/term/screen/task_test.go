@@ -62,10 +62,11 @@ func TestTasksThatDoNotFitAreCounted(t *testing.T) {
 
 func TestOnlyFinishedWorkEndsWithATick(t *testing.T) {
 	for want, state := range map[string]State{
-		"✓ a":                            {Label: "a", Current: 3, Total: 3},
-		"✓ b":                            {Label: "b"},
-		"! c: stopped at 2 of 3":         {Label: "c", Current: 2, Total: 3},
-		"! d: stopped at 0 B of 30.0 kB": {Label: "d", Total: 30e3, InBytes: true},
+		"✓ a":                    {Label: "a", Current: 3, Total: 3},
+		"✓ b":                    {Label: "b"},
+		"! c: stopped at 2 of 3": {Label: "c", Current: 2, Total: 3},
+		"! e: stopped at 30.0 MB of 30.0 MB, 1 B short": {Label: "e", Current: 30e6 - 1, Total: 30e6, InBytes: true},
+		"! d: stopped at 0 B of 30.0 kB":                {Label: "d", Total: 30e3, InBytes: true},
 	} {
 		if got := (&Task{state: state}).lastLine("", term.Info{}); got != want {
 			t.Errorf("got %q, want %q", got, want)
