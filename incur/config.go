@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
+	"github.com/incurgo/incur-go/internal/files/paths"
 	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/input/config"
@@ -137,10 +139,11 @@ func readConfigFile(c *callState, r *request) (configFile, error) {
 	if noConfig, _ := input.ParseBool(r.values[c.app.flags().noConfig].LastWord()); c.app.opts.Config == nil || noConfig {
 		return configFile{}, nil
 	}
-	file, text, err := c.app.opts.Config.find(c.ctx, c.env, r.values[c.app.flags().config].LastWord())
+	file := c.app.opts.Config.find(c.env, r.values[c.app.flags().config].LastWord())
 	if file.path == "" {
 		return file, nil
 	}
+	text, err := textfile.Read(c.ctx, file.path)
 	if why := interruption(c.ctx); why != nil {
 		return configFile{}, why
 	}
@@ -155,20 +158,17 @@ func readConfigFile(c *callState, r *request) (configFile, error) {
 	return file, nil
 }
 
-// find reads the file that the caller has named, or else the first of c.Paths that exists.
-func (c *Config) find(ctx context.Context, env Env, named string) (file configFile, text []byte, err error) {
+// find returns the file that the caller has named, or else the first of c.Paths that exists.
+func (c *Config) find(env Env, named string) configFile {
 	if named != "" {
-		file.path = env.Path(named)
-		text, err = textfile.Read(ctx, file.path)
-		return file, text, err
+		return configFile{path: env.Path(named)}
 	}
 	for _, file := range c.places(env) {
-		text, err = textfile.Read(ctx, file.path)
-		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-			return file, text, err
+		if _, err := os.Stat(file.path); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			return file
 		}
 	}
-	return configFile{}, nil, nil
+	return configFile{}
 }
 
 // places resolves c.Paths.
@@ -185,7 +185,8 @@ func (c *Config) places(env Env) []configFile {
 			path = filepath.Join(env.ConfigDir(), rest)
 		}
 		resolved := env.Path(path)
-		isUsers[resolved] = isUsers[resolved] || resolved != filepath.Join(env.Dir(), path) || filepath.IsAbs(path)
+		isInHome := resolved != paths.Resolve(env.Dir(), path)
+		isUsers[resolved] = isUsers[resolved] || isInHome || paths.IsRooted(path)
 		places = append(places, configFile{path: resolved})
 	}
 	for i := range places {

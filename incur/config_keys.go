@@ -11,6 +11,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/incurgo/incur-go/internal/files/paths"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
@@ -165,12 +166,7 @@ func (r *configReader) anchorPath(f *input.Field) {
 	if !isSet || !isExtensionFlag(f) {
 		return
 	}
-	raw.JSON = input.Stored(f, raw, func(path string) string {
-		if filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(filepath.Dir(r.path), path)
-	})
+	raw.JSON = input.Stored(f, raw, func(path string) string { return paths.Resolve(filepath.Dir(r.path), path) })
 	r.values[f] = raw
 }
 

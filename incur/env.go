@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/files/paths"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/process/detect"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
@@ -107,15 +108,13 @@ func (e Env) CodingAgent() string { return detect.CodingAgent(e.Get) }
 func (e Env) Dir() string { return cmp.Or(e.dir, ".") }
 
 // Path resolves path against the working directory, and a leading ~ against
-// the home directory. It touches no file.
+// the home directory. On Windows, \data is on the working directory's drive, and
+// C:data is in the working directory of that drive. It touches no file.
 func (e Env) Path(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) && e.HomeDir() != "" {
 		return filepath.Join(e.HomeDir(), rest)
 	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(e.Dir(), path)
+	return paths.Resolve(e.Dir(), path)
 }
 
 // HomeDir is os.UserHomeDir for the call's variables. It is "" when unknown.

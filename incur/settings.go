@@ -34,7 +34,7 @@ func SettingsOf(c *Call) Settings {
 	if options == nil {
 		return s
 	}
-	file, _, _ := options.find(c.ctx, c.Env, inv.input.values[inv.app.flags().config].LastWord()) // an unreadable file is still the one in use
+	file := options.find(c.Env, inv.input.values[inv.app.flags().config].LastWord())
 	if places := options.places(c.Env); file.path == "" && len(places) > 0 {
 		file = places[max(0, slices.IndexFunc(places, func(place configFile) bool { return !place.inProject }))]
 	}

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/files/busy"
 	"github.com/incurgo/incur-go/internal/files/fileedit"
 	"github.com/incurgo/incur-go/internal/files/textedit"
 	"github.com/incurgo/incur-go/internal/files/textfile"
@@ -83,7 +85,11 @@ func removal(content jsonx.Value, path ...string) []change {
 // edit makes the changes that plan returns for the file's content, atomically and under its lock.
 func (f file) edit(ctx context.Context, plan func(content jsonx.Value) []change) error {
 	if f.path == "" {
-		return &incur.Error{Code: incur.CodeConfig, Message: "there is no config directory to store it in", Hint: "Set HOME or XDG_CONFIG_HOME."}
+		hint := "Set HOME or XDG_CONFIG_HOME."
+		if runtime.GOOS == "windows" {
+			hint = "Set APPDATA."
+		}
+		return &incur.Error{Code: incur.CodeConfig, Message: "there is no config directory to store it in", Hint: hint}
 	}
 	// With nothing to change, it is no fault that the path cannot be written.
 	if content, err := f.read(ctx); err != nil || len(plan(content)) == 0 {
@@ -112,7 +118,8 @@ func (f file) rewrite(raw []byte, plan func(content jsonx.Value) []change) ([]by
 		}
 	}
 	if f.perm == private { // A replaced file keeps its mode, which someone may have widened.
-		if err := os.Chmod(f.path, private); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		err := busy.Retry(func() error { return os.Chmod(f.path, private) })
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 	}

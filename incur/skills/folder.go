@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incurgo/incur-go/internal/files/busy"
 	"github.com/incurgo/incur-go/internal/files/textfile"
 )
 
@@ -53,7 +54,7 @@ func readFolder(path, tool string) (*folder, error) {
 		}
 		return f, nil
 	}
-	text, err := os.ReadFile(f.file(manifestFile))
+	text, err := busy.Get(os.ReadFile, f.file(manifestFile))
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +76,7 @@ func (f *folder) classify(name string, entry fs.DirEntry, err error) error {
 		return nil
 	}
 	if known := f.manifest.Files[name]; known != nil && entry.Type().IsRegular() {
-		text, err := os.ReadFile(f.file(name))
+		text, err := busy.Get(os.ReadFile, f.file(name))
 		if err != nil {
 			return err
 		}
@@ -159,7 +160,7 @@ func (f *folder) apply(c change, want content) error {
 		}
 	}
 	for _, name := range c.remove {
-		if err := os.Remove(f.file(name)); err != nil {
+		if err := busy.Remove(f.file(name)); err != nil {
 			return err
 		}
 	}
@@ -178,10 +179,10 @@ func (f *folder) apply(c change, want content) error {
 	if len(want)+len(f.theirs) > 0 {
 		return f.saveManifest()
 	}
-	if err := os.Remove(f.file(manifestFile)); err != nil {
+	if err := busy.Remove(f.file(manifestFile)); err != nil {
 		return err
 	}
-	return os.Remove(f.path)
+	return busy.Remove(f.path)
 }
 
 func (f *folder) saveManifest() error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/files/paths"
 )
 
 // place is a folder that holds skills.
@@ -56,10 +57,7 @@ func linkTarget(path string) string {
 	if err != nil {
 		return ""
 	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(realPath(filepath.Dir(path)), target)
-	}
-	return realPath(target)
+	return realPath(paths.Resolve(realPath(filepath.Dir(path)), target))
 }
 
 // realPath resolves the links in as much of path as exists.

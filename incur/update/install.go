@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/incurgo/incur-go/incur"
@@ -116,7 +115,7 @@ func cannotWrite(path string, err error) error {
 	switch {
 	case errors.Is(err, fs.ErrPermission):
 		hint = "Run the command as a user who may write to " + filepath.Dir(path) + "."
-	case errors.Is(err, syscall.ENOSPC):
+	case errors.Is(err, errDiskFull):
 		hint = "Free some space in " + filepath.Dir(path) + ", and run the command again."
 	}
 	return failed(hint, "cannot replace %s: %w", path, err)

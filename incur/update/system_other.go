@@ -9,6 +9,8 @@ import (
 	"syscall"
 )
 
+const errDiskFull = syscall.ENOSPC
+
 func replace(path, staged string) error { return os.Rename(staged, path) }
 
 // detach keeps cmd alive when the terminal closes. It also keeps from cmd the

@@ -21,10 +21,14 @@ func IsTerminal(stream any) bool {
 	case Virtual:
 		return true
 	case *os.File:
-		return isatty.IsTerminal(s.Fd()) || isatty.IsCygwinTerminal(s.Fd())
+		return isatty.IsTerminal(s.Fd()) || IsMintty(s)
 	}
 	return false
 }
+
+// IsMintty reports whether file is a terminal of Cygwin or MSYS2, such as that of Git Bash.
+// To a Windows program that is a pipe, which has no size and no raw mode.
+func IsMintty(file *os.File) bool { return isatty.IsCygwinTerminal(file.Fd()) }
 
 // Info describes an output stream.
 type Info struct {

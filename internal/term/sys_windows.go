@@ -3,6 +3,7 @@ package term
 import (
 	"os"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
@@ -18,6 +19,22 @@ func enableEscapes(stream any) bool {
 	return windows.SetConsoleMode(windows.Handle(file.Fd()), mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING) == nil
 }
 
-// Readable reports true: a console's read cannot be foretold from its handle,
-// and Ctrl-C ends that read by itself.
-func Readable(*os.File, time.Duration) bool { return true }
+var peekNamedPipe = windows.NewLazySystemDLL("kernel32.dll").NewProc("PeekNamedPipe")
+
+// Readable waits up to timeout for a line from mintty, where Ctrl-C does not end a read.
+// For anything else it reports true: a console's read cannot be foretold from its
+// handle, and to poll a pipe that carries data would slow it.
+func Readable(file *os.File, timeout time.Duration) bool {
+	if !IsMintty(file) || hasInput(file) {
+		return true
+	}
+	time.Sleep(timeout)
+	return hasInput(file)
+}
+
+// hasInput is also true of a pipe that has closed, so that the read can report it.
+func hasInput(pipe *os.File) bool {
+	var waiting uint32
+	ok, _, _ := peekNamedPipe.Call(pipe.Fd(), 0, 0, 0, uintptr(unsafe.Pointer(&waiting)), 0)
+	return ok == 0 || waiting > 0
+}

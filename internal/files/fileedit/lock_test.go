@@ -58,3 +58,15 @@ func TestWaitingEndsWithTheContext(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestNothingIsWrittenPastALockThatCannotBeOpened(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Mkdir(filepath.Join(dir, ".file.incur-lock"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(dir, "file")
+	err := Update(t.Context(), path, 0o644, func([]byte) ([]byte, error) { return []byte("new"), nil })
+	if content, _ := Read(path); err == nil || len(content) > 0 {
+		t.Errorf("wrote %q, with the error %v", content, err)
+	}
+}

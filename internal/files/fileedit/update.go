@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/incurgo/incur-go/internal/files/busy"
 	"github.com/incurgo/incur-go/internal/files/textfile"
 )
 
@@ -62,7 +63,7 @@ func Update(ctx context.Context, path string, perm fs.FileMode, edit func(conten
 // Read returns the content that [Update] would edit. It refuses a pipe or a
 // device, because reading one may never end.
 func Read(path string) ([]byte, error) {
-	info, err := os.Stat(path)
+	info, err := busy.Get(os.Stat, path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
@@ -71,5 +72,5 @@ func Read(path string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s: %w", path, errNotRegular)
 	}
-	return os.ReadFile(path)
+	return busy.Get(os.ReadFile, path)
 }

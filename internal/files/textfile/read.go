@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/incurgo/incur-go/internal/files/busy"
 	"github.com/incurgo/incur-go/internal/jsonx"
 )
 
@@ -32,7 +33,7 @@ func Read(ctx context.Context, path string) ([]byte, error) {
 }
 
 func read(ctx context.Context, path string) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := busy.Get(os.Open, path)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/incurgo/incur-go/internal/files/busy"
+	"github.com/incurgo/incur-go/internal/files/paths"
 )
 
 // WriteAtomic replaces the file at path with data, so that a reader or a crash
@@ -56,10 +59,10 @@ func write(path string, data []byte, perm fs.FileMode) error {
 		err = closeErr
 	}
 	if err == nil {
-		err = os.Rename(name, target)
+		err = busy.Rename(name, target)
 	}
 	if err != nil {
-		_ = os.Remove(name)
+		_ = busy.Remove(name)
 		return err
 	}
 	syncDir(dir + ".")
@@ -110,7 +113,7 @@ func dirPerm(perm fs.FileMode) fs.FileMode {
 func followLinks(path string) (string, fs.FileInfo, error) {
 	const maxLinks = 40
 	for range maxLinks {
-		info, err := os.Lstat(path)
+		info, err := busy.Get(os.Lstat, path)
 		if errors.Is(err, fs.ErrNotExist) {
 			return path, nil, nil
 		}
@@ -121,12 +124,12 @@ func followLinks(path string) (string, fs.FileInfo, error) {
 		if err != nil {
 			return "", nil, err
 		}
-		if !filepath.IsAbs(next) {
-			// Not Join: cleaning ".." is wrong when the directory is itself a link.
-			dir, _ := filepath.Split(path)
-			next = dir + next
+		dir, _ := filepath.Split(path)
+		if paths.IsRooted(next) {
+			path = paths.Resolve(dir, next)
+		} else {
+			path = dir + next // Not Join: cleaning ".." is wrong when the directory is itself a link.
 		}
-		path = next
 	}
 	return "", nil, errors.New("too many levels of symbolic links")
 }

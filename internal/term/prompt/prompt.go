@@ -63,13 +63,15 @@ func Ask(ctx context.Context, in io.Reader, out io.Writer, info term.Info, q Que
 		return "", ErrNobody
 	}
 	saved, err := xterm.MakeRaw(int(file.Fd()))
-	if err != nil {
+	isRaw := err == nil
+	if isRaw {
+		defer func() { _ = xterm.Restore(int(file.Fd()), saved) }()
+	} else if !term.IsMintty(file) {
 		return "", ErrNobody
 	}
-	defer func() { _ = xterm.Restore(int(file.Fd()), saved) }()
-	t := terminal{keys: term.Interruptible(ctx, file), file: file, Writer: out, info: info}
+	t := terminal{keys: term.Interruptible(ctx, file), file: file, Writer: out, info: info, isRaw: isRaw}
 	var answer string
-	if q.Kind == Select && info.Redraw {
+	if q.Kind == Select && info.Redraw && isRaw {
 		answer, err = t.menu(q)
 	} else {
 		answer, err = t.typed(q)
@@ -119,12 +121,14 @@ func (q Question) accept(typed string) (string, bool) {
 	return typed, true
 }
 
-// terminal is in raw mode, so a new line is "\r\n".
+// terminal is most often in raw mode, so a new line is "\r\n".
 type terminal struct {
 	io.Writer
 	keys io.Reader
 	file *os.File
 	info term.Info
+	// isRaw is false for a terminal that sends whole lines.
+	isRaw bool
 }
 
 // Read takes one byte at a time, to leave what is typed ahead for the next prompt.
@@ -134,7 +138,7 @@ func (t terminal) lead(q Question) string {
 	return t.info.Paint(term.Accent, "?") + " " + t.info.Paint(term.Strong, term.SafeLine(q.Text)) + " "
 }
 
-// typed reads lines until one is an answer. It serves Select too on a terminal that cannot redraw.
+// typed reads lines until one is an answer. It serves Select too on a terminal that cannot show a menu.
 func (t terminal) typed(q Question) (string, error) {
 	lead := t.lead(q)
 	switch q.Kind {
@@ -151,7 +155,9 @@ func (t terminal) typed(q Question) (string, error) {
 		return "", err
 	}
 	read := editor.ReadLine
-	if q.Kind == Password {
+	if !t.isRaw {
+		read = func() (string, error) { return t.readEdited(lead, q.Kind == Password) }
+	} else if q.Kind == Password {
 		read = func() (string, error) { return editor.ReadPassword(lead) }
 	}
 	for {
