@@ -58,7 +58,7 @@ func TestANewClientLogsInAtItsServicesProvider(t *testing.T) {
 		w.Header().Set("Content-Type", "application/json")
 		switch r.URL.Path {
 		case "/oauth/device":
-			fmt.Fprintf(w, `{"device_code":"d","user_code":%q,"verification_uri":"http://%s/enter","interval":1}`, r.FormValue("client_id")+" "+r.FormValue("scope"), r.Host)
+			fmt.Fprintf(w, `{"device_code":"device-secret","user_code":%q,"verification_uri":"http://%s/enter","interval":1}`, r.FormValue("client_id")+" "+r.FormValue("scope"), r.Host)
 		case "/oauth/token":
 			fmt.Fprint(w, `{"access_token":"open-sesame"}`)
 		default:
