@@ -152,7 +152,7 @@ func TestColour(t *testing.T) {
 func TestNothingQueriesTheTerminal(t *testing.T) {
 	query := regexp.MustCompile("\x1b\\]|\x1b\\[[0-9;?>]*[nctp]")
 	for _, args := range [][]string{{"--help"}, {"all", "build"}, {"all", "fail", "own"}} {
-		s := fixture(t).With("TERM=xterm-256color").Terminal(args...)
+		s := fixture(t).With("TERM=xterm-256color", "PAGER=cat").Terminal(args...)
 		if s.Wait(); query.MatchString(s.Raw()) || s.Raw() == "" {
 			t.Errorf("%q sent %q", args, s.Raw())
 		}

@@ -91,7 +91,7 @@ func (r *request) readInnerCall(c *callState, command string, args any) error {
 	if isServed { // A hidden command is the author's to call, but a local one must not run for a server's caller.
 		reachable = func(n *node) bool { return !n.inherited().LocalOnly && c.offered(n) }
 	}
-	tree := treeReader{callState: c, mode: loadForCalls}
+	tree := treeReader{callState: c, mode: loadForCalls, onCommandLine: !isServed}
 	target, err := tree.commandAt(strings.Fields(command), reachable)
 	if err != nil {
 		return err

@@ -218,11 +218,12 @@ func TestRawRequestsKeepTheirNameWhenTheDocumentChanges(t *testing.T) {
 }
 
 func TestARawListEndsWhereTheMountedOneDoes(t *testing.T) {
-	doc := operation("get", "/pods", `"parameters":[{"name":"continue","in":"query","schema":{"type":"string"}}]`, describes(
+	doc := operation("get", "/pods", `"parameters":[{"name":"continue","in":"query","schema":{"type":"string"}},
+		{"name":"limit","in":"query","schema":{"type":"integer"}},{"name":"resourceVersion","in":"query","schema":{"type":"string"}}]`, describes(
 		`{"type":"object","properties":{"items":{"type":"array"},"metadata":{"type":"object","properties":{"continue":{"type":"string"}}}}}`))
-	for _, body := range []string{`{"metadata":{},"items":[{"id":1}]}`, `{"name":"not what the document says"}`} {
+	for _, body := range []string{`{"kind":"List","metadata":{"resourceVersion":"7"},"items":[{"id":1}]}`, `{"name":"not what the document says"}`} {
 		sh, _ := withRawRequests(t, openapi.Options{Document: doc}, answer(http.StatusOK, jsonType, body))
-		r := call(sh, "request get pods")
+		r := call(sh, "request get pods --query limit=1 --limit 5")
 		equal(t, r.Data, body)
 		equal(t, strings.Contains(r.Stdout, `"more"`), false)
 	}

@@ -1,4 +1,4 @@
 package manual
 
-// Usage, as a command's annotation, is what follows its name in a usage line that another framework has written.
+// Usage is an annotation: what follows the command's name in a usage line that another framework has written.
 type Usage string
