@@ -29,7 +29,7 @@ type author struct {
 }
 
 func newAuthor(t *testing.T) *author {
-	variables := startGitea(t)
+	variables := sharedGitea()
 	a := &author{t: t, dir: t.TempDir()}
 	_, a.address, _ = strings.Cut(variables[0], "=")
 	_, a.token, _ = strings.Cut(variables[1], "=")
