@@ -250,7 +250,7 @@ func TestTheCoreLinksNoServer(t *testing.T) {
 		t.Fatal(err)
 	}
 	e2e.Contains(t, string(out), "github.com/alecthomas/kong\n")
-	if heavy := regexp.MustCompile(`(?m)^(net/http|testing|github.com/gofrs/flock|github.com/modelcontextprotocol/.*)$`).FindAll(out, -1); heavy != nil {
+	if heavy := regexp.MustCompile(`(?m)^(net/http|crypto|testing|github.com/gofrs/flock|github.com/modelcontextprotocol/.*)$`).FindAll(out, -1); heavy != nil {
 		t.Errorf("the core imports %s", heavy)
 	}
 	if out, err = exec.Command("go", "list", "-deps", "./output").Output(); err != nil || bytes.Contains(out, []byte("incur-go/incur\n")) {

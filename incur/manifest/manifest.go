@@ -6,6 +6,7 @@ package manifest
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -28,7 +29,7 @@ func Install(app *incur.App) {
 			Run: func(c *incur.Context[manifestArgs]) (json.RawMessage, error) {
 				manifest, err := describe(app, c.Call)
 				if err == nil && c.Args.Compact {
-					manifest = json.RawMessage(surface.Compact(jsonx.Value(manifest)))
+					manifest = json.RawMessage(surface.Compact(jsonx.Value(manifest), sha256.New()))
 				}
 				return manifest, err
 			},

@@ -1,10 +1,10 @@
 package surface
 
 import (
-	"crypto/sha256"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"hash"
 	"maps"
 	"slices"
 	"strconv"
@@ -24,9 +24,10 @@ const (
 	minShared = 48
 )
 
-// Compact returns a manifest of [Format] in [CompactFormat].
-func Compact(manifest jsonx.Value) jsonx.Value {
-	p := packer{uses: map[jsonx.Value]int{}, shared: map[string]jsonx.Value{}}
+// Compact returns a manifest of [Format] in [CompactFormat]. The caller supplies
+// the hash that names shared values, so that not every tool links cryptography.
+func Compact(manifest jsonx.Value, h hash.Hash) jsonx.Value {
+	p := packer{hash: h, uses: map[jsonx.Value]int{}, shared: map[string]jsonx.Value{}}
 	p.count(manifest)
 	packed := p.pack(manifest)
 	var shared jsonx.Builder
@@ -37,6 +38,7 @@ func Compact(manifest jsonx.Value) jsonx.Value {
 }
 
 type packer struct {
+	hash   hash.Hash
 	uses   map[jsonx.Value]int
 	shared map[string]jsonx.Value
 }
@@ -63,8 +65,9 @@ func (p packer) pack(v jsonx.Value) jsonx.Value {
 		return p.packInside(v)
 	}
 	// A name that comes from the content stays the same when other parts of the tool change.
-	sum := sha256.Sum256([]byte(v))
-	name := base64.RawURLEncoding.EncodeToString(sum[:9])
+	p.hash.Reset()
+	p.hash.Write([]byte(v))
+	name := base64.RawURLEncoding.EncodeToString(p.hash.Sum(nil)[:9])
 	if p.shared[name] == "" {
 		p.shared[name] = p.packInside(v)
 	}

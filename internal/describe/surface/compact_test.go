@@ -1,6 +1,7 @@
 package surface_test
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"reflect"
 	"strings"
@@ -18,8 +19,8 @@ func readBothForms(t *testing.T, text []byte) surface.Manifest {
 	if err != nil {
 		t.Fatal(err)
 	}
-	compact := surface.Compact(jsonx.Value(text))
-	if again := surface.Compact(jsonx.Value(text)); again != compact {
+	compact := surface.Compact(jsonx.Value(text), sha256.New())
+	if again := surface.Compact(jsonx.Value(text), sha256.New()); again != compact {
 		t.Fatalf("the compact form varies:\n%s\n%s", compact, again)
 	}
 	if m, err := surface.Read(strings.NewReader(string(compact))); err != nil || !reflect.DeepEqual(m, plain) {
@@ -33,7 +34,7 @@ func TestTheCompactFormWritesARepeatedValueOnceAndKeepsTextThatLooksLikeAName(t 
 	command := `{"name":"%s","aliases":["@","@@x","@name"],"summary":"` + long + `","output":{"title":"` + long + `","enum":[[],{},1e400]}}`
 	text := `{"manifestVersion":1,"name":"@tool","groups":[],"commands":[` + fmt.Sprintf(command, "a") + "," + fmt.Sprintf(command, "b") + `]}`
 	readBothForms(t, []byte(text))
-	if compact := string(surface.Compact(jsonx.Value(text))); strings.Count(compact, long) != 1 || strings.Count(compact, "1e400") != 1 {
+	if compact := string(surface.Compact(jsonx.Value(text), sha256.New())); strings.Count(compact, long) != 1 || strings.Count(compact, "1e400") != 1 {
 		t.Error(compact)
 	}
 }

@@ -1,8 +1,9 @@
 package child
 
 import (
-	"crypto/rand"
+	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"runtime"
@@ -37,7 +38,7 @@ func StartServer(cmd *exec.Cmd) (*Server, error) {
 	defer childEnd.Close()
 	cmd.Stdout, cmd.WaitDelay = childEnd, patience
 	tie(cmd)
-	s := &Server{Stdout: stdout, cmd: cmd, exited: make(chan struct{}), mark: "INCUR_SERVER_" + rand.Text() + "=1"}
+	s := &Server{Stdout: stdout, cmd: cmd, exited: make(chan struct{}), mark: fmt.Sprintf("INCUR_SERVER_%X=1", rand.Uint64())}
 	cmd.Env = append(cmd.Environ(), s.mark)
 	if s.Stdin, err = cmd.StdinPipe(); err == nil {
 		started := make(chan error)
