@@ -37,7 +37,7 @@ func (c *callState) guestsValues(target *node, given input.Values) jsonx.Value {
 	for _, f := range c.app.guestsFlags() {
 		setting := Setting{field: f}
 		setting.take(values, c.env)
-		if isGiven := setting.Source != NotGiven; len(setting.Value) > 0 && (isGiven || f.Name == c.app.guest.ProfileFlag) {
+		if setting.Source != NotGiven && len(setting.Value) > 0 { // A default must not beat the stored choice.
 			all.Set(f.Name, jsonx.Value(setting.Value))
 		}
 	}

@@ -121,3 +121,18 @@ func TestUnitsOfAColumnThatLeadsIntoAList(t *testing.T) {
 	})
 	equal(t, incurtest.New(t, app).Agent().Stdout, "sizes: 1.0 GB, 500.0 MB\n")
 }
+
+func TestOutputStaysWhereItCannotChange(t *testing.T) {
+	yaml := incur.Output{Format: output.YAML}
+	app := incur.New("tool", incur.Options{PipeFormat: output.JSONL})
+	app.Add(incur.Command[incur.None, int]{Name: "late", Stream: func(c *incur.Context[incur.None], send func(int) error) error {
+		return errors.Join(send(1), incur.SetOutput(c.Call, yaml), send(2))
+	}}, incur.Command[incur.None, int]{Name: "plain", Stream: func(_ *incur.Context[incur.None], send func(int) error) error {
+		return errors.Join(send(1), send(2))
+	}}, incur.Command[incur.None, output.Raw]{Name: "raw", Run: func(c *incur.Context[incur.None]) (output.Raw, error) {
+		return output.Raw("bytes"), incur.SetOutput(c.Call, incur.Output{Columns: []output.Column{{Path: "name"}}})
+	}})
+	sh := incurtest.New(t, app)
+	equal(t, sh.Agent("late").Stdout, sh.Agent("plain").Stdout)
+	equal(t, sh.Agent("raw").Stdout, "bytes")
+}

@@ -35,7 +35,7 @@ func cloudRoot(context *string) func() *cobra.Command {
 }
 
 type cloudFlags struct {
-	Context string       `env:"CLOUD_USE"`
+	Context string       `env:"CLOUD_USE" default:"none"`
 	Output  string       `short:"o"`
 	Token   incur.Secret `env:"CLOUD_TOKEN"`
 }
@@ -109,6 +109,11 @@ func TestOldSettingsAreTheOneSource(t *testing.T) {
 	account.Install(app, account.Options{})
 	e2e.Contains(t, fmt.Sprint(app.Check()), "the flag --context, so the two could act on different accounts", `the hosted command "config" hides the built-in one`)
 	e2e.Contains(t, fmt.Sprint(cloud(cobracli.Options{ProfileFlag: "ctx", Profiles: oldContext}).Check()), `the ProfileFlag "ctx"`)
+}
+
+func TestAppHasOneGuest(t *testing.T) {
+	defer func() { e2e.Contains(t, fmt.Sprint(recover()), "an app can have one Guest") }()
+	cloud(cobracli.Options{}).Extend(incur.Extension{Name: "other", Guest: &incur.Guest{}})
 }
 
 func TestHelpOfAHalfMovedTool(t *testing.T) {
