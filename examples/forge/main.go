@@ -77,12 +77,11 @@ func mountGitea(_ context.Context, env incur.Env) ([]incur.Definition, error) {
 	if err != nil {
 		return nil, err
 	}
-	address, err := flags.address()
-	if err != nil {
-		return nil, err
+	if flags.URL == "" {
+		return nil, &incur.Error{Code: "NO_SERVER", Message: "no server is chosen", Hint: "Run 'forge auth login --url ADDRESS', or set FORGE_URL."}
 	}
 	return []incur.Definition{openapi.Mount("", openapi.Options{
-		URL:         address + "/swagger.v1.json",
+		URL:         strings.TrimSuffix(flags.URL, "/") + "/swagger.v1.json",
 		BaseURLFor:  func(c *incur.Call) string { return strings.TrimSuffix(globals.Get(c).URL, "/") + "/api/v1" },
 		Credentials: map[string]func(*incur.Call) (incur.Secret, error){"TOKEN": oauth.Token},
 		Exclude:     []string{"activitypub"},
@@ -103,31 +102,20 @@ func mountGitea(_ context.Context, env incur.Env) ([]incur.Definition, error) {
 	})}, nil
 }
 
-func (s server) address() (string, error) {
-	if s.URL == "" {
-		return "", &incur.Error{Code: "NO_SERVER", Message: "no server is chosen", Hint: "Run 'forge auth login --url ADDRESS', or set FORGE_URL."}
-	}
-	return strings.TrimSuffix(s.URL, "/"), nil
-}
-
 // giteaAsProvider has the server itself approve a login. Without a client ID, a token is asked for.
-func giteaAsProvider(c *incur.Call, opts *oauth.Options) (err error) {
-	opts.ClientID = globals.Get(c).ClientID
-	opts.Issuer, err = globals.Get(c).address()
-	return err
+func giteaAsProvider(c *incur.Call, opts *oauth.Options) error {
+	opts.ClientID, opts.Issuer = globals.Get(c).ClientID, globals.Get(c).URL
+	return nil
 }
 
 // whoAmI asks the server whose token it is.
 func whoAmI(c *incur.Call) (string, error) {
-	if _, err := globals.Get(c).address(); err != nil {
-		return "", err
-	}
 	user, err := incur.CallCommand[struct{ Login string }](c, "user me", nil)
-	if e := incur.AsError(err); e != nil {
+	if e := incur.AsError(err); e != nil && e.Code != "NO_SERVER" {
 		return "", &incur.Error{Code: account.CodeLoginFailed, Message: e.Message, Hint: e.Hint}
 	}
-	if user.Login == "" {
+	if err == nil && user.Login == "" {
 		return "", errors.New("the server named no user for the token")
 	}
-	return user.Login, nil
+	return user.Login, err
 }

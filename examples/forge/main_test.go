@@ -15,6 +15,8 @@ import (
 func TestWithoutAServerForgeSaysWhatToSet(t *testing.T) {
 	sh := incurtest.New(t, newApp())
 	e2e.Contains(t, sh.Agent("issue", "list").Stdout, "NO_SERVER", "FORGE_URL")
+	sh.Stdin = "a token"
+	e2e.Contains(t, sh.Agent("auth", "login").Stdout, `"code":"NO_SERVER"`)
 	if help := sh.Agent("--help"); help.ExitCode != 0 {
 		t.Errorf("help failed: %s", help.Stdout)
 	}
