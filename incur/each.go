@@ -178,13 +178,16 @@ func (b *batch) outcome() (any, error) {
 	}
 
 	// The code is not the row's own, which could tell a caller that nothing was done, or to send every row again.
-	e := interruption(b.ctx)
+	e, isUnsafeToRepeat := interruption(b.ctx), !b.call.DryRun && !b.call.Info().Idempotent
+	if e != nil && b.failed > 0 && isUnsafeToRepeat {
+		e.Hint = view.Sentences(e.Hint, "A row that was cut short counts as failed, but may have taken effect. Check before you send it again.")
+	}
 	if e == nil {
 		e = &Error{Code: CodeRowsFailed, Message: fmt.Sprintf("row %d failed: %s", b.firstAt+1, strings.Join(strings.Fields(b.first.Message), " ")), Hint: b.first.Hint}
 	}
 	e.Message += fmt.Sprintf(" (%d succeeded, %d failed, %d not run)", succeeded, b.failed, notRun)
 	e.Data, e.Details, e.Retryable = list.Array(), map[string]any{"succeeded": succeeded, "failed": b.failed, "notRun": notRun}, false
-	if succeeded > 0 && !b.call.DryRun && !b.call.Info().Idempotent {
+	if succeeded > 0 && isUnsafeToRepeat {
 		e.Hint = view.Sentences(e.Hint, "Do not send the rows that succeeded again.")
 	}
 	if rest, fits := b.app.inlineRows(b.request.spec, b.request.each.rows[begun:]); fits && notRun > 0 && !b.request.served {

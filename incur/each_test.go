@@ -274,6 +274,7 @@ func TestAnInterruptedBatchReportsWhatWasDone(t *testing.T) {
 		time.AfterFunc(3*time.Second, cancel)
 		out, exitCode := runIn(ctx, appOf(sleeper(new(atomic.Int64))), "sleep", "--keep-going", "--each", `[{"id":1},{"id":5},{"id":1}]`)
 		equal(t, codes(t, out), "ok CANCELLED NOT_RUN")
+		e2e.Contains(t, out, "may have taken effect")
 		equal(t, exitCode, 130)
 	})
 }
