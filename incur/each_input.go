@@ -20,6 +20,20 @@ type rowSet struct {
 	rows []input.Given
 	// fields are the keys that the rows' caller may give.
 	fields callerFields
+	// forWholeCall stands in fields for the keys that no row may hold. They are hidden, so that no error offers them.
+	forWholeCall []*input.Field
+}
+
+func (a *App) newRowSet(fields callerFields) *rowSet {
+	set := &rowSet{fields: callerFields{all: slices.Clone(fields.all), closed: fields.closed}}
+	for i, f := range set.fields.all {
+		if slices.Contains(a.flags().control(), f) {
+			standIn := *f
+			standIn.Hidden = true
+			set.fields.all[i], set.forWholeCall = &standIn, append(set.forWholeCall, &standIn)
+		}
+	}
+	return set
 }
 
 // maxInlineRows bounds the bytes of rows that a next command carries in one word.
@@ -32,7 +46,7 @@ func (r *request) addRows(a *App, fields callerFields, files *argv.Files) {
 	if !given {
 		return
 	}
-	r.each = &rowSet{fields: fields}
+	r.each = a.newRowSet(fields)
 	label, rows, err := view.EachKey, slices.Collect(raw.Given.Items()), error(nil)
 	if raw.Given.JSON == "" && !raw.Broken {
 		label = flag.Label()
@@ -106,7 +120,7 @@ func (r *request) forRow(a *App, row input.Given) *request {
 	one, own := *r, input.Values{}
 	one.each, one.warnings, one.advice, one.receiver = nil, nil, "", receiver{}
 	one.problems = slices.Concat(own.OfferMembers(r.each.fields.all, row), r.each.fields.refuseClosed(own))
-	for _, f := range a.flags().control() {
+	for _, f := range r.each.forWholeCall {
 		if _, given := own[f]; given {
 			one.problems = append(one.problems, input.Problem{
 				Path: f.Key, Message: fmt.Sprintf("a row cannot set %q", f.Key), Expected: "no such key", Hint: "Give it once, for the whole call.",

@@ -121,6 +121,12 @@ func TestAllRowsAreCheckedBeforeAnyRuns(t *testing.T) {
 	alike(t, tr.ran, nil)
 }
 
+func TestARowIsNotOfferedTheKeysOfTheWholeCall(t *testing.T) {
+	r := shellOf(t, new(tracker).command(incur.Destructive)).Agent("close", "--each", `[{"id":1,"yess":true}]`)
+	e2e.Contains(t, r.Stdout, `unknown key \"yess\"`)
+	e2e.Lacks(t, r.Stdout, "dryRun", "Did you mean")
+}
+
 func TestAServersCallerGetsNoMoreThroughRows(t *testing.T) {
 	type region struct{ Region string }
 	var tr tracker
