@@ -120,3 +120,14 @@ func TestAnExtentSuggestsTheCallThatGetsMore(t *testing.T) {
 	e2e.Contains(t, sh.Agent(words("orders --since x --limit 1")...).Stdout, `"command":"tool orders --limit 1 --page=2"`)
 	e2e.Contains(t, sh.Person(words("orders --limit 1")...).Stderr, "1 of 50 matching rows.", "--page=2")
 }
+
+func TestNoFurtherPageIsSuggestedForACountOrAWait(t *testing.T) {
+	type paged struct{ Page int }
+	sh := shellOf(t, incur.Command[paged, []buildState]{Name: "list", Effect: incur.ReadOnly, Run: func(c *incur.Context[paged]) ([]buildState, error) {
+		incur.SetExtent(c.Call, incur.Extent{More: true, Total: new(9), Next: map[string]string{"page": "2"}})
+		return []buildState{{State: "done"}}, nil
+	}})
+	for line, want := range map[string]int{"list --limit 0": 0, "list --until state=done": 0, "list --limit 1": 1, "list --limit 0 --where state=done": 1} {
+		equal(t, len(sh.Agent(words(line)...).Suggestions), want)
+	}
+}

@@ -51,7 +51,10 @@ func SetExtent(c *Call, e Extent) {
 	e.More = e.More || e.Unsure && inv.request.output.ReadsAllRows()
 	e.Reason = inv.redactor.Text(e.Reason)
 	inv.suggestions.setExtent(e)
-	if e.More && len(e.Next) > 0 {
+	// A further page adds nothing to a count of the whole list, and would be waited on for a row that is on this one.
+	asked := inv.request.output.View
+	isCounted := e.Total != nil && asked.HasLimit && asked.Limit == 0 && len(asked.Where) == 0
+	if e.More && len(e.Next) > 0 && !isCounted && inv.waiter == nil {
 		inv.suggestions.add(inv.callState, "Get more", inv.repeat(changes...))
 	}
 }
