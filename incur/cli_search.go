@@ -7,6 +7,8 @@ import (
 	"github.com/incurgo/incur-go/internal/describe/manual"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/text/search"
+	"github.com/incurgo/incur-go/internal/text/suggest"
+	"github.com/incurgo/incur-go/internal/transport/selection"
 )
 
 const (
@@ -101,22 +103,38 @@ func (t *treeReader) failedMount() error {
 	return slices.MinFunc(failures, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 }
 
-// suggestByMeaning adds to the refusal of a name that is spelled like none the commands that seem to do what it says.
-// They may do something else or need other flags, so the hint gives no line to run.
+// suggestByMeaning adds to the refusal of a name that is no plain typo the commands that seem to do what it says. They take
+// the place of a name that only looks alike. They may do something else or need other flags, so the hint gives no line to run.
 func (c *cli) suggestByMeaning(line *parsedLine) {
 	r := line.route
 	e, isRefused := line.err.(*Error) //nolint:errorlint // it is changed in place
-	if !r.lost || !isRefused || !search.HasTerms(r.unknown) || e.Hint != c.tree.whereToLook(r.node) {
+	if !r.lost || !isRefused || !search.HasTerms(r.unknown) {
+		return
+	}
+	whereToLook := c.tree.whereToLook(r.node)
+	spelled, _ := e.Details["suggestions"].([]string)
+	if e.Hint != whereToLook && !c.tree.onlyLooksAlike(r, spelled) {
 		return
 	}
 	var names, described []string
 	for _, command := range c.tree.nearInMeaning(r.node, r.unknown, wordAt(c.process.Args, r.lostAt+1)) {
+		if slices.ContainsFunc(spelled, func(name string) bool { return selection.Covers(name, command.Name) }) {
+			return // Spelling and meaning agree.
+		}
 		names = append(names, command.Name)
 		described = append(described, strings.TrimSuffix("'"+command.Name+"' ("+command.Summary+")", " ()"))
 	}
 	if len(names) > 0 {
-		e.Hint, e.Details["suggestions"] = "Nearest in meaning: "+strings.Join(described, ", ")+". "+e.Hint, names
+		e.Hint, e.Details["suggestions"] = "Nearest in meaning: "+strings.Join(described, ", ")+". "+whereToLook, names
 	}
+}
+
+// onlyLooksAlike reports whether the commands in spelled were suggested for r's unknown word, though it is no typo of a name.
+func (t *treeReader) onlyLooksAlike(r route, spelled []string) bool {
+	isTypo := func(name string) bool { return suggest.IsTypo(r.unknown, name) }
+	return len(spelled) > 0 && !slices.ContainsFunc(t.choices(r.node, everyNode), func(child *node) bool {
+		return isTypo(child.name) || slices.ContainsFunc(child.traits().Aliases, isTypo)
+	})
 }
 
 // nearInMeaning returns the commands of n that match all of word, and if possible of next, which

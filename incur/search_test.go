@@ -109,6 +109,23 @@ func TestAnUnknownNameLeadsToWhatItMeans(t *testing.T) {
 	equal(t, sh.Agent("issue", "close", "7").Err.Hint, "Nearest in meaning: 'issue edit'. See 'tool issue --help'.")
 }
 
+func TestMeaningWinsOverANameThatOnlyLooksAlike(t *testing.T) {
+	app := appOf(named("mode"), named("edit"), named("delete-all"), named("delete"))
+	app.Group("profile", incur.GroupOptions{}).Add(named("list"))
+	app.Group("repo", incur.GroupOptions{}).Add(named("merge-pull"), named("list-pulls"))
+	sh := incurtest.New(t, app)
+	for line, want := range map[string]string{
+		"pr merge":  "[repo merge-pull]",
+		"pr list":   "[repo list-pulls]",
+		"prs list":  "[repo list-pulls]",
+		"prof list": "[profile]",
+		"del":       "[delete delete-all]",
+		"move":      "[mode]",
+	} {
+		equal(t, fmt.Sprint(sh.Agent(words(line)...).Err.Details["suggestions"]), want)
+	}
+}
+
 func TestOnlyALargeToolLeadsToSearch(t *testing.T) {
 	app := trackerApp()
 	sh := incurtest.New(t, app)

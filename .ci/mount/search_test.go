@@ -93,6 +93,8 @@ func TestAGuessedNameLeadsSomewhereInForge(t *testing.T) {
 	for line, want := range map[string]string{
 		"repo protect-branch": "repo create-branch-protection",
 		"issue close a b 1":   "issue edit",
+		"pr merge":            "repo merge-pull-request",
+		"pr list":             "repo list-pull-requests",
 		"close issue":         "issue edit",
 		"branch list":         "repo list-branches",
 	} {

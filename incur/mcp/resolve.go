@@ -101,10 +101,11 @@ func (v *service) find(ctx context.Context, name string) (tool, *incur.Error) {
 	for _, t := range v.tools(ctx) {
 		names = append(names, t.name)
 	}
-	e := unknownTool(name, names)
-	if e.Hint == "" {
-		v.suggestByMeaning(ctx, e, name)
+	for _, command := range v.needingFiles(ctx) { // A call of one then says where to run it.
+		names = append(names, command.Name)
 	}
+	e := unknownTool(name, names)
+	v.suggestByMeaning(ctx, e, name)
 	return tool{}, e
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/internal/text/search"
+	"github.com/incurgo/incur-go/internal/text/suggest"
 )
 
 type searchArgs struct {
@@ -62,16 +63,26 @@ func (v *service) matching(ctx context.Context, query string) []incur.CommandInf
 	return incur.Search(append(commands, v.needingFiles(ctx)...), query)
 }
 
-// suggestByMeaning adds to e the tools that match an unknown name best.
+// suggestByMeaning adds to e the tools that match an unknown name best, unless that is a plain typo.
+// To take the place of a tool that is spelled much like it, they must match all its words.
 func (v *service) suggestByMeaning(ctx context.Context, e *incur.Error, name string) {
 	const most = 3
+	spelled, _ := e.Details["suggestions"].([]string)
+	if !search.HasTerms(name) || len(spelled) > 0 && suggest.IsTypo(name, spelled[0]) {
+		return
+	}
 	var near []string
 	for _, command := range v.matching(ctx, name) {
-		if _, isOffered := v.lookup(ctx, command.Name); isOffered && len(near) < most && search.HasTerms(name) {
+		if _, isOffered := v.lookup(ctx, command.Name); isOffered && len(near) < most && (len(spelled) == 0 || matchesAll(command, name)) {
 			near = append(near, command.Name)
 		}
 	}
 	if len(near) > 0 {
 		e.Hint, e.Details["suggestions"] = "Nearest in meaning: "+strings.Join(near, ", ")+".", near
 	}
+}
+
+func matchesAll(command incur.CommandInfo, words string) bool {
+	matches := search.Rank(words, []search.Entry{{Name: command.Name, Summary: command.Summary}})
+	return len(matches) > 0 && matches[0].IsWhole
 }

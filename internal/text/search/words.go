@@ -35,7 +35,7 @@ var verbs = []struct {
 }
 
 // nouns are further words that mean the same in most APIs.
-var nouns = []string{"my me mine who whoami self current authenticated", "pr pull", "db database", "dir directory folder"}
+var nouns = []string{"my me mine who whoami self current authenticated", "pr prs pull", "db database", "dir directory folder"}
 
 func holds(list, word string) bool {
 	return slices.ContainsFunc(strings.Fields(list), func(known string) bool { return stem(known) == word })

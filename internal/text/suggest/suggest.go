@@ -20,21 +20,17 @@ func Nearest(word string, candidates []string) []string {
 		return nil
 	}
 	limit := min(max(1, len(typed)/3), 3)
-	byDistance := make([][]string, limit+1)
+	var near []string
+	distances := map[string]int{}
 	for _, name := range candidates {
 		known := []rune(names.Fold(name))
 		d := distance(typed, known)
-		if d >= max(len(typed), len(known)) {
-			continue
-		}
-		if len(typed) > 1 && len(known) > len(typed) && slices.Equal(known[:len(typed)], typed) {
-			d = min(d, limit)
-		}
-		if d <= limit && len(byDistance[d]) < maxSuggestions && !slices.Contains(byDistance[d], name) {
-			byDistance[d] = append(byDistance[d], name)
+		isBegun := len(typed) > 1 && len(known) > len(typed) && slices.Equal(known[:len(typed)], typed)
+		if (d <= limit || isBegun) && d < max(len(typed), len(known)) && !slices.Contains(near, name) {
+			near, distances[name] = append(near, name), d
 		}
 	}
-	near := slices.Concat(byDistance...)
+	slices.SortStableFunc(near, func(a, b string) int { return distances[a] - distances[b] })
 	return near[:min(len(near), maxSuggestions)]
 }
 
@@ -44,6 +40,11 @@ func Hint(word string, candidates []string) string {
 		return "Did you mean " + near[0] + "?"
 	}
 	return ""
+}
+
+// IsTypo reports whether word is at most one slip from name. [Nearest] also returns names that are further off.
+func IsTypo(word, name string) bool {
+	return len(word) <= maxWordLength && distance([]rune(names.Fold(word)), []rune(names.Fold(name))) <= 1
 }
 
 // distance counts insertions, deletions, changes and swaps of neighbours.
