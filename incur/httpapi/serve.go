@@ -31,7 +31,7 @@ type serveArgs struct {
 	AllowHost   []hostName   `placeholder:"NAME" help:"A name that clients may call the server by, besides localhost."`
 	AllowOrigin []origin     `placeholder:"URL" help:"A site whose pages may call the server."`
 	LockGlobals bool         `help:"Keep callers from setting any global flag."`
-	Allow       []string     `placeholder:"LIST" help:"Offer only these: read-only, writes, commands and groups."`
+	Allow       []string     `placeholder:"LIST" jsonschema:"minItems=1" help:"Offer only these: read-only, writes, commands and groups."`
 	MustAsk     bool         `help:"Take no caller's yes for a confirmation; a person at an MCP client must give it."`
 	Token       incur.Secret `env:"INCUR_HTTP_TOKEN" help:"The bearer token that clients must send. Required beyond loopback."`
 }

@@ -81,6 +81,7 @@ func TestServeRefusesBeforeItListens(t *testing.T) {
 	}
 	refused(Options{}, incur.CodeValidation, "no scheme or port", "--allow-host", "https://a.test")
 	refused(Options{}, incur.CodeValidation, "scheme and host", "--allow-origin", "a.test")
+	refused(Options{}, incur.CodeValidation, "--allow", "--addr", "127.0.0.1:0", "--allow", "")
 	refused(Options{Exclude: []string{"db dorp"}}, incur.CodeConfig, "db dorp")
 }
 

@@ -173,6 +173,32 @@ func TestAllowLimitsTheTools(t *testing.T) {
 	contains(t, h.Agent("mcp", "add", "cursor", "--command", os.Args[0], "--allow", "ech").Stdout, "CONFIG_ERROR")
 }
 
+func TestAnEmptyAllowIsRefused(t *testing.T) {
+	h := newHome(t)
+	for _, line := range [][]string{{"--mcp"}, {"mcp", "serve"}, {"mcp", "add", "cursor", "--command", os.Args[0]}} {
+		r := h.Agent(append(line, "--allow", "")...)
+		contains(t, r.Stdout+r.Stderr, "VALIDATION_ERROR", "--allow")
+	}
+}
+
+func TestAGuessedToolLeadsToWhatItMeans(t *testing.T) {
+	f := newFixture(mcp.Options{Progressive: true})
+	issue := f.Group("issue", incur.GroupOptions{})
+	run := func(*incur.Context[json.RawMessage]) (json.RawMessage, error) { return nil, nil }
+	issue.Add(incur.Dynamic{Name: "list", Run: run}, incur.Dynamic{Name: "edit", Run: run}, incur.Dynamic{
+		Name: "add-file", LocalOnly: true, Files: []string{"file"}, Input: json.RawMessage(`{"properties":{"file":{"type":"string"}}}`), Run: run,
+	})
+	c := connect(t, f.App)
+	for name, want := range map[string]string{
+		"issue_close":    "Nearest in meaning: issue_edit.",
+		"issue_lsit":     "Did you mean issue_list?",
+		"isue_lsit":      "Did you mean issue_list?",
+		"issue_add_file": "Did you mean issue_add-file?",
+	} {
+		contains(t, c.call("get_tool_details", `{"name":"`+name+`"}`), want)
+	}
+}
+
 func TestMustAskTakesNoYes(t *testing.T) {
 	c := connect(t, newFixture(mcp.Options{}).App, "--must-ask")
 	_, tools := c.tools()

@@ -16,7 +16,7 @@ const (
 // serveArgs are the limits that whoever starts a server puts on its callers.
 type serveArgs struct {
 	LockGlobals bool     `help:"Keep callers from setting any global flag."`
-	Allow       []string `placeholder:"LIST" help:"Offer only these: read-only, writes, commands and groups."`
+	Allow       []string `placeholder:"LIST" jsonschema:"minItems=1" help:"Offer only these: read-only, writes, commands and groups."`
 	MustAsk     bool     `help:"Take no model's yes for a confirmation; the person at the client must give it."`
 }
 
