@@ -7,6 +7,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 	"github.com/incurgo/incur-go/middleware"
 )
 
@@ -90,4 +91,29 @@ func TestQuestionAfterAWriteIsAFailure(t *testing.T) {
 	_, _ = app.Invoke(t.Context(), incur.Request{Path: []string{"flow"}, Ask: func(q incur.Question) (string, bool) { asked = q; return "", false }})
 	equal(t, asked.Text+" "+last.Err.Code, "More? "+incur.CodeConfirmationRequired)
 	equal(t, asked.Repeatable || last.OnlyAsked, false)
+}
+
+func TestFieldsOfTheRealResultDoNotHideADryRun(t *testing.T) {
+	sh := shellOf(t, incur.Dynamic{Name: "edit", DryRun: true, Run: func(*incur.Context[json.RawMessage]) (json.RawMessage, error) {
+		return json.RawMessage(`{"method":"PATCH","url":"/7"}`), nil
+	}})
+	each(t, map[string]string{
+		"edit --dry-run --fields number":        `{"method":"PATCH","url":"/7"}`,
+		"edit --dry-run --filter-output number": `{"method":"PATCH","url":"/7"}`,
+		"edit --dry-run --fields url":           `{"url":"/7"}`,
+		"edit --fields number":                  `{}`,
+	}, func(t *testing.T, line, want string) {
+		e2e.Contains(t, sh.Agent(words(line)...).Stdout, `"data":`+want)
+	})
+}
+
+func TestAGateHoldsBackTheRowsOfAnMCPCall(t *testing.T) {
+	var tr tracker
+	app := appOf(tr.command(incur.Writes))
+	app.Use(gate)
+	sh := incurtest.New(t, app)
+	r := sh.MCP("close", `{"_each":[{"id":1},{"id":2}]}`)
+	equal(t, codes(t, r.Stdout), "CONFIRMATION_REQUIRED NOT_RUN")
+	e2e.Contains(t, r.Err.Hint, "Ask your user first.")
+	alike(t, tr.ran, nil)
 }

@@ -103,7 +103,7 @@ func (inv *invocation) conclude(result any, err error) response {
 	meta, extent := inv.suggestions.meta()
 	said := slices.DeleteFunc(meta.Warnings, func(warning string) bool { return slices.Contains(inv.input.warnings, warning) })
 	meta.Warnings = slices.Concat(inv.input.warnings, said)
-	builder := responseBuilder{callState: inv.callState, request: inv.request.answered(), bound: inv.input.values, extent: extent}
+	builder := responseBuilder{callState: inv.callState, request: inv.request.answered(), bound: inv.input.values, extent: extent, isDryRun: inv.call.DryRun}
 	r := builder.build(result, err, meta)
 	r.dryRun = inv.call.DryRun
 	if r.err == nil && inv.request.spec.streams {

@@ -58,9 +58,10 @@ func (r response) exitCode() int {
 // responseBuilder encodes, filters and pages a result as its request asks.
 type responseBuilder struct {
 	*callState
-	request *request
-	bound   input.Values
-	extent  Extent
+	request  *request
+	bound    input.Values
+	extent   Extent
+	isDryRun bool
 }
 
 func (b responseBuilder) build(result any, err error, meta output.Meta) response {
@@ -119,6 +120,10 @@ func (b responseBuilder) withData(r response) (response, error) {
 	piece, summary, err := b.shaper().Result(b.ctx, item)
 	if err != nil {
 		return r, refusedView(err)
+	}
+	if b.isDryRun && piece.Data == "{}" && item.Shown != "{}" && opts.Transform == nil { // The fields were chosen for the real result.
+		piece = shaping.Piece{Data: item.Shown, Table: shaping.Table{IsReshaped: true}}
+		summary.Notice = "The dry run has none of those fields, so it is whole."
 	}
 	r.data, r.table = piece.Data, piece.Table
 	r = b.withSummary(r, summary)
