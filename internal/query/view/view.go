@@ -218,7 +218,7 @@ func Guide(transforms map[string]string) string {
 		`A negative limit gives the last rows. meta.total counts the matches, so "limit":0 only counts. ` +
 		`"until":["state=done"] repeats a read until it matches, for "within":"45s". ` +
 		`To call once for each of many rows, add "` + EachKey + `":[{"id":1},{"id":2}]; a row's keys lie over the arguments, ` +
-		`and "` + Key + `" then also takes "parallel":4 and "keepGoing":true.`)
+		`and "` + Key + `" then also takes "parallel":4 and "keepGoing":true. Give "fields" with them, since a write has no pages.`)
 	for _, name := range slices.Sorted(maps.Keys(transforms)) {
 		fmt.Fprintf(&guide, " %q: %s", name, transforms[name])
 	}
