@@ -97,7 +97,7 @@ func TestFailedTextSaysThatAWriteHasRun(t *testing.T) {
 }
 
 func TestOutputThatACallerHasMistyped(t *testing.T) {
-	for _, chosen := range []incur.Output{{Format: "xml"}, {Columns: []output.Column{{Path: "a..b"}}}, {Columns: []output.Column{{Path: "nmae"}}}} {
+	for _, chosen := range []incur.Output{{Format: "xml"}, {Columns: []output.Column{{Path: "a..b"}}}, {Columns: []output.Column{{Path: "colour"}}}} {
 		app := diskTool()
 		app.Use(func(c *incur.Call, _ incur.Next) (any, error) { return []disk{}, incur.SetOutput(c, chosen) })
 		equal(t, incurtest.New(t, app).Agent("list").ExitCode, 2)
