@@ -51,6 +51,9 @@ func TestLoginToTheFile(t *testing.T) {
 	u.env = append(u.env, "INCUR_ENV=server")
 	u.output("first-secret\r\n", "auth", "login")
 	u.output("\xff\xfes\x00e\x00c\x00o\x00n\x00d\x00\r\x00\n\x00", "auth", "login") // as Windows PowerShell writes a file
+	release := u.hold(u.stored("credentials.json"), 0)
+	u.expectFailure([]string{"auth", "token"}, "has the file open")
+	release()
 	u.expectToken("second")
 	u.expectIn(u.read(u.stored("credentials.json")), `"second"`)
 	u.run("auth", "logout")

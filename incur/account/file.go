@@ -50,6 +50,8 @@ func (f file) read(ctx context.Context) (jsonx.Value, error) {
 // check explains a failure to read the file, and refuses content in another version of the format.
 func (f file) check(content jsonx.Value, err error) (jsonx.Value, error) {
 	switch stated := content.Get("version"); {
+	case busy.Is(err):
+		return "", f.fault(err.Error(), "Close the program that has the file open, or get permission to read it.")
 	case err != nil && f.perm == private: // The parser's message may quote a secret.
 		return "", f.fault("it cannot be read as JSON", "Fix the file, or delete it and log in again.")
 	case err != nil:
