@@ -166,16 +166,26 @@ func (r *request) checkShape(v jsonx.Value) {
 type streamCheck struct {
 	// last is the report that the latest item was, and earlier the first that another item followed.
 	last, earlier jsonx.Value
+	// trailer is the latest item if that is text, and objects came before it.
+	trailer    jsonx.Value
+	hasObjects bool
 }
 
 func (c *streamCheck) add(item jsonx.Value) {
 	c.earlier, c.last = cmp.Or(c.earlier, c.last), errorIn(item)
+	c.trailer, c.hasObjects = "", c.hasObjects || item.Kind() == jsonx.Object
+	if c.hasObjects && item.Kind() == jsonx.String {
+		c.trailer = item
+	}
 }
 
-// checkEnd refuses a stream that has ended in an error, and warns of one that went on after an error.
+// checkEnd refuses a stream that has ended in an error, and warns of one that went on after an error or ends in stray text.
 func (r *request) checkEnd(response *http.Response, c streamCheck) error {
 	if c.last != "" {
 		return r.reportedError(response, c.last)
+	}
+	if c.trailer != "" && spec.Essence(response.Header.Get("Content-Type")) != spec.EventsType { // A proxy may have written it.
+		incur.Warn(r.call, "The stream of objects ends in a line of text, so it may be cut short: "+excerpt.Of(c.trailer.Text()))
 	}
 	if c.earlier != "" {
 		incur.Warn(r.call, "An item before the last reports an error: "+excerpt.Of(cmp.Or(messageIn(c.earlier), string(c.earlier))))

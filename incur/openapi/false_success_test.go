@@ -203,3 +203,10 @@ func TestADoubtfulSuccessSaysSo(t *testing.T) {
 		e2e.Contains(t, call(sh, "op").Stdout, `"ok":true`, tc.want)
 	}
 }
+
+func TestAStreamThatEndsInTextHasAWarning(t *testing.T) {
+	for body, isWarned := range map[string]bool{"{\"id\":1}\nupstream timed out\n": true, "starting\n{\"id\":1}\n": false, "one\ntwo\n": false} {
+		sh, _ := mounted(t, operation("get", "/v", returns(linesType)), answer(http.StatusOK, linesType, body))
+		equal(t, strings.Contains(call(sh, "op").Stdout, "may be cut short"), isWarned)
+	}
+}
