@@ -11,6 +11,7 @@ import (
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/term/warning"
 	"github.com/incurgo/incur-go/internal/text/names"
+	"github.com/incurgo/incur-go/internal/text/redact"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -90,12 +91,25 @@ func list(c *incur.Call, keys ...string) ([]setting, error) {
 	found, err := w.settings().List(w.settingsOf(w.name), keys...)
 	var all []setting
 	for _, s := range found {
-		all = append(all, setting{s.Key, s.Value, cmp.Or(string(s.Source), "default")})
+		all = append(all, setting{s.Key, shownValue(s), cmp.Or(string(s.Source), "default")})
 	}
 	if allow := w.allowSetting(); len(keys) == 0 && allow.Value != nil {
 		all = append(all, allow)
 	}
 	return all, err
+}
+
+// shownValue hides the values of HTTP headers. They may be credentials, and an agent may read settings unasked.
+func shownValue(s incur.Setting) json.RawMessage {
+	if !s.Builtin || !slices.Contains(s.Names, "http-header") || s.Value == nil {
+		return s.Value
+	}
+	var headers jsonx.Builder
+	for header := range jsonx.Value(s.Value).Items() {
+		name, _, _ := strings.Cut(header.Text(), ":")
+		headers.Add(jsonx.Quote(name + ": " + redact.Mark))
+	}
+	return json.RawMessage(headers.Array())
 }
 
 func path(c *incur.Context[incur.None]) (string, error) {

@@ -65,7 +65,10 @@ func TestHeadersComeFromFlagsVariablesAndProfiles(t *testing.T) {
 	wantData(t, sh.Agent("-H", "x-tenant:a,b", "ping", address, "--header", "X-Tenant: c"), "tenant=a,b+c;")
 	wantData(t, sh.Agent("config", "set", "header", "X-Tenant: stored", "--profile", "p"), "stored")
 	wantData(t, sh.Agent("ping", address, "--profile", "p"), "tenant=stored;")
-	wantData(t, sh.Agent("config", "list", "--profile", "p"), `[{"key":"header","value":["X-Tenant: stored"],"source":"profile"}]`)
+	wantData(t, sh.Agent("config", "list", "--profile", "p"), `[{"key":"header","value":["X-Tenant: [redacted]"],"source":"profile"}]`)
+	sh.Env["ACME_HEADER"] = "Authorization: Bearer from-a-variable"
+	wantData(t, sh.Agent("config", "get", "header"), `"value":["Authorization: [redacted]"],"source":"env"`)
+	delete(sh.Env, "ACME_HEADER")
 	wantData(t, sh.Agent("config", "get", "request-timeout"), `"value":"1m0s"`)
 	wantData(t, sh.Agent("ping", address), "tenant=;")
 	sh.Env["ACME_HEADER"] = `["X-Tenant: one", "X-Tenant: two"]`
