@@ -25,8 +25,8 @@ type kube struct {
 	app *incur.App
 }
 
-func (k kube) start(ctx context.Context, stdout io.Writer, args ...string) int {
-	return k.app.Run(ctx, incur.Process{Args: append([]string{"api"}, args...), Env: []string{"KUBE_API_KEY=Bearer " + k.token}, Stdout: stdout})
+func (k kube) start(ctx context.Context, stdout io.Writer, args ...string) {
+	k.app.Run(ctx, incur.Process{Args: append([]string{"api"}, args...), Env: []string{"KUBE_API_KEY=Bearer " + k.token}, Stdout: stdout})
 }
 
 // run returns the envelope of a line of words, and further ones.

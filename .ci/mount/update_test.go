@@ -60,7 +60,10 @@ func (a *author) request(method, path, contentType string, body []byte) []byte {
 	a.t.Helper()
 	request := must(http.NewRequest(method, a.address+path, bytes.NewReader(body)))
 	request.Header = http.Header{"Authorization": {"token " + a.token}, "Content-Type": {contentType}}
-	response := must(http.DefaultClient.Do(request))
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		a.t.Fatal(err)
+	}
 	defer response.Body.Close()
 	answer := must(io.ReadAll(response.Body))
 	if response.StatusCode >= http.StatusBadRequest {
