@@ -145,7 +145,9 @@ func readValues(c *incur.Call, wanted []incur.Setting, head []byte) (values []st
 		return readPipe(c, len(wanted), head)
 	}
 	for _, s := range wanted {
-		c.Say("%s", output.Muted.Paint(cmp.Or(s.Help, "The value of "+s.Key+".")))
+		if incur.CanAsk(c) {
+			c.Say("%s", output.Muted.Paint(cmp.Or(s.Help, "The value of "+s.Key+".")))
+		}
 		secret, err := c.Password(s.Key)
 		if e := incur.AsError(err); e != nil && e.Code == incur.CodeInputRequired {
 			return readPipe(c, len(wanted), nil)
