@@ -55,5 +55,5 @@ paths:
 func TestAGroupOfOneCommandHasItsSummary(t *testing.T) {
 	tool := incurtest.New(t, appOf(openapi.Options{Naming: openapi.ByResource, Document: documentOf("GET /quizzes - -", "GET /pets - -")}))
 	help := strings.Join(strings.Fields(call(tool, "--help").Stdout), " ")
-	equal(t, strings.Contains(help, "quiz List quizzes"), true)
+	equal(t, strings.Contains(help, "quiz list: List quizzes"), true)
 }

@@ -100,8 +100,8 @@ func (d *document) groupSummaries() map[string]string {
 
 // FirstNames sums up a group that its document does not describe. If not all names fit, the usual verbs come first.
 func FirstNames(entries []Entry) string {
-	if len(entries) == 1 && entries[0].Summary != "" { // A lone "get" would say nothing.
-		return entries[0].Summary
+	if len(entries) == 1 && entries[0].Summary != "" { // A lone "get" would say nothing, and its summary alone would pass for a command's.
+		return entries[0].Name + ": " + entries[0].Summary
 	}
 	const shown = 3
 	var all, usual, others []string
