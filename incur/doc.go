@@ -16,10 +16,11 @@
 // # What to read
 //
 //   - For a tool: [New], [Command], [Context], [Error], [Globals], [Secret] and [Env].
-//   - For middleware: [Middleware], [Call], [Key] and [App.Observe].
+//   - For a command that runs others, or may do only part of its work: [CallCommand], [Partial] and [Warn].
+//   - For middleware: [Middleware], [Call], [Key], [RequireConfirmation] and [App.Observe].
 //   - For commands that are known only at run time: [Dynamic], [Lazy] and [Shortcuts].
 //   - For a transport: [App.List], [App.Invoke] and [App.Extend].
 //
-// [Guest], [Transform], [Profile] and [Settings] are what the packages cobracli,
-// jq and account are built on. A tool needs none of them.
+// [Guest], [Transform], [FlagsOf], [Profile] and [Settings] are for writing a package
+// such as cobracli, jq, httpclient or account. A tool needs none of them.
 package incur

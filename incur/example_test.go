@@ -96,8 +96,8 @@ func ExampleApp_Extend() {
 	app := incur.New("tool", incur.Options{})
 	app.Add(incur.Command[incur.None, int]{Name: "count", Summary: "Count", Run: func(*incur.Context[incur.None]) (int, error) { return 3, nil }})
 	app.Extend(incur.Extension{Name: "docs", Summary: "Print the index", Commands: []incur.Definition{
-		incur.Command[incur.None, output.Raw]{Run: func(*incur.Context[incur.None]) (output.Raw, error) {
-			index, err := app.Index()
+		incur.Command[incur.None, output.Raw]{Run: func(c *incur.Context[incur.None]) (output.Raw, error) {
+			index, err := app.List(c.Context(), c.Process()).Index()
 			return output.Raw(index), err
 		}},
 	}})

@@ -35,7 +35,7 @@ func ping(c *incur.Context[pingArgs]) (string, error) {
 	return string(text), err
 }
 
-func Example() {
+func ExampleFor() {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, "hello, ", r.Header.Get("X-Tenant"))
 	}))
@@ -47,6 +47,11 @@ func Example() {
 
 	app.Run(context.Background(), incur.Process{Args: []string{"ping", server.URL, "-H", "X-Tenant: blue"}, Stdout: os.Stdout})
 	// Output: {"ok":true,"data":"hello, blue"}
+}
+
+func ExampleInstall() {
+	app := incur.New("acme", incur.Options{})
+	httpclient.Install(app, httpclient.Options{Timeout: time.Minute})
 }
 
 func ExampleAdapt() {

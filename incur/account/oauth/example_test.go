@@ -1,6 +1,8 @@
 package oauth_test
 
 import (
+	"os/exec"
+
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/account/oauth"
 	"github.com/incurgo/incur-go/incur/mcp"
@@ -34,6 +36,18 @@ func ExampleTokenOf() {
 		Document:    document,
 		Credentials: map[string]func(*incur.Call) (incur.Secret, error){"TOKEN": oauth.TokenOf("TOOL_BILLING_TOKEN")},
 	}))
+}
+
+func ExampleToken() {
+	_ = incur.Command[incur.None, incur.None]{Name: "console", Run: func(c *incur.Context[incur.None]) (incur.None, error) {
+		token, err := oauth.Token(c.Call)
+		if err != nil {
+			return incur.None{}, err
+		}
+		console := exec.Command("acme-console")
+		console.Env = append(c.Env.Environ(), "ACME_TOKEN="+token.Reveal())
+		return incur.None{}, c.Exec(console)
+	}}
 }
 
 func ExampleClient() {
