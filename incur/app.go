@@ -55,7 +55,7 @@ type App struct {
 	guest          *Guest
 	profiles       profileSource
 	exits          exitList
-	attached       *keyValue
+	attached       map[any]any // by seam.Slot
 
 	// Each of these is made on first use, to keep start-up short.
 	machine  func() *detect.Machine
@@ -75,6 +75,7 @@ func New(name string, opts Options) *App {
 		extensions: newBuiltinRoot(),
 		machine:    sync.OnceValue(detect.Host),
 		flags:      sync.OnceValue(newBuiltinFlags),
+		attached:   map[any]any{},
 	}
 	a.standard = sync.OnceValue(a.newStandardCommands)
 	return a

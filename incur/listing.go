@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/invopop/jsonschema"
+
 	"github.com/incurgo/incur-go/internal/describe/surface"
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -46,12 +47,6 @@ func (l *Listing) Commands() []CommandInfo { return l.commands(l.tree.servable) 
 // Declared is [Listing.Commands] without those of any [Lazy], so it loads nothing.
 func (l *Listing) Declared() []CommandInfo {
 	return l.commands(nodeFilter(l.tree.servable).declared())
-}
-
-// Withheld returns the commands that [Listing.Commands] lacks for a reason that a caller
-// may be told: they are not allowed, or need a file. [Listing.Find] gives the reason.
-func (l *Listing) Withheld() []CommandInfo {
-	return l.commands(func(n *node) bool { return l.tree.mentionable(n) && (!n.isCommand() || !l.tree.servable(n)) })
 }
 
 func (l *Listing) commands(want nodeFilter) []CommandInfo {
@@ -166,32 +161,6 @@ func (l *Listing) OpenGlobals() []string {
 		}
 	}
 	return labels
-}
-
-// Variables returns, in order, the variables that choose the profile, limit what is allowed, or set a flag or a
-// secret of the app or of a listed command. Whoever starts a server with a cleared environment should pass them on.
-func (l *Listing) Variables() []string {
-	t, a := &l.tree, l.tree.app
-	authors := a.root.globalFields()
-	for _, n := range t.commands(a.root, t.servableIfAllowed) {
-		authors = append(authors, n.fields()...)
-	}
-	all := []string{everyToolsAllow, a.allowVariable()}
-	if a.profiles.exists() {
-		all = append(all, a.profileVariables(authors)...)
-	}
-	for _, f := range authors {
-		all = append(all, f.Env...)
-	}
-	for _, f := range a.extensionFields() {
-		usual, fallback := f.Env[0], f.Env[1]
-		all = append(all, usual)
-		if readsVariable(authors, usual) || t.env.Get(fallback) != "" {
-			all = append(all, fallback)
-		}
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 // Manifest describes, as versioned JSON, all that the command line offers but for what is hidden. It

@@ -66,19 +66,9 @@ func (k *Key[T]) Lookup(c *Call) (T, bool) {
 			return value, true
 		}
 	}
-	if c.inv != nil {
-		return k.Attached(c.inv.app)
-	}
 	var none T
 	return none, false
 }
-
-// Attach has every call of app hold value under k, unless middleware gives it another. Built-in
-// commands and completers hold it too. A package's Install keeps its options this way.
-func (k *Key[T]) Attach(app *App, value T) { app.attached = &keyValue{k, value, app.attached} }
-
-// Attached returns what [Key.Attach] has given app, and whether there is any.
-func (k *Key[T]) Attached(app *App) (T, bool) { return k.Lookup(&Call{values: app.attached}) }
 
 // Get returns the value under k, or the zero T.
 func (k *Key[T]) Get(c *Call) T {

@@ -15,16 +15,6 @@ import (
 // manyCommands is the number of commands from which help and --llms lead to --search.
 const manyCommands = 30
 
-// Search returns those of commands that match words, the best first, as --search ranks them. It reads
-// their names, texts, flags and choices. A server that has other names for them may set each Name to its own.
-func Search(commands []CommandInfo, words string) []CommandInfo {
-	var found []CommandInfo
-	for _, match := range search.Rank(words, searchEntries(commands)) {
-		found = append(found, commands[match.Index])
-	}
-	return found
-}
-
 func searchEntries(commands []CommandInfo) []search.Entry {
 	entries := make([]search.Entry, len(commands))
 	for i, c := range commands {

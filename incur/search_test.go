@@ -1,7 +1,6 @@
 package incur_test
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -28,16 +27,6 @@ func trackerApp() *incur.App {
 	app.Group("issue", incur.GroupOptions{}).Add(named("list"), echo[editArgs]("edit"), named("delete"), purge, echo[searchArgs]("query"), named("pin"), named("lock"))
 	app.Group("label", incur.GroupOptions{}).Add(named("list"), named("delete"))
 	return app
-}
-
-func ExampleSearch() {
-	app := trackerApp()
-	for _, command := range incur.Search(app.List(context.Background(), incur.Process{}).Commands(), "remove labels")[:2] {
-		fmt.Println(command.Name)
-	}
-	// Output:
-	// label delete
-	// label list
 }
 
 func TestSearchListsTheBestCommands(t *testing.T) {

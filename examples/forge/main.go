@@ -66,7 +66,7 @@ func newApp() *incur.App {
 	oauth.Install(app, oauth.Options{Configure: giteaAsProvider})
 	httpclient.Install(app, httpclient.Options{})
 	jq.Install(app, jq.Options{})
-	permissions.Install(app, permissions.Options{MCP: tools.Tools})
+	permissions.Install(app)
 	skills.Install(app, skills.Options{})
 	return app
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/account/internal/signon"
+	"github.com/incurgo/incur-go/internal/seam"
 )
 
 // Options configures [Install]. Every field may be left out.
@@ -51,17 +52,17 @@ const (
 )
 
 // installed holds an app's options.
-var installed incur.Key[*Options]
+var installed seam.Slot[*Options]
 
 // Install adds the flag --profile and the groups config, profile and auth. An app with
 // no [incur.Config] gets one, in its own folder of the user's config directory.
 // If package oauth has called it already, it only sets the options.
 func Install(app *incur.App, opts Options) {
-	installed.Attach(app, &opts)
-	if _, isInstalled := signon.Installed.Attached(app); isInstalled {
+	installed.Set(app, &opts)
+	if signon.Installed.Of(app) != nil {
 		return
 	}
-	signon.Installed.Attach(app, &signon.Registry{Token: token, Holder: holder, LoginLine: loginLineOf})
+	signon.Installed.Set(app, &signon.Registry{Token: token, Holder: holder, LoginLine: loginLineOf})
 	app.Use(explainSetUp, explainRefusal)
 	for _, e := range []incur.Extension{
 		{Name: "config", Summary: "Show and change settings", Commands: configCommands()},

@@ -28,14 +28,14 @@ func authCommands(app *incur.App) []incur.Definition {
 
 func loginCommand(app *incur.App) incur.Definition {
 	const aboutFlags = "The tool's global flags, which its own help lists, can be given too, and are stored with the login."
-	if registry, _ := signon.Installed.Attached(app); len(registry.Logins) > 0 {
+	if len(signon.Installed.Of(app).Logins) > 0 {
 		return incur.Command[signOnArgs, status]{
 			Summary: "Log in", Run: signOn, Text: showStatus,
 			Description: "A person approves it in a browser, or with a code. With nobody at the terminal it fails at once with " + CodeLoginPending +
 				", which has the address for the person; then run it with --resume. " + aboutFlags,
 		}
 	}
-	if opts, _ := installed.Attached(app); opts.Login != nil {
+	if installed.Of(app).Login != nil {
 		return incur.Command[ownLoginArgs, status]{
 			Summary: "Log in", Description: aboutFlags, Text: showStatus,
 			Run: func(c *incur.Context[ownLoginArgs]) (status, error) { return loginBy(c.Call, c.Args.get) },

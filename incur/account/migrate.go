@@ -5,6 +5,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/internal/term/warning"
 )
 
@@ -61,7 +62,7 @@ func (w workspace) migration(profile string) (changes []change, err error) {
 // address counts first. Without one it had a variable, a file named by --config or the default, as this call has.
 func (w workspace) addressesAtLogin(profile string) (addresses, error) {
 	settings := w.settings()
-	globals, err := settings.Stored(w.settingsOf(profile))
+	globals, err := seam.Core.StoredSettings(settings, w.settingsOf(profile))
 	if err != nil {
 		return nil, err
 	}

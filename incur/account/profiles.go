@@ -3,6 +3,7 @@ package account
 import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/internal/term/warning"
 	"github.com/incurgo/incur-go/output"
 )
@@ -48,7 +49,7 @@ func listProfiles(c *incur.Context[incur.None]) ([]profileInfo, error) {
 	settings := incur.SettingsOf(c.Call)
 	var all []profileInfo
 	for _, name := range s.names() {
-		stored, _ := settings.Stored(s.settingsOf(name)) // A call under that profile reports a fault.
+		stored, _ := seam.Core.StoredSettings(settings, s.settingsOf(name)) // A call under that profile reports a fault.
 		isLoggedIn := len(s.profile(name).SecretsFor) > 0 || certificateIn(stored) != nil
 		all = append(all, profileInfo{name, name == s.chosen(settings.Profile), isLoggedIn, s.user(name)})
 	}

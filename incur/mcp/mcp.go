@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/internal/transport/selection"
 )
 
@@ -37,12 +38,12 @@ func Install(app *incur.App, opts Options) *Server {
 		Stdio:    s.serveCommand(),
 		Check:    s.check,
 	})
+	seam.MCPTools.Set(app, s.effectsOfTools)
 	return s
 }
 
-// Tools returns the name of each tool that the server lists for p, with the greatest effect that a call of it
-// can have. It leaves out those that [Options.Configure] adds, and fails if some commands cannot be loaded.
-func (s *Server) Tools(ctx context.Context, p incur.Process) (map[string]incur.Effect, error) {
+// effectsOfTools serves [seam.MCPTools]. It leaves out the tools that [Options.Configure] adds.
+func (s *Server) effectsOfTools(ctx context.Context, p incur.Process) (map[string]incur.Effect, error) {
 	effects := map[string]incur.Effect{}
 	if s.opts.Progressive {
 		effects = map[string]incur.Effect{searchTool: incur.ReadOnly, detailsTool: incur.ReadOnly, readTool: incur.ReadOnly, writeTool: incur.Destructive}

@@ -10,6 +10,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/view"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/internal/transport/webguard"
 	"github.com/incurgo/incur-go/output"
 )
@@ -21,7 +22,7 @@ func (v *service) nextSteps(ctx context.Context, suggested []output.Suggestion) 
 	}
 	steps, listing := slices.Clone(suggested), v.app.List(ctx, webguard.CallerOf(ctx).Narrow(v.process))
 	for i, step := range steps {
-		r, isOffered := listing.Translate(step)
+		r, isOffered := seam.Core.Translate(listing, step)
 		if !isOffered {
 			continue
 		}

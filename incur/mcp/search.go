@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/internal/text/search"
 	"github.com/incurgo/incur-go/internal/text/suggest"
@@ -60,7 +61,7 @@ func (v *service) matching(ctx context.Context, query string) []incur.CommandInf
 	if len(names.Split(query)) == 0 {
 		return commands
 	}
-	return incur.Search(append(commands, v.needingFiles(ctx)...), query)
+	return seam.Core.Search(append(commands, v.needingFiles(ctx)...), query)
 }
 
 // suggestByMeaning adds to e the tools that match an unknown name best, unless that is a plain typo.

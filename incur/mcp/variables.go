@@ -8,6 +8,7 @@ import (
 	"github.com/incurgo/incur-go/incur/mcp/internal/mcpconfig"
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/seam"
 )
 
 // variable is one that the server reads, and that a client may keep from it.
@@ -42,7 +43,7 @@ func (s *Server) variables(c *incur.Call) []variable {
 		}
 	}
 	var all []variable
-	own := listing.Variables()
+	own := seam.Core.Variables(listing)
 	for _, name := range own {
 		all = append(all, variable{name: name, isSecret: secret[name], isRequired: required[name], isSet: c.Env.Get(name) != ""})
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/internal/transport/webguard"
 )
 
@@ -17,7 +18,7 @@ type withheldCommand struct {
 
 func (v *service) withheldIn(listing *incur.Listing) map[string]withheldCommand {
 	all := map[string]withheldCommand{}
-	for _, command := range listing.Withheld() {
+	for _, command := range seam.Core.Withheld(listing) {
 		if _, why := listing.Find(command.Path...); why != nil {
 			all[v.offered.nameOf(command)] = withheldCommand{command, why}
 		}

@@ -16,8 +16,8 @@ func ExampleInstall() {
 		incur.Command[incur.None, bool]{Name: "list", Effect: incur.ReadOnly, Run: run},
 		incur.Command[incur.None, bool]{Name: "clear", Effect: incur.Destructive, Run: run},
 	)
-	server := mcp.Install(app, mcp.Options{})
-	permissions.Install(app, permissions.Options{MCP: server.Tools})
+	mcp.Install(app, mcp.Options{})
+	permissions.Install(app)
 
 	app.Run(context.Background(), incur.Process{Args: []string{"permissions", "codex", "--format", "text"}, Stdout: os.Stdout})
 	// Output:

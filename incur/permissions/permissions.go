@@ -4,29 +4,23 @@ package permissions
 
 import (
 	"cmp"
-	"context"
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/output"
 )
 
-// Options configures [Install]. Every field may be left out.
-type Options struct {
-	// MCP lists the tools of the app's MCP server, so that there are rules for those too.
-	// Pass the method Tools of what mcp.Install returns.
-	MCP func(ctx context.Context, p incur.Process) (map[string]incur.Effect, error)
-}
-
-// Install adds the command to app. Its rules cover all of app's commands, whenever those are added.
-func Install(app *incur.App, opts Options) {
+// Install adds the command to app. Its rules cover all of app's commands, and
+// the tools of its MCP server if it has one, whenever those are added.
+func Install(app *incur.App) {
 	app.Extend(incur.Extension{
 		Name: "permissions", Summary: "Print rules that let an agent read freely and ask before the rest",
 		Commands: []incur.Definition{incur.Command[args, result]{
 			Description: "It edits no file. Print the rules again when the commands change.",
 			Examples:    []incur.Example{{Summary: "Print them as they go into the file", Args: []string{"gemini", "--format", "text"}}},
 			Effect:      incur.ReadOnly, Text: show,
-			Run: func(c *incur.Context[args]) (result, error) { return rulesFor(c, app, opts) },
+			Run: func(c *incur.Context[args]) (result, error) { return rulesFor(c, app) },
 		}},
 	})
 }
@@ -52,22 +46,23 @@ type file struct {
 	comment string
 }
 
-func rulesFor(c *incur.Context[args], app *incur.App, opts Options) (result, error) {
+func rulesFor(c *incur.Context[args], app *incur.App) (result, error) {
 	p := c.Process()
 	p.Stderr = nil // What a listing warns of is the error here.
 	r := rules{app: app.Name(), server: cmp.Or(c.Args.Name, app.Name())}
 	if c.Args.For != "mcp" {
-		prefixes, err := app.List(c.Context(), p).Prefixes()
+		prefixes, err := seam.Core.Prefixes(app.List(c.Context(), p))
 		if err != nil {
 			return result{}, err
 		}
 		r.shell = newShellRules(app.Name(), prefixes)
 	}
+	listTools := seam.MCPTools.Of(app)
 	switch {
-	case c.Args.For == "mcp" && opts.MCP == nil:
-		return result{}, &incur.Error{Code: incur.CodeValidation, Message: app.Name() + " has no rules for MCP", Hint: "Leave out --for."}
-	case c.Args.For != "shell" && opts.MCP != nil:
-		effects, err := opts.MCP(c.Context(), p)
+	case c.Args.For == "mcp" && listTools == nil:
+		return result{}, &incur.Error{Code: incur.CodeValidation, Message: app.Name() + " has no MCP server", Hint: "Leave out --for."}
+	case c.Args.For != "shell" && listTools != nil:
+		effects, err := listTools(c.Context(), p)
 		if err != nil {
 			return result{}, err
 		}

@@ -151,7 +151,7 @@ func TestNoAllowingRuleMatchesALineThatWrites(t *testing.T) {
 			newRoot, effects := g.hosted()
 			cobracli.Install(app, newRoot, cobracli.Options{Effects: effects})
 		}
-		permissions.Install(app, permissions.Options{})
+		permissions.Install(app)
 		judges := map[string]judge{}
 		for _, client := range clients() {
 			judges[client] = judgeOf(t, app, env, client)
@@ -200,7 +200,8 @@ func newClient(t *testing.T, opts mcp.Options) (*incur.App, []string) {
 	)
 	account.Install(app, account.Options{})
 	httpclient.Install(app, httpclient.Options{})
-	permissions.Install(app, permissions.Options{MCP: mcp.Install(app, opts).Tools})
+	permissions.Install(app)
+	mcp.Install(app, opts)
 	home := t.TempDir()
 	return app, []string{"HOME=" + home, "USERPROFILE=" + home, "APPDATA=" + home, "INCUR_ENV=server"}
 }
@@ -260,7 +261,7 @@ func TestEachOfManyReadsIsAllowedByAShortExpression(t *testing.T) {
 			Name: fmt.Sprint("get-number-", i), Effect: incur.ReadOnly, Run: func(*incur.Context[incur.None]) (bool, error) { return true, nil },
 		})
 	}
-	permissions.Install(app, permissions.Options{})
+	permissions.Install(app)
 	for line := range strings.Lines(printed(t, app, nil, "gemini")) {
 		if len(line) > 1500 {
 			t.Errorf("a rule has %d bytes", len(line))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/seam/hook"
 	"github.com/incurgo/incur-go/internal/text/shellword"
 )
 
@@ -58,7 +59,7 @@ type shellRules struct {
 	localFlags []string
 }
 
-func newShellRules(app string, prefixes []incur.Prefix) *shellRules {
+func newShellRules(app string, prefixes []hook.Prefix) *shellRules {
 	var s shellRules
 	var others []line
 	for _, p := range prefixes {

@@ -8,7 +8,7 @@ package skills
 
 import (
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/describe/skillstate"
+	"github.com/incurgo/incur-go/internal/seam"
 )
 
 // Options configures the skill. Every field may be left out.
@@ -30,7 +30,7 @@ type Options struct {
 // the skill invalid.
 func Install(app *incur.App, opts Options) {
 	s := &skill{app: app, opts: opts}
-	skillstate.IsStale.Attach(app, s.isStale)
+	seam.SkillIsStale.Set(app, s.isStale)
 	app.Extend(incur.Extension{
 		Name: "skills", Summary: "Teach coding agents this tool",
 		Commands: []incur.Definition{

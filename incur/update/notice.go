@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/describe/skillstate"
 	"github.com/incurgo/incur-go/internal/files/fileedit"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/output"
 )
@@ -174,7 +174,7 @@ func (u *updater) refresh(call *incur.Context[incur.None]) (incur.None, error) {
 		unlock()
 	}
 	staleSkill := ""
-	if isStale := skillstate.IsStale.Get(c); isStale != nil && isStale(c) {
+	if isStale := seam.SkillIsStale.Get(c); isStale != nil && isStale(c) {
 		staleSkill = u.app.Version()
 	}
 	advice := u.adviceFor(c, path)

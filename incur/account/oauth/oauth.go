@@ -63,16 +63,16 @@ type Endpoints struct {
 //
 // Call it once more for each Extra login. It panics if two logins are not told apart.
 func Install(app *incur.App, opts Options) {
-	if _, isInstalled := signon.Installed.Attached(app); !isInstalled {
+	if signon.Installed.Of(app) == nil {
 		account.Install(app, account.Options{})
 	}
-	registry, _ := signon.Installed.Attached(app)
+	registry := signon.Installed.Of(app)
 	isRival := func(other signon.Login) bool { return other.Variable == opts.Variable || !other.Extra && !opts.Extra }
 	if slices.ContainsFunc(registry.Logins, isRival) || opts.Extra && opts.Variable == "" {
 		panic(fmt.Sprintf("oauth: every login of %s but one must be Extra, and have a Variable of its own", app.Name()))
 	}
 	registry.Logins = append(registry.Logins, signon.Login{Method: &method{opts: opts}, Variable: opts.Variable, Extra: opts.Extra, Resource: withoutKeys(opts.Resource)})
-	bearer.Logins.Attach(app, findLogin)
+	bearer.Logins.Set(app, findLogin)
 }
 
 // Token returns the call's access token, which it refreshes first if that is due. A token in the
@@ -85,8 +85,8 @@ func Token(c *incur.Call) (incur.Secret, error) { return TokenOf("")(c) }
 // TokenOf returns [Token] for the login that has this [Options.Variable].
 func TokenOf(variable string) func(c *incur.Call) (incur.Secret, error) {
 	return func(c *incur.Call) (incur.Secret, error) {
-		registry, isInstalled := signon.Installed.Lookup(c)
-		if !isInstalled {
+		registry := signon.Installed.Get(c)
+		if registry == nil {
 			return incur.Secret{}, &incur.Error{Code: incur.CodeInternal, Message: "oauth.Token needs oauth.Install"}
 		}
 		return registry.Token(c, variable)

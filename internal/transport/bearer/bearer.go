@@ -7,12 +7,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/internal/transport/origin"
 	"github.com/incurgo/incur-go/internal/transport/renewal"
 )
 
-// Logins is attached to an app that has single sign-on. It finds the login of a variable, or returns nil.
-var Logins incur.Key[func(c *incur.Call, variable string) *Login]
+// Logins is set in an app that has single sign-on. It finds the login of a variable, or returns nil.
+var Logins seam.Slot[func(c *incur.Call, variable string) *Login]
 
 // Login is a single sign-on, as one call finds it.
 type Login struct {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/internal/seam"
 )
 
 // Registry is what the two packages share in one app.
@@ -21,8 +22,8 @@ type Registry struct {
 	LoginLine func(c *incur.Call, variable string, scopes []string) string
 }
 
-// Installed is attached to an app by account.Install.
-var Installed incur.Key[*Registry]
+// Installed is set by account.Install.
+var Installed seam.Slot[*Registry]
 
 // Login is a way to get the secret of one variable.
 type Login struct {
