@@ -6,10 +6,13 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"runtime/debug"
 	"strings"
+
+	"golang.org/x/mod/module"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/process/child"
@@ -27,7 +30,19 @@ type goModule struct {
 	checkout string
 }
 
+const moduleHint = "Give --module a path such as github.com/you/tool."
+
+// program is the name that go gives to the module's executable.
+func (m goModule) program() string {
+	unversioned, _, _ := module.SplitPathVersion(m.path)
+	return path.Base(unversioned)
+}
+
+// check finds what it can without running go, so that a dry run finds it too.
 func (m goModule) check() error {
+	if _, _, ok := module.SplitPathVersion(m.path); !ok || module.CheckImportPath(m.path) != nil {
+		return badInput(moduleHint, "%q cannot be a module's path", m.path)
+	}
 	if m.checkout == "" {
 		return nil
 	}
@@ -69,7 +84,7 @@ func (m goModule) complete(c *incur.Call, files map[string][]byte) error {
 }
 
 func (m goModule) require(g goCommand) error {
-	if _, err := g.run("Give --module a path such as github.com/you/tool.", "mod", "init", "--", m.path); err != nil {
+	if _, err := g.run(moduleHint, "mod", "init", "--", m.path); err != nil {
 		return err
 	}
 	var err error

@@ -26,7 +26,7 @@ type newArgs struct {
 	Repository string   `placeholder:"url" help:"Its repository on GitHub or Gitea, where its releases go."`
 	PublicKey  string   `placeholder:"key" help:"Have it update itself to releases that this key has signed. 'incur release keygen' makes one."`
 	Replace    string   `type:"path" help:"Use the checkout of incur-go in this directory."`
-	Module     string   `placeholder:"path" help:"Its module path, by default example.com/NAME."`
+	Module     string   `placeholder:"path" help:"Its module path, by default that of a --repository called NAME, or else example.com/NAME."`
 }
 
 func (a newArgs) Validate() error {
@@ -88,7 +88,10 @@ func create(c *incur.Context[newArgs]) (project, error) {
 	if s.API != nil {
 		result.Excluded, result.Warnings = s.API.Broken, s.API.warnings
 	}
-	module := goModule{path: cmp.Or(c.Args.Module, "example.com/"+s.Name), checkout: c.Args.Replace}
+	module := goModule{path: cmp.Or(c.Args.Module, s.modulePath()), checkout: c.Args.Replace}
+	if program := module.program(); program != s.Name {
+		result.Warnings = append(result.Warnings, fmt.Sprintf("'go install' will name the program %s, after its module; 'go build -o %s' does not", program, s.Name))
+	}
 	if err := cmp.Or(checkFree(dir, result.Files), module.check()); err != nil || c.DryRun {
 		return result, err
 	}

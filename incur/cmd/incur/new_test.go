@@ -56,7 +56,8 @@ func runIn(t *testing.T, dir string, argv ...string) string {
 func TestANewToolPassesItsTestsAndCanBeReleased(t *testing.T) {
 	sh, checkout := withGo(t)
 	sh.WriteFile("my-tool/LICENSE", "kept")
-	made := incurtest.Value[project](t, sh.Agent("new", "my-tool", "--replace", checkout))
+	made := incurtest.Value[project](t, sh.Agent("new", "my-tool", "--replace", checkout, "--repository", "https://github.com/example/my-tool"))
+	e2e.Contains(t, runIn(t, made.Dir, "go", "list", "-m"), "github.com/example/my-tool")
 	if files, _ := os.ReadDir(made.Dir); len(files) != len(made.Files)+1 {
 		t.Errorf("it reports %v, and the directory has %v", made.Files, files)
 	}
@@ -170,6 +171,30 @@ func TestOverlaysAreCopiedInUnderNamesOfTheirOwn(t *testing.T) {
 	}
 }
 
+func TestTheModuleIsTheRepositoryIfGoCanInstallTheToolFromIt(t *testing.T) {
+	for repository, want := range map[string]string{
+		"":                                     "example.com/tool",
+		"https://www.GitHub.com/Acme/tool.git": "github.com/Acme/tool",
+		"https://a.example/git/acme/tool":      "a.example/git/acme/tool",
+		"https://github.com/acme/tool-cli":     "example.com/tool",
+		"http://localhost:3000/acme/tool":      "example.com/tool",
+	} {
+		release, err := readRelease(repository, "")
+		if got := (starter{Name: "tool", Release: release}).modulePath(); err != nil || got != want {
+			t.Errorf("%q gives %q, want %q: %v", repository, got, want, err)
+		}
+	}
+}
+
+func TestNewWarnsIfGoWouldGiveTheProgramAnotherName(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	for path, want := range map[string]int{"a.example/tool": 0, "a.example/tool/v2": 0, "a.example/cli": 1} {
+		if got := incurtest.Value[project](t, sh.Agent("new", "tool", "--module", path, "--dry-run")).Warnings; len(got) != want {
+			t.Errorf("%s: the warnings are %q", path, got)
+		}
+	}
+}
+
 func TestNewWritesNothingAfterARefusal(t *testing.T) {
 	for _, tc := range []struct{ name, args, want string }{
 		{"a file that is there", "tool", "already has README.md"},
@@ -183,6 +208,8 @@ func TestNewWritesNothingAfterARefusal(t *testing.T) {
 		{"a check alone", "fresh --login-check me", "needs the document"},
 		{"a module that cannot be fetched", "fresh", "give --replace"},
 		{"a bad module path", "fresh --module a:b", "Give --module"},
+		{"a bad module path in a dry run", "fresh --module a:b --dry-run", "Give --module"},
+		{"a bad major version in a dry run", "fresh --module a.example/fresh/v1 --dry-run", "Give --module"},
 		{"a dry run", "fresh --dry-run", `"dryRun":true`},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

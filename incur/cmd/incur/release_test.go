@@ -37,14 +37,17 @@ func TestAKeyIsMadeOnceAndSigns(t *testing.T) {
 
 func TestARepositoryIsOnGitHubOrOnGitea(t *testing.T) {
 	for given, want := range map[string]starterRelease{
-		"https://github.com/acme/tool.git":     {Repository: "https://github.com/acme/tool", Owner: "acme", Project: "tool"},
-		"http://a.example:3000/git/acme/tool/": {Repository: "http://a.example:3000/git/acme/tool", Owner: "acme", Project: "tool", Gitea: "http://a.example:3000/git"},
+		"https://github.com/acme/tool.git":     {Repository: "https://github.com/acme/tool", Owner: "acme", Project: "tool", place: "github.com/acme/tool"},
+		"http://a.example:3000/git/acme/tool/": {Repository: "http://a.example:3000/git/acme/tool", Owner: "acme", Project: "tool", Gitea: "http://a.example:3000/git", place: "a.example:3000/git/acme/tool"},
 	} {
 		if got, err := readRelease(given, ""); err != nil || got != want {
 			t.Errorf("%s: %+v, %v", given, got, err)
 		}
 	}
-	for _, given := range []string{"acme/tool", "git@github.com:acme/tool", "https://github.com/acme", "https://me:secret@a.example/acme/tool"} {
+	for _, given := range []string{
+		"acme/tool", "git@github.com:acme/tool", "https://github.com/acme", "https://me:secret@a.example/acme/tool",
+		"https://github.com/acme/tool/releases", "https://www.GitHub.com/acme/tool/tree/main",
+	} {
 		if _, err := readRelease(given, ""); err == nil {
 			t.Errorf("%s was taken", given)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"aead.dev/minisign"
+	"golang.org/x/mod/module"
 )
 
 // starterRelease says where a new tool's releases go. Its fields are empty until the author has given them.
@@ -13,6 +14,8 @@ type starterRelease struct {
 	Repository, Owner, Project, PublicKey string
 	// Gitea is the server's address, unless that is GitHub.
 	Gitea string
+	// place is the repository's host and path.
+	place string
 }
 
 func readRelease(repository, publicKey string) (r starterRelease, err error) {
@@ -28,15 +31,28 @@ func readRelease(repository, publicKey string) (r starterRelease, err error) {
 	}
 	r.Repository = strings.TrimSuffix(strings.TrimRight(repository, "/"), ".git")
 	parts := regexp.MustCompile(`^(https?://[\w.:\[\]-]+(?:/[\w.-]+)*)/([\w.-]+)/([\w.-]+)$`).FindStringSubmatch(r.Repository)
+	notOne := badInput("Write it as in https://github.com/acme/tool, with no login.", "--repository is not the address of a repository")
 	address, err := url.Parse(r.Repository)
 	if err != nil || parts == nil {
-		return r, badInput("Write it as in https://github.com/acme/tool, with no login.", "--repository is not the address of a repository")
+		return r, notOne
 	}
 	r.Owner, r.Project = parts[2], parts[3]
-	if !strings.EqualFold(strings.TrimPrefix(address.Host, "www."), "github.com") {
+	host := strings.TrimPrefix(strings.ToLower(address.Host), "www.")
+	if host != "github.com" {
 		r.Gitea = parts[1]
+	} else if address.Path != "/"+r.Owner+"/"+r.Project { // only a Gitea can be served below a path
+		return r, notOne
 	}
+	r.place = host + address.Path
 	return r, nil
+}
+
+// modulePath is the repository's address if 'go install' could fetch the tool from there under its own name.
+func (s starter) modulePath() string {
+	if s.Release.Project == s.Name && module.CheckPath(s.Release.place) == nil {
+		return s.Release.place
+	}
+	return "example.com/" + s.Name
 }
 
 // Package is the tool's name in the form that Debian allows.
