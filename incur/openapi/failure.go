@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -177,7 +176,7 @@ func messageInText(text string) string {
 
 // unreachable explains a request that got no answer. A write is retryable only if it was never sent.
 func (r *request) unreachable(err error) error {
-	if ended := r.call.Context().Err(); ended != nil {
+	if ended := r.interruption(); ended != nil {
 		return ended
 	}
 	network, _ := errors.AsType[*net.OpError](err)
@@ -202,8 +201,22 @@ func (r *request) unreachable(err error) error {
 	return e
 }
 
+// interruption returns why the call has ended during the request, or nil. A
+// time limit is no reason to send a write again, since it may have taken effect.
+func (r *request) interruption() error {
+	ctx := r.call.Context()
+	if late := incur.AsError(context.Cause(ctx)); late != nil && late.Retryable && !r.isIdempotent() {
+		late.Retryable, late.Hint = false, unknownOutcome
+		return late
+	}
+	return ctx.Err()
+}
+
 // brokenOff explains a success whose body could not be read to its end.
 func (r *request) brokenOff(err error) error {
+	if ended := r.interruption(); ended != nil {
+		return ended
+	}
 	if own, ok := errors.AsType[*incur.Error](err); ok {
 		return own
 	}
@@ -214,7 +227,7 @@ func (r *request) brokenOff(err error) error {
 	if !e.Retryable {
 		e.Hint = unknownOutcome
 	}
-	return cmp.Or[error](r.call.Context().Err(), e)
+	return e
 }
 
 func tooLarge(what string, limit int) error {

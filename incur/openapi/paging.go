@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/pages"
@@ -99,7 +100,7 @@ func (r *request) list() (jsonx.Value, error) {
 	ahead := newPrefetcher(r)
 	defer ahead.stop()
 	if *kept = nil; list == nil {
-		list = r.plan.Begin(first)
+		list = r.plan.Begin(first, r.wantsAll)
 		if err := r.addPage(list, ahead); err != nil {
 			return "", err
 		}
@@ -228,6 +229,9 @@ func (r *request) sayExtent(first pages.Request, list *pages.List, hasFailed boo
 		e.Next, e.Without = r.difference(first, *likelier)
 	default:
 		e.Next, e.Without = r.difference(first, *next)
+	}
+	if r.wantsAll && list.BeginsMidway() {
+		e.Reason = strings.TrimSpace("These are the rows from the given page on, without those before it. " + e.Reason)
 	}
 	incur.SetExtent(r.call, e)
 }

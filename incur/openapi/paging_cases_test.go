@@ -10,6 +10,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
+	"github.com/incurgo/incur-go/incur/jq"
 	"github.com/incurgo/incur-go/incur/openapi"
 	"github.com/incurgo/incur-go/middleware"
 	"github.com/incurgo/incur-go/output"
@@ -408,4 +409,38 @@ func TestAPostThatSaysThereIsMoreIsBelieved(t *testing.T) {
 		sh, _ := mounted(t, operation("post", "/search"), script{"": answer}.ServeHTTP)
 		equal(t, extentOf(t, call(sh, "op")).more, want)
 	}
+}
+
+func TestAFirstAnswerThatIsNoPageIsNoEmptyList(t *testing.T) {
+	doc := operation("get", "/v", `"parameters":[{"name":"cursor","in":"query","schema":{"type":"string"}}]`,
+		describes(`{"type":"object","properties":{"kind":{"type":"string"},"items":{"type":"array"},"next_cursor":{"type":"string"}}}`))
+	for body, want := range map[string]string{
+		`{"message":"try later"}`: openapi.CodeAPI, ``: openapi.CodeAPI, `"Service unavailable"`: openapi.CodeAPI,
+		`{}`: "", `{"kind":"List"}`: "", `{"items":null,"request":"r1"}`: "", "204\n": "",
+	} {
+		sh, _ := mounted(t, doc, script{"": body}.ServeHTTP)
+		equal(t, body+" "+extentOf(t, call(sh, "op --all")).code, body+" "+want)
+		one := extentOf(t, call(sh, "op"))
+		equal(t, one.code, "")
+		equal(t, one.notice != "", want != "")
+	}
+}
+
+func TestTheRestOfAListIsNotTakenForAllOfIt(t *testing.T) {
+	answers := script{"page=1": "X-Total-Count: 5\n" + rows(1, 2), "page=2": "X-Total-Count: 5\n" + rows(3, 4), "page=3": "500\n{}"}
+	s := newService(t, answers.ServeHTTP)
+	app := appOf(openapi.Options{Document: listing("page#"), BaseURL: s.URL})
+	jq.Install(app, jq.Options{})
+	sh := incurtest.New(t, app)
+	equal(t, extentOf(t, call(sh, "op --page 1 --all")).next, "--all --page=3")
+	equal(t, extentOf(t, call(sh, "op --page 1 --all --jq length")).next, "")
+
+	answers["page=3"], answers["page=4"] = "X-Total-Count: 5\n"+rows(5), rows()
+	equal(t, extentOf(t, call(sh, "op --page 1 --all")).notice, "")
+	equal(t, extentOf(t, call(sh, "op --page 3 --all")).notice, "These are the rows from the given page on, without those before it.")
+}
+
+func TestAnEmptyAnswerToAWriteIsWarnedOf(t *testing.T) {
+	sh, _ := mounted(t, operation("post", "/v", describes(`{"type":"object","properties":{"id":{"type":"integer"}}}`)), script{"": ""}.ServeHTTP)
+	equal(t, strings.Join(envelopeOf(t, call(sh, "op")).Meta.Warnings, ""), "The answer is empty, though the document describes data.")
 }

@@ -87,7 +87,7 @@ func (r *request) asJSON(response *http.Response, content []byte) (jsonx.Value, 
 	isMeantAsText := strings.HasPrefix(sentType, "text/") && askedType != "" && !spec.IsJSONType(askedType) && askedType != "*/*"
 	isMeantAsText = isMeantAsText || r.asksForText && !spec.IsJSONType(sentType)
 	if len(bytes.TrimSpace(text)) == 0 && !isMeantAsText {
-		if response.StatusCode == http.StatusOK && r.effect() == incur.ReadOnly && r.announcesStructure() {
+		if response.StatusCode == http.StatusOK && r.announcesStructure() {
 			incur.Warn(r.call, "The answer is empty, though the document describes data.")
 		}
 		return "", nil

@@ -36,8 +36,8 @@ type List struct {
 	// Reason is a sentence that says why a list has stopped short, or may have.
 	Reason string
 
-	plan        *Plan
-	isBackwards bool
+	plan                  *Plan
+	isBackwards, wantsAll bool
 	// declared is what the schema says of an answer. first and last are pages that were added.
 	declared, first, last *page
 	piles                 piles
@@ -58,9 +58,9 @@ type List struct {
 	total, skipped int
 }
 
-// Begin returns a list whose Next is first.
-func (p *Plan) Begin(first Request) *List {
-	l := &List{Next: &first, plan: p, asked: map[string]bool{}, found: map[role]place{}, total: -1}
+// Begin returns a list whose Next is first. If every page is wanted, the first must be a page too.
+func (p *Plan) Begin(first Request, wantsAll bool) *List {
+	l := &List{Next: &first, plan: p, wantsAll: wantsAll, asked: map[string]bool{}, found: map[role]place{}, total: -1}
 	l.isBackwards = p.cursor.exists() && first.get(p.back) != "" && first.get(p.cursor) == ""
 	l.declared = p.read(first, Answer{Body: p.sample}, l.isBackwards)
 	return l
@@ -115,6 +115,9 @@ func (l *List) check(pg *page) error {
 	if said != "" && !hasRows && (l.pages > 0 || l.plan.HasParams() && l.plan.sample.Get(key) == "") {
 		return &BadPage{"it reports an error", said}
 	}
+	if l.pages == 0 && l.wantsAll && l.isUnlikeSchema(pg) {
+		return &BadPage{Why: "it has no list, though the document describes one", Said: pg.Body}
+	}
 	if l.pages == 0 || pg.Status == http.StatusNoContent {
 		return nil
 	}
@@ -142,6 +145,23 @@ func (l *List) check(pg *page) error {
 		return &BadPage{Why: "it has no list at " + main[0].path.String()}
 	}
 	return nil
+}
+
+// isUnlikeSchema reports an answer that has neither a list nor anything else that the schema of a paged list names.
+func (l *List) isUnlikeSchema(pg *page) bool {
+	isPagedList := len(l.declared.lists) > 0 && l.plan.HasParams() && !l.plan.op.IsOpen // A raw request is for what the document gets wrong.
+	if !isPagedList || len(pg.lists) > 0 || pg.Status == http.StatusNoContent {
+		return false
+	}
+	if pg.Body.Kind() != jsonx.Object {
+		return pg.Body != "null"
+	}
+	for key, member := range pg.Body.Members() {
+		if l.plan.sample.Get(key) != "" || pg.isSign(key) || member == "null" || !member.IsScalar() {
+			return false
+		}
+	}
+	return !pg.Body.IsEmpty()
 }
 
 // isSign reports whether a member of the body says something about the paging.
@@ -211,6 +231,14 @@ func (l *List) rowsBefore(pg *page) int {
 		return -1
 	}
 	return 0
+}
+
+// BeginsMidway reports whether the first request has named a page that is not the list's first.
+func (l *List) BeginsMidway() bool {
+	sent := l.first.sent
+	number, hasNumber := sent.number(l.plan.page)
+	first, _ := l.plan.firstPage()
+	return l.skipped > 0 || hasNumber && number > first || sent.get(l.plan.cursor) != "" && l.skipped < 0
 }
 
 // gathered returns the sizes of the lists that may be the rows, the smallest first.

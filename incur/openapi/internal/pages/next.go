@@ -150,6 +150,9 @@ func (l *List) isUnread(pg *page) bool {
 	if l.HasRows() || !l.plan.HasParams() && len(pg.signs[nextRole]) == 0 {
 		return false
 	}
+	if l.isUnlikeSchema(pg) {
+		return true
+	}
 	if _, isStated := l.plan.stated[rowsRole]; isStated {
 		return slices.ContainsFunc(pg.lists, func(list field) bool { return !list.value.IsEmpty() })
 	}
