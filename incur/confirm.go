@@ -86,7 +86,9 @@ func confirmationRequired(c *Call, question, message string) error {
 			inv.suggestions.add(inv.callState, description, inv.repeat(argv.Replacement{Flag: flag, Words: []string{flag.Label()}}))
 		}
 	}
-	suggestWith("Run it, once the user has agreed", inv.app.flags().yes)
+	if !c.inv.followsAWrite() { // The same call would do that write again.
+		suggestWith("Run it, once the user has agreed", inv.app.flags().yes)
+	}
 	if inv.request.spec.dryRun {
 		suggestWith("See what it would do", inv.app.flags().dryRun)
 	}
@@ -97,6 +99,12 @@ func confirmationRequired(c *Call, question, message string) error {
 	}
 	e.Hint = "Ask your user first. If they agree, " + how + advice
 	return e
+}
+
+// followsAWrite reports whether a step of this call, or of one around it, has changed something.
+func (inv *invocation) followsAWrite() bool {
+	outer := inv.request.outer
+	return inv.hasWritten.Load() && !inv.call.Info().Idempotent || outer != nil && outer.inv.followsAWrite()
 }
 
 // onlyAsked reports whether the call, which has ended in err, stopped at a question before it had done anything.

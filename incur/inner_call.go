@@ -194,7 +194,7 @@ func decodeInnerResult(done response, r *request, into reflect.Value) error {
 	switch value := reflect.ValueOf(result); {
 	case isWhole && value.IsValid() && value.Type().AssignableTo(into.Type()):
 		into.Set(value)
-	case into.Type() == reflect.TypeFor[None](), done.dryRun && r.spec.dynamic:
+	case into.Type() == reflect.TypeFor[None](), done.dryRun && r.spec.dynamic && into.Type() != reflect.TypeFor[json.RawMessage]():
 	case r.spec.raw && done.err == nil:
 		return fmt.Errorf("it is %T", result)
 	case done.data != "":
@@ -214,6 +214,9 @@ func innerFailure(c *Call, command string, failure *Error) error {
 	maps.Copy(e.Details, failure.Details)
 	if e.Code == CodeValidation { // Its field errors name keys that this caller has not given.
 		e.FieldErrors = nil
+	}
+	if c.inv.hasWritten.Load() {
+		e.Message = strings.Replace(e.Message, "so nothing was run", "so that step was not run", 1)
 	}
 	if c.inv.hasWritten.Load() && !c.Info().Idempotent {
 		e.Retryable, e.RetryAfter = false, 0

@@ -244,3 +244,18 @@ func TestMiddlewareAndObserversSeeInnerCalls(t *testing.T) {
 	equal(t, outcome(incurtest.New(t, app).Agent("flow")), "{}")
 	alike(t, seen, []string{"flow>write", "flow"})
 }
+
+func TestAQuestionAfterAWriteDoesNotSuggestThatWriteAgain(t *testing.T) {
+	var log stepLog
+	r := shellOf(t, log.step("write", incur.Writes, true), log.step("drop", incur.Destructive, true), flow(incur.Writes, inTurn("write", "drop"))).Agent("flow")
+	equal(t, log.take(), "write")
+	equal(t, r.Err.Message, "drop is destructive and was not confirmed, so that step was not run")
+	equal(t, len(r.Suggestions), 1)
+	equal(t, strings.HasSuffix(r.Suggestions[0].Command, " --dry-run"), true)
+}
+
+func TestADryInnerBatchGivesItsJSON(t *testing.T) {
+	send := incur.Dynamic{Name: "send", DryRun: true, Run: func(*incur.Context[json.RawMessage]) (json.RawMessage, error) { return json.RawMessage(`"shown"`), nil }}
+	r := shellOf(t, send, calling[json.RawMessage]("send", json.RawMessage(`{"_each":[{}]}`))).Agent("flow", "--dry-run")
+	equal(t, r.Data, `[{"ok":true,"data":"shown"}]`)
+}

@@ -157,6 +157,9 @@ func (w *waiter) timeout(asked time.Duration) error {
 	if w.inv.request.served {
 		e.Hint = "Call again to wait on."
 	}
+	if w.attempts == 0 {
+		e.Message = fmt.Sprintf("no read had ended within %s, so %s was not tested", w.options.within, w.goal())
+	}
 	if asked > 0 {
 		e.Message = fmt.Sprintf("%s was not met, and the pause that was asked for is longer than what is left of %s", w.goal(), w.options.within)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -77,7 +78,9 @@ func TestUntilEndsInATimeoutWithTheLastResult(t *testing.T) {
 
 		start = time.Now()
 		rows := `{"_each":[{},{},{}],"_view":{"until":"state=done","keepGoing":true}}`
-		equal(t, codes(t, invoke(t, app, incur.Request{Path: []string{"get"}, Input: []byte(rows)})), "TIMEOUT TIMEOUT TIMEOUT")
+		out = invoke(t, app, incur.Request{Path: []string{"get"}, Input: []byte(rows)})
+		equal(t, codes(t, out), "TIMEOUT TIMEOUT TIMEOUT")
+		equal(t, strings.Count(out, "no read had ended within 45s, so state=done was not tested"), 2)
 		equal(t, time.Since(start), 45*time.Second)
 	})
 }
