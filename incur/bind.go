@@ -11,6 +11,7 @@ import (
 	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
+	"github.com/incurgo/incur-go/internal/text/redact"
 	"github.com/incurgo/incur-go/output"
 )
 
@@ -107,6 +108,7 @@ func bind(c *callState, r *request, config input.Values, env Env, outside input.
 		problems = append(problems, found...)
 		if m == r.spec.args {
 			b.args = bound
+			c.redactor.Add(slices.DeleteFunc(m.Passwords(bound), redact.IsTooShort)...)
 		} else {
 			b.globals = append(b.globals, bound)
 		}

@@ -134,8 +134,11 @@ func (h *dynamicRunner) inputModel(globals []*input.Field) (*input.Model, error)
 		m.AddSecret(variable, h.def.Secrets[variable])
 	}
 	for _, a := range h.def.Annotations {
-		if uncut, ok := a.value.(input.Uncut); ok {
-			m.SetUncut(uncut)
+		switch fact := a.value.(type) {
+		case input.Uncut:
+			m.SetUncut(fact)
+		case input.OnePerRow:
+			m.OnePerRow = fact
 		}
 	}
 	return m, m.MarkFiles(h.def.Files)

@@ -2,6 +2,7 @@ package incur
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -86,10 +87,23 @@ func (r *request) readRowsFile(files *argv.Files, source string) (rows []input.G
 		return nil, fmt.Errorf("it is the failure of another call: %s", excerpt.Of(envelope.Get("error").Get("message").Text()))
 	case data.Kind() != jsonx.Array:
 		return nil, fmt.Errorf("it is the result of another call, whose data is no list but of the type %s", data.Kind())
-	case envelope.Get("meta").Get("more") == "true":
-		r.warnings = append(r.warnings, "The rows are only one page of a longer list.")
 	}
+	r.warnings = append(r.warnings, doubtsAboutRows(envelope.Get("meta"))...)
 	return slices.Collect(input.Given{JSON: envelope.Get("data")}.Items()), nil
+}
+
+// doubtsAboutRows returns what the call that gave the rows has said against them, in its meta.
+func doubtsAboutRows(meta jsonx.Value) (warnings []string) {
+	said := slices.Collect(meta.Get("warnings").Items())
+	if meta.Get("more") == "true" || meta.Get("nextOffset") != "" {
+		warnings = append(warnings, "The rows are only one page of a longer list.")
+	} else if notice := meta.Get("notice"); notice != "" {
+		said = append(said, notice)
+	}
+	for _, text := range said {
+		warnings = append(warnings, "The call that gave the rows said: "+text.Text())
+	}
+	return warnings
 }
 
 // isEnvelope reports the output of another call, which is no row unless the command has a key "ok".
@@ -155,7 +169,7 @@ func (r *request) wordsAlone(a *App, bound input.Values, changes []argv.Replacem
 // checkRows binds every row of the batch inv, and returns what is wrong with them, by row.
 // It keeps no binding, so that a row costs no more memory than its text.
 func (inv *invocation) checkRows() (all []input.Problem) {
-	r := inv.request
+	r, taken := inv.request, map[jsonx.Value]bool{}
 	for i := 0; i < len(r.each.rows) && len(all) < input.MaxProblems && inv.ctx.Err() == nil; i++ {
 		row := inv.rowRequest(i)
 		problems := row.problems
@@ -164,7 +178,7 @@ func (inv *invocation) checkRows() (all []input.Problem) {
 		} else {
 			var b binding
 			b, problems = bind(inv.callState, row, inv.input.stored.values, inv.input.env, input.Host{Served: r.served, Remote: r.remote})
-			problems = append(problems, refuseStdin(r.spec.fields, b.values)...)
+			problems = slices.Concat(problems, refuseStdin(r.spec.fields, b.values), refuseShared(r.spec.args, b.args, taken))
 		}
 		for _, p := range problems {
 			p.Path, p.Message = strings.TrimSuffix(fmt.Sprintf("%s[%d].%s", view.EachKey, i, p.Path), "."), fmt.Sprintf("row %d: %s", i+1, p.Message)
@@ -173,6 +187,23 @@ func (inv *invocation) checkRows() (all []input.Problem) {
 		}
 	}
 	return all
+}
+
+// refuseShared reports a value that must differ from row to row, if it is among those taken. It adds it to them.
+func refuseShared(m *input.Model, args reflect.Value, taken map[jsonx.Value]bool) []input.Problem {
+	if m.OnePerRow == "" {
+		return nil
+	}
+	key := string(m.OnePerRow)
+	value := jsonx.Value(args.Bytes()).Get(key)
+	if value == "" || value == "null" || !taken[value] {
+		taken[value] = true
+		return nil
+	}
+	return []input.Problem{{
+		Path: key, Message: key + " is the same as in an earlier row, so the service would not do this one",
+		Expected: "a value of its own", Hint: "Give each row its own " + key + ", or leave it out.",
+	}}
 }
 
 // refuseStdin reports each file that is "-", since the first row would leave nothing for the others.

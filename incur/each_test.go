@@ -298,3 +298,35 @@ func TestTheFlagsOfBatchesYield(t *testing.T) {
 		"--until b --view-until nothing=b": "VALIDATION_ERROR until",
 	})
 }
+
+func TestRowsFromAnotherCallKeepItsDoubts(t *testing.T) {
+	const onePage = "The rows are only one page of a longer list."
+	for meta, want := range map[string]string{
+		`{"total":1}`:                     "",
+		`{"more":true,"notice":"Short."}`: onePage,
+		`{"nextOffset":1}`:                onePage,
+		`{"notice":"A guess."}`:           "The call that gave the rows said: A guess.",
+		`{"warnings":["Stale."]}`:         "The call that gave the rows said: Stale.",
+	} {
+		out, _ := runIn(t.Context(), appOf(new(tracker).command(incur.Writes)), "close", "--each", `{"ok":true,"data":[{"id":1}],"meta":`+meta+`}`)
+		var whole output.Envelope
+		equal(t, json.Unmarshal([]byte(out), &whole), nil)
+		equal(t, strings.Join(whole.Meta.Warnings, "|"), want)
+	}
+}
+
+func TestNoSuggestionHoldsAPasswordOfARow(t *testing.T) {
+	create := incur.Dynamic{
+		Name: "create", Input: json.RawMessage(`{"properties":{"name":{"type":"string"},"pass":{"type":"string","format":"password"}}}`),
+		Run: func(*incur.Context[json.RawMessage]) (json.RawMessage, error) { return nil, &incur.Error{Code: "DOWN"} },
+	}
+	out, _ := runIn(t.Context(), appOf(create), "create", "--each", `[{},{"name":"hunter2hunter2"}]`)
+	e2e.Contains(t, out, "hunter2")
+	out, _ = runIn(t.Context(), appOf(create), "create", "--each", `[{},{"pass":"hunter2hunter2"}]`)
+	e2e.Lacks(t, out, "hunter2")
+
+	create.Effect = incur.Destructive
+	out, _ = runIn(t.Context(), appOf(create), "create", "--pass", "hunter2hunter2")
+	e2e.Contains(t, out, incur.CodeConfirmationRequired)
+	e2e.Lacks(t, out, "hunter2")
+}

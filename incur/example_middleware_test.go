@@ -73,7 +73,7 @@ func ExampleFingerprint() {
 			return incur.DecodeResult(c, stored)
 		}
 		result, err := next(c)
-		if err == nil {
+		if err == nil && incur.IsWhole(c) {
 			cache[key], err = json.Marshal(result)
 		}
 		return result, err
@@ -89,6 +89,20 @@ func ExampleFingerprint() {
 	// counting
 	// {"ok":true,"data":3}
 	// {"ok":true,"data":3}
+}
+
+func ExampleIsWhole() {
+	app := incur.New("tool", incur.Options{})
+	app.Observe(func(o incur.Outcome) { fmt.Println("whole:", incur.IsWhole(o.Call)) })
+	app.Add(incur.Command[incur.None, []int]{Run: func(c *incur.Context[incur.None]) ([]int, error) {
+		incur.HasMore(c.Call, nil)
+		return []int{1, 2}, nil
+	}})
+
+	call(app, "")
+	// Output:
+	// {"ok":true,"data":[1,2],"meta":{"more":true}}
+	// whole: false
 }
 
 func ExampleAsError() {

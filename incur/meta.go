@@ -57,8 +57,23 @@ func SetExtent(c *Call, e Extent) {
 	asked := inv.request.output.View
 	isCounted := e.Total != nil && asked.HasLimit && asked.Limit == 0 && len(asked.Where) == 0
 	if e.More && len(e.Next) > 0 && !isCounted && inv.waiter == nil {
-		inv.suggestions.add(inv.callState, "Get more", inv.repeat(changes...))
+		inv.suggestions.add(inv.callState, getMore, inv.repeat(changes...))
 	}
+}
+
+// getMore describes the suggested call for the rest of a list.
+const getMore = "Get more"
+
+// withoutGetMore is for a caller who has not had all that lies before that rest.
+func withoutGetMore(next []output.Suggestion) []output.Suggestion {
+	return slices.DeleteFunc(slices.Clone(next), func(s output.Suggestion) bool { return s.Description == getMore })
+}
+
+// IsWhole reports whether the result so far can stand without its meta: the command has given no
+// warning, and has not said that a list may go on. Middleware should store no other result.
+func IsWhole(c *Call) bool {
+	meta, extent := c.inv.suggestions.meta()
+	return !extent.More && !extent.Unsure && extent.Reason == "" && len(meta.Warnings) == 0
 }
 
 // HasMore tells the caller that the result is one page of a longer list. If next

@@ -92,3 +92,32 @@ func TestAWriteIsRepeatableOnlyWhileNoRunHasChangedAnything(t *testing.T) {
 	incurtest.New(t, app).Agent("write")
 	equal(t, fmt.Sprint(repeatable), "[false true true false false]")
 }
+
+func TestTheNextPageOfAServiceWaitsForTheLastPageOfTokens(t *testing.T) {
+	type args struct {
+		Page int `json:"page"`
+	}
+	sh := shellOf(t, incur.Command[args, []int]{Name: "list", Effect: incur.ReadOnly, Run: func(c *incur.Context[args]) ([]int, error) {
+		incur.HasMore(c.Call, map[string]string{"page": "2"})
+		return []int{1, 2}, nil
+	}})
+	for offset, want := range map[string]string{"0": "Next page", "1": "Get more"} {
+		var e output.Envelope
+		equal(t, json.Unmarshal([]byte(sh.Agent("list", "--token-limit", "1", "--token-offset", offset).Stdout), &e), nil)
+		equal(t, len(e.Meta.CTA.Commands), 1)
+		equal(t, e.Meta.CTA.Commands[0].Description, want)
+	}
+}
+
+func TestAResultThatNeedsItsMetaIsNotWhole(t *testing.T) {
+	for name, say := range map[string]func(*incur.Call){
+		"whole":  func(c *incur.Call) { incur.SetExtent(c, incur.Extent{Total: new(1)}) },
+		"more":   func(c *incur.Call) { incur.HasMore(c, nil) },
+		"unsure": func(c *incur.Call) { incur.SetExtent(c, incur.Extent{Unsure: true}) },
+		"notice": func(c *incur.Call) { incur.SetExtent(c, incur.Extent{Reason: "It begins late."}) },
+		"warned": func(c *incur.Call) { incur.Warn(c, "It is stale.") },
+	} {
+		r := shellOf(t, flow(incur.ReadOnly, func(c *incur.Call) (bool, error) { say(c); return incur.IsWhole(c), nil })).Agent("flow")
+		equal(t, name+" "+r.Data, fmt.Sprint(name, " ", name == "whole"))
+	}
+}

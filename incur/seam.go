@@ -31,6 +31,8 @@ func (leafSeam) AppOf(c *Call) (*App, bool) {
 	return c.inv.app, true
 }
 
+func (leafSeam) IsRow(c *Call) bool { return c.inv.request.batch != nil }
+
 func (leafSeam) Search(commands []CommandInfo, words string) []CommandInfo {
 	var found []CommandInfo
 	for _, match := range search.Rank(words, searchEntries(commands)) {

@@ -105,8 +105,8 @@ func diskCache(dir string, life time.Duration) incur.Middleware {
 			}
 		}
 		result, err := next(c)
-		if err != nil {
-			return nil, err
+		if err != nil || !incur.IsWhole(c) {
+			return result, err
 		}
 		if text, err := output.Marshal(result, output.JSON); err == nil && os.MkdirAll(dir, 0o700) == nil {
 			_ = os.WriteFile(path, text, 0o600) // without it the command only runs again

@@ -11,6 +11,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/pages"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/output"
 )
@@ -87,8 +88,11 @@ func (c *command) definition() incur.Dynamic {
 			d.Files = append(d.Files, in.key)
 		}
 	}
-	if _, hasKey := c.keyHeader(); hasKey && !c.isIdempotent() {
-		d.Middleware = append(d.Middleware, c.retryUnderKey)
+	if _, hasKey := c.keyHeader(); hasKey {
+		d.Annotations = append(d.Annotations, onePerRowKey.Annotate(input.OnePerRow(c.keyArgument())))
+		if !c.isIdempotent() {
+			d.Middleware = append(d.Middleware, c.retryUnderKey)
+		}
 	}
 	if d.Files != nil {
 		d.Middleware = append(d.Middleware, endRetries)

@@ -13,8 +13,10 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
+	"github.com/incurgo/incur-go/internal/input"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/process/again"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/internal/text/names"
 )
 
@@ -28,6 +30,16 @@ func (c *command) keyHeader() (spec.Param, bool) {
 	}
 	return c.op.Params[i], true
 }
+
+// keyArgument returns the JSON name of the argument that sets that header.
+func (c *command) keyArgument() string {
+	p, _ := c.keyHeader()
+	a, _ := c.inputs.find(spec.InHeader, p.Name)
+	return a.key
+}
+
+// onePerRowKey keeps the rows of --each from sharing a key. The service would take all but the first for repeats.
+var onePerRowKey incur.Key[input.OnePerRow]
 
 // offerToMakeKey lets a caller leave that header out, if it can take a key of our making.
 func (c *command) offerToMakeKey() {
@@ -116,11 +128,12 @@ func (c *command) retryUnderKey(call *incur.Call, next incur.Next) (any, error) 
 }
 
 func (c *command) adviceOn(call *incur.Call, key string) string {
-	p, _ := c.keyHeader()
-	a, _ := c.inputs.find(spec.InHeader, p.Name)
-	how := "set " + a.key + " to " + key
-	if call.Transport == "cli" && call.Outer == nil {
-		how = "add --" + names.Slug(a.key) + " " + key
+	how := "set " + c.keyArgument() + " to " + key
+	switch {
+	case seam.Core.IsRow(call):
+		how += " in its row"
+	case call.Transport == "cli" && call.Outer == nil:
+		how = "add --" + names.Slug(c.keyArgument()) + " " + key
 	}
 	return "The request may have taken effect. To send it again without doing it twice, " + how + "."
 }

@@ -128,3 +128,39 @@ func TestNoKeyIsMadeWhereNoneWouldFit(t *testing.T) {
 	sh, _ := mounted(t, operation("get", "/charges", `"parameters":[`+keyParam+`]`), nil)
 	equal(t, outcome(call(sh, "op")), incur.CodeValidation)
 }
+
+func TestAWriteWithNoKeyIsNotRetryableAfterATimeLimit(t *testing.T) {
+	for method, isRetryable := range map[string]bool{"post": false, "put": true, "get": true} {
+		for _, hasAnswerBegun := range []bool{false, true} {
+			ctx, end := context.WithCancelCause(t.Context())
+			s := newService(t, func(w http.ResponseWriter, r *http.Request) {
+				if hasAnswerBegun {
+					w.(http.Flusher).Flush()
+					time.Sleep(20 * time.Millisecond)
+				}
+				end(&incur.Error{Code: incur.CodeTimeout, Retryable: true})
+				<-r.Context().Done()
+			})
+			_, err := appOf(openapi.Options{Document: operation(method, "/charges"), BaseURL: s.URL}).Invoke(ctx, incur.Request{Path: []string{"api", "op"}})
+			e := incur.AsError(err)
+			equal(t, e.Code, incur.CodeTimeout)
+			equal(t, e.Retryable, isRetryable)
+			equal(t, strings.Contains(e.Hint, "may have taken effect"), !isRetryable)
+		}
+	}
+}
+
+func TestRowsCannotShareAKey(t *testing.T) {
+	sh, s := withKeyedWrite(t, keyParam, 500)
+	r := call(sh, "op --each [{},{}]")
+	_, key := keysSent(t, s)
+	e2e.Contains(t, r.Err.Hint, key+" in its row")
+
+	for _, line := range []string{`--each [{},{}] --idempotency-key a`, `--each [{"Idempotency-Key":"a"},{},{"Idempotency-Key":"a"}]`} {
+		r = call(sh, "op "+line)
+		e2e.Contains(t, r.Stdout, incur.CodeValidation, "the same as in an earlier row")
+		equal(t, len(s.take()), 0)
+	}
+	equal(t, call(sh, `op --each [{},{"Idempotency-Key":"b"}] --idempotency-key a`).Err == nil, true)
+	equal(t, len(s.take()), 2)
+}

@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"cmp"
 	"maps"
 	"net/http"
 	"slices"
@@ -39,30 +38,9 @@ func (r *request) asSent(header http.Header) http.Header {
 // withoutPasswords returns v with a stand-in wherever schema, or any of its alternatives, has the format "password".
 // The call's errors and its --debug then redact those values too.
 func withoutPasswords(env incur.Env, schema, v jsonx.Value) jsonx.Value {
-	if !strings.Contains(string(schema), `"format":"password"`) || v == "null" {
-		return v
+	shown, passwords := jsonschema.ReplacePasswords(schema, v, jsonx.Quote(redact.Mark))
+	for _, password := range slices.DeleteFunc(passwords, redact.IsTooShort) {
+		env.Redact(incur.NewSecret(password))
 	}
-	if schema.Get("format") == `"password"` {
-		if password := v.Text(); !redact.IsTooShort(password) && password != redact.Mark {
-			env.Redact(incur.NewSecret(password))
-		}
-		return jsonx.Quote(redact.Mark)
-	}
-	for _, other := range slices.AppendSeq(jsonschema.Branches(schema), schema.Get("allOf").Items()) {
-		v = withoutPasswords(env, other, v)
-	}
-	var b jsonx.Builder
-	switch v.Kind() {
-	case jsonx.Array:
-		for item := range v.Items() {
-			b.Add(withoutPasswords(env, schema.Get("items"), item))
-		}
-		return b.Array()
-	case jsonx.Object:
-		for key, member := range v.Members() {
-			b.Set(key, withoutPasswords(env, cmp.Or(schema.Get("properties").Get(key), schema.Get("additionalProperties")), member))
-		}
-		return b.Object()
-	}
-	return v
+	return shown
 }

@@ -45,6 +45,20 @@ func (m *Model) AddSecret(variable, help string) {
 	m.Fields = append(m.Fields, &Field{GoName: "$" + variable, Key: variable, Type: secret, Env: []string{variable}, Help: help})
 }
 
+// OnePerRow names a property for which no two rows of --each may have the same value.
+type OnePerRow string
+
+// Passwords returns the values in bound, which Bind has returned, that the schema gives the format "password".
+func (m *Model) Passwords(bound reflect.Value) (found []string) {
+	for _, f := range m.Fields {
+		if jsonschema.HasPassword(f.published) {
+			_, inField := jsonschema.ReplacePasswords(f.published, jsonx.Value(bound.Bytes()).Get(f.Property), "null")
+			found = append(found, inField...)
+		}
+	}
+	return found
+}
+
 // Uncut returns a schema again, with the deep levels that were left open to keep it short.
 type Uncut func() jsonx.Value
 

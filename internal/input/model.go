@@ -17,6 +17,8 @@ type Model struct {
 	Fields []*Field
 
 	fromSchema bool
+
+	OnePerRow OnePerRow
 }
 
 // Field is one flag, positional argument or secret, or a member of a nested struct.

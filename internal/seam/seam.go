@@ -14,6 +14,9 @@ var Core = hook.Core.(interface {
 	Attached(app *incur.App) map[any]any
 	AppOf(c *incur.Call) (*incur.App, bool)
 
+	// IsRow reports whether c runs one row of --each.
+	IsRow(c *incur.Call) bool
+
 	// Search returns those of commands that match words, the best first, as --search ranks them.
 	// A server that has other names for them may set each Name to its own.
 	Search(commands []incur.CommandInfo, words string) []incur.CommandInfo
