@@ -12,6 +12,7 @@ import (
 	"github.com/incurgo/incur-go/incur/incurtest"
 	"github.com/incurgo/incur-go/incur/openapi"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
 // documentOf is a document of operations, each written "METHOD PATH ID TAG". An id or tag of "-" is left out.
@@ -209,4 +210,13 @@ func TestNoNameEverMeansTwoOperations(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAnOptionForAMovedOperationSaysWhatHappened(t *testing.T) {
+	moved := recompile(t, recompile(t, nil, "", "POST /books/purge purgeBooks books").Index, "", "POST /shelf/purge purgeBooks books").Index
+	change := func(name string) error {
+		return appOf(openapi.Options{Document: moved, Operations: map[string]openapi.Operation{name: {Hidden: true}}}).Check()
+	}
+	e2e.Contains(t, fmt.Sprint(change("purgeBooks")), "which stood for POST /books/purge")
+	equal(t, change("POST /shelf/purge"), nil)
 }

@@ -79,6 +79,11 @@ func (l *layout) isGroup(name string) bool {
 }
 
 func (l *layout) unknown(option, name, what string) error {
+	for _, gone := range l.api.Names().Retired {
+		if gone.ID == name || gone.Words() == name {
+			return optionsError("%s has %q, which stood for %s. That has left the document; if it has only moved, name it by its new method and path.", option, name, gone.Route())
+		}
+	}
 	var names []string
 	for _, g := range l.api.Groups {
 		names = append(names, g.Name)

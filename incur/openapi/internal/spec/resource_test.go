@@ -41,6 +41,10 @@ var namedDocuments = map[string]string{
 		PATCH /notes/{id} NotesController_update Notes → note update
 		DELETE /notes/{id} NotesController_remove Notes → note delete
 		POST /auth/login AuthController_login Auth → auth login`,
+	"new as an adjective": `
+		GET /notifications/new notifyNewAvailable notification → notification get-new
+		GET /repos/{id}/new_pin_allowed repoNewPinAllowed repository → repo get-new-pin-allowed
+		POST /users/new → user create`,
 	"FastAPI": `
 		GET /v1/rags rags_endpoint_handler_v1_rags_get rags → rag list
 		GET /v1/rags/{rag_id} get_rag_endpoint_handler_v1_rags__rag_id__get rags → rag get

@@ -48,10 +48,13 @@ func (d *draft) isNamedByTag() bool {
 	return d.isRead() && len(words) == 1 && mentions(d.tag, words[0]) && !readingVerbs.has(words[0]) && len(d.id) == 0
 }
 
+// readsWhatIsNew reports a GET such as /notifications/new, in which "new" is no verb. It needs a last step.
+func (d *draft) readsWhatIsNew() bool { return d.isRead() && d.last().words[0] == "new" }
+
 // readCall reads a last step such as getUserById as a usual verb, a resource and what follows.
 func (d *draft) readCall(at *resource) {
 	last := d.last()
-	if len(last.words) == 0 || usualVerb(last.words[0]) == "" || at.isNoun() || d.isNamedByTag() {
+	if len(last.words) == 0 || usualVerb(last.words[0]) == "" || at.isNoun() || d.isNamedByTag() || d.readsWhatIsNew() {
 		return
 	}
 	// A name such as read-progress or update-policy is a noun if several methods or the id say so.
@@ -142,7 +145,7 @@ func (d *draft) variantOfID() []string {
 // endsInAction reports whether the last step says what to do, as in /jobs/{id}/cancel.
 func (d *draft) endsInAction(at *resource, idVerb string) bool {
 	last := d.last()
-	if len(last.words) == 0 || d.isNamedByTag() {
+	if len(last.words) == 0 || d.isNamedByTag() || d.readsWhatIsNew() {
 		return false
 	}
 	first := last.words[0]
