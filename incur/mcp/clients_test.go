@@ -128,6 +128,8 @@ func TestDoctor(t *testing.T) {
 	h.wantFailure(h.Agent("mcp", "doctor"), "MCP_UNHEALTHY", "is missing", "tool mcp add cursor")
 	h.wantActions(h.add("cursor"), "cursor updated")
 	contains(t, h.Agent("mcp", "doctor").Stdout, `"ok":true`, `"client":"cursor","scope":"user"`, `mcp.json"}]`)
+	h.add("cursor", "--allow", "read-only")
+	contains(t, h.Person("mcp", "doctor").Stdout, "The entry allows only read-only.")
 
 	h.Env[roleVariable] = "banner"
 	h.wantFailure(h.Agent("mcp", "doctor"), "MCP_UNHEALTHY", "did not list its tools")

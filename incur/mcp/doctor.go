@@ -33,6 +33,7 @@ type registration struct {
 	Scope   mcpconfig.Scope `json:"scope"`
 	File    string          `json:"file"`
 	Warning string          `json:"warning,omitempty"`
+	Allow   []string        `json:"allow,omitempty" help:"The entry's own list of what is allowed, which narrows the tools."`
 	Missing []string        `json:"missing,omitempty" help:"Secrets, and variables that are set here, which the server would not get from this client."`
 
 	broken bool // the client cannot start the entry
@@ -127,6 +128,8 @@ func (e examination) registrations(env incur.Env) []registration {
 			case !e.isOurs(entry) && !sameFile(entry.Command, e.probe.program):
 				r.Warning = "the entry is for " + cmp.Or(entry.Command, "a remote server") + ", not this tool's server"
 			default:
+				limits, _ := splitLimits(entry.Args)
+				r.Allow = limits.Allow
 				e.checkProgram(env, entry.Command, &r)
 				e.checkLaunch(env, file, entry, &r)
 			}
@@ -212,6 +215,9 @@ func showCheckup(v *output.View, result checkup) {
 			v.Line("%s %s: %s", output.Good.Paint("✓"), r.Client, r.File)
 		} else {
 			v.Line("%s %s: %s\n  %s", output.Warn.Paint("!"), r.Client, r.File, r.Warning)
+		}
+		if len(r.Allow) > 0 {
+			v.Line("  The entry allows only %s.", strings.Join(r.Allow, ","))
 		}
 	}
 }
