@@ -30,9 +30,9 @@ func (s *Slot[T]) Get(c *incur.Call) (value T) {
 }
 
 var (
-	// SkillIsStale, in an app that has a skill, reports whether the user's copy of it is outdated.
+	// SkillIsStale is set in an app that has a skill. It reports whether the user's copy is outdated.
 	SkillIsStale Slot[func(*incur.Call) bool]
-	// MCPTools, in an app that has an MCP server, returns the name of each tool that it lists for p,
+	// MCPTools is set in an app that has an MCP server. It returns the name of each tool that is listed for p,
 	// with the greatest effect that a call of it can have. It fails if some commands cannot be loaded.
 	MCPTools Slot[func(ctx context.Context, p incur.Process) (map[string]incur.Effect, error)]
 )

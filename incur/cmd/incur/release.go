@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"aead.dev/minisign"
@@ -72,8 +74,9 @@ func keygen(c *incur.Context[keygenArgs]) (keyPair, error) {
 }
 
 type signArgs struct {
-	File string       `arg:"" type:"path" help:"The file to sign. The signature goes to FILE.minisig."`
-	Key  incur.Secret `env:"INCUR_SIGNING_KEY" required:"" help:"The content of the file that 'incur release keygen' wrote."`
+	File      string       `arg:"" type:"path" help:"The file to sign. The signature goes to FILE.minisig."`
+	TrustedIn string       `type:"path" help:"A file with the public keys that the tool trusts, such as release.go. Any other key is refused."`
+	Key       incur.Secret `env:"INCUR_SIGNING_KEY" required:"" help:"The content of the file that 'incur release keygen' wrote."`
 }
 
 type signature struct {
@@ -86,6 +89,12 @@ func sign(c *incur.Context[signArgs]) (signature, error) {
 	if err := key.UnmarshalText([]byte(strings.TrimSpace(c.Args.Key.Reveal()))); err != nil {
 		return signature{}, badInput("Set it to the content of the file that 'incur release keygen' wrote, and not to its name.", "%s cannot be used: %v", signingKeyVariable, err)
 	}
+	public, _ := key.Public().(minisign.PublicKey)
+	if c.Args.TrustedIn != "" {
+		if err := checkTrusted(public.String(), c.Args.TrustedIn); err != nil {
+			return signature{}, err
+		}
+	}
 	content, err := os.ReadFile(c.Args.File)
 	if err != nil {
 		return signature{}, err
@@ -95,9 +104,22 @@ func sign(c *incur.Context[signArgs]) (signature, error) {
 	if _, err := io.Copy(io.Discard, hashed); err != nil {
 		return signature{}, err
 	}
-	public, _ := key.Public().(minisign.PublicKey)
 	s := signature{File: c.Args.File + ".minisig", PublicKey: public.String()}
 	return s, os.WriteFile(s.File, hashed.Sign(key), 0o644)
+}
+
+// checkTrusted refuses a key that file does not list. A file with no key is that of a tool which does not update itself.
+func checkTrusted(public, file string) error {
+	source, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	trusted := regexp.MustCompile(`RW[A-Za-z0-9+/]{54}`).FindAllString(string(source), -1)
+	if len(trusted) == 0 || slices.Contains(trusted, public) {
+		return nil
+	}
+	return badInput("Set it to the private half of "+strings.Join(trusted, " or ")+".",
+		"%s is not a key that %s lists, so installed tools would refuse this release", signingKeyVariable, file)
 }
 
 type completionsArgs struct {

@@ -35,6 +35,23 @@ func TestAKeyIsMadeOnceAndSigns(t *testing.T) {
 	}
 }
 
+func TestAKeyThatTheToolDoesNotTrustSignsNothing(t *testing.T) {
+	sh := incurtest.New(t, newApp())
+	own := incurtest.Value[keyPair](t, sh.Agent("release", "keygen", "own.key"))
+	other := incurtest.Value[keyPair](t, sh.Agent("release", "keygen", "other.key"))
+	private, _ := os.ReadFile(own.PrivateKeyFile)
+	sh.Env[signingKeyVariable] = string(private)
+	sh.WriteFile("checksums.txt", "sums")
+	for keys, isSigned := range map[string]bool{"": true, own.PublicKey: true, other.PublicKey + `", "` + own.PublicKey: true, other.PublicKey: false} {
+		sh.WriteFile("release.go", `var keys = []string{"`+keys+`"}`)
+		r := sh.Agent("release", "sign", "checksums.txt", "--trusted-in", "release.go")
+		wasWritten := os.Remove(filepath.Join(sh.Dir(), "checksums.txt.minisig")) == nil
+		if wasWritten != isSigned || (r.Err == nil) != isSigned {
+			t.Errorf("with the keys %q: %s", keys, r.Stdout)
+		}
+	}
+}
+
 func TestARepositoryIsOnGitHubOrOnGitea(t *testing.T) {
 	for given, want := range map[string]starterRelease{
 		"https://github.com/acme/tool.git":     {Repository: "https://github.com/acme/tool", Owner: "acme", Project: "tool", place: "github.com/acme/tool"},

@@ -18,4 +18,3 @@ type Prefix struct {
 	// They are listed only with OnlyReads.
 	LocalFlags []string
 }
-
