@@ -80,6 +80,8 @@ func withV(version string) string { return "v" + strings.TrimPrefix(version, "v"
 
 func isNewer(version, than string) bool { return semver.Compare(withV(version), withV(than)) > 0 }
 
+func isPreRelease(version string) bool { return semver.Prerelease(withV(version)) != "" }
+
 // isRelease is false for the versions that Go gives to a build of an untagged commit or of changed files.
 func isRelease(version string) bool {
 	v := withV(version)

@@ -131,6 +131,15 @@ func (f *forge) install(t *testing.T, folder string) e2e.Program {
 	return p.With("BUILT_VERSION=1.0.0", "BUILT_REPOSITORY="+f.URL+"/acme/tool/", "BUILT_KEYS="+f.public.String())
 }
 
+const otherID = 12345
+
+// giveAway makes path another user's, or skips the test.
+func giveAway(t *testing.T, path string) {
+	if err := os.Chown(path, otherID, otherID); err != nil {
+		t.Skip("only root can give a file away:", err)
+	}
+}
+
 // outcome returns the status of a call that succeeds, or the code of one that fails.
 func outcome(t *testing.T, p e2e.Program, args ...string) (result, text string) {
 	t.Helper()

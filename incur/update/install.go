@@ -27,8 +27,11 @@ func (u *updater) install(c *incur.Call, path string, r release) error {
 		return err
 	}
 	defer unlock()
-	// Another update may have ended since this process began, and installed a still newer release.
+	// Another update may have ended since this process began, and installed this release or a still newer one.
 	if err := expectVersion(c, path, u.app.Version()); err != nil {
+		if expectVersion(c, path, r.version) == nil {
+			return nil
+		}
 		return failed("Run the command again.", "%s is no longer the program that is running: %w", path, err)
 	}
 	removeLeftovers(path)
@@ -59,7 +62,7 @@ func (u *updater) install(c *incur.Call, path string, r release) error {
 	return nil
 }
 
-// fill writes content to the disk, with the permissions of the file like, and closes the file.
+// fill writes content to the disk, with the owner and permissions of the file like, and closes the file.
 func fill(file *os.File, content io.Reader, like string) error {
 	old, err := os.Stat(like)
 	if err != nil {
@@ -68,6 +71,7 @@ func fill(file *os.File, content io.Reader, like string) error {
 	if _, err := io.Copy(file, content); err != nil {
 		return err
 	}
+	keepOwner(file, old)
 	return errors.Join(file.Chmod(old.Mode().Perm()), file.Sync(), file.Close())
 }
 

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/incurgo/incur-go/incur"
@@ -128,7 +129,7 @@ func (u *updater) wantsNotice(c *incur.Call) bool {
 	isOff := c.Env.Get("NO_UPDATE_NOTIFIER") != "" || c.Env.Get(names.Variable(u.app.Name()+"_NO_UPDATE_NOTIFIER")) != ""
 	// A shell runs "completions" as it starts.
 	isOurs := slices.Contains([]string{commandName, refreshName, "completions"}, c.Command)
-	return incur.CanAsk(c) && !c.Env.CI() && !isOff && !isOurs && isRelease(u.app.Version())
+	return incur.CanAsk(c) && !c.Env.CI() && !isOff && !isOurs && isRelease(u.app.Version()) && !isRootInHomeOfUser(c.Env.HomeDir())
 }
 
 // news returns what a person is to be told now.
@@ -138,7 +139,7 @@ func (u *updater) news(m memo) (lines []string) {
 	}
 	name, version := u.app.Name(), u.app.Version()
 	if isNewer(m.Latest, version) {
-		lines = append(lines, name+" "+m.Latest+" is available, and this is "+version+". "+m.Advice)
+		lines = append(lines, name+" "+m.Latest+" is available, and this is "+strings.TrimPrefix(version, "v")+". "+m.Advice)
 	}
 	if m.StaleSkill == version {
 		lines = append(lines, "The installed skill of "+name+" is out of date. Run '"+name+" skills add'.")

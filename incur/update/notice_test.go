@@ -66,7 +66,7 @@ func TestAPersonIsToldOnceADayAndNeverWaits(t *testing.T) {
 	if err := os.WriteFile(memoOf(p), must(json.Marshal(m)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	e2e.Contains(t, onTerminal(t, p, "greet"), notice)
+	e2e.Contains(t, onTerminal(t, p.With("BUILT_VERSION=v1.0.0"), "greet"), notice)
 	if n := len(f.received()); n != 3 {
 		t.Errorf("one check has 3 requests, but there were %d", n)
 	}
@@ -85,6 +85,15 @@ func TestNoAgentAndNoCIStartsACheck(t *testing.T) {
 	// A check is recorded before it starts.
 	if _, err := os.Stat(memoOf(p)); err == nil {
 		t.Error("a check was started")
+	}
+}
+
+func TestRootMakesNoCacheInAUsersHome(t *testing.T) {
+	p := newForge(t).install(t, "bin")
+	giveAway(t, p.Dir)
+	onTerminal(t, p, "greet")
+	if files := must(os.ReadDir(p.Dir)); len(files) != 1 {
+		t.Errorf("the home holds %v", files)
 	}
 }
 

@@ -61,11 +61,15 @@ func ownerByFolder(path string) *owner {
 		{"WinGet", `(?i)/WinGet/Packages/([^/_]+)_`, "winget upgrade "},
 		{"Chocolatey", `(?i)/chocolatey/lib/([^/]+)/`, "choco upgrade "},
 		{"mise", `/mise/installs/([^/]+)/`, "mise upgrade "},
-		{"npm", `/node_modules/((?:@[^/]+/)?[^/]+)/`, "npm update --global "},
+		{"npm", `/(?:lib|npm)/node_modules/((?:@[^/]+/)?[^/]+)/`, "npm update --global "},
 	} {
 		if match := regexp.MustCompile(m.folder).FindStringSubmatch(filepath.ToSlash(path)); match != nil {
 			return managedBy(m.name, m.command+match[1])
 		}
+	}
+	// This may be a project's dependency, or a package of pnpm, Yarn or Bun, so no one command fits.
+	if strings.Contains(filepath.ToSlash(path), "/node_modules/") {
+		return &owner{reason: "is part of a Node.js package", advice: "Update that package with the manager that installed it."}
 	}
 	return nil
 }
@@ -94,8 +98,17 @@ func isSameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
+// packageLine matches a name alone, or dpkg's "NAME, OTHER: FILE". It passes over dpkg's sentences about a diverted file, in any language.
+const packageLine = `(?m)^(\S+?)(?:$|[:,] )`
+
 // ownerByPackage asks the system's package managers whether one has installed path.
 func (u *updater) ownerByPackage(c *incur.Call, path string) *owner {
+	// Where /bin is a link to /usr/bin, dpkg knows a file only by the name that its package gave it.
+	if alias, found := strings.CutPrefix(path, "/usr/"); found && isSameFile("/"+alias, path) {
+		if o := u.ownerByPackage(c, "/"+alias); o != nil {
+			return o
+		}
+	}
 	for _, m := range []struct {
 		name, command, file string
 		query               []string
@@ -109,10 +122,11 @@ func (u *updater) ownerByPackage(c *incur.Call, path string) *owner {
 			continue
 		}
 		said, err := outputOf(c, exec.Command(program, append(m.query[1:], path)...))
-		if err != nil || said == "" {
+		name := regexp.MustCompile(packageLine).FindStringSubmatch(said)
+		if err != nil || name == nil {
 			continue
 		}
-		o := managedBy(m.name, m.command+strings.TrimSuffix(strings.Fields(said)[0], ":"))
+		o := managedBy(m.name, m.command+name[1])
 		if m.file != "" {
 			o.advice += fmt.Sprintf(" If you installed it from a file, install the new %s file from %s.", m.file, u.opts.address())
 		}

@@ -5,11 +5,13 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/url"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
 
 	"aead.dev/minisign"
+	"golang.org/x/mod/semver"
 
 	"github.com/incurgo/incur-go/incur"
 )
@@ -55,31 +57,39 @@ func (u *updater) latest(c *incur.Call) (release, error) {
 	if !slices.ContainsFunc(keys, func(key minisign.PublicKey) bool { return minisign.Verify(key, sums, signature) }) {
 		return release{}, untrusted("%s/%s is not signed by a key that this program trusts", folder, sumsFile)
 	}
-	r, found := findArchive(string(sums), u.app.Name(), runtime.GOOS+"_"+runtime.GOARCH)
-	if !found {
+	listed := listArchives(string(sums), u.app.Name(), runtime.GOOS+"_"+runtime.GOARCH)
+	if len(listed) == 0 {
 		return release{}, failed("Tell the tool's authors.", "the release at %s has no archive of %s for %s/%s", folder, u.app.Name(), runtime.GOOS, runtime.GOARCH)
 	}
+	// The same key signs pre-releases, so a host could otherwise pass one off as the latest release.
+	listed = slices.DeleteFunc(listed, func(r release) bool {
+		return isPreRelease(r.version) && !isPreRelease(u.app.Version()) && isNewer(r.version, u.app.Version())
+	})
+	if len(listed) == 0 {
+		return release{}, failed("Wait for the release, or install the pre-release by hand.", "%s holds only a pre-release", folder)
+	}
+	r := slices.MaxFunc(listed, func(a, b release) int { return semver.Compare(withV(a.version), withV(b.version)) })
 	r.host, r.folder = h, folder
 	return r, nil
 }
 
-// findArchive returns the newest archive of tool that sums lists. The version is read from the
+// listArchives returns the archives of tool that sums lists. A version is read from the
 // archive's name, which is signed, and never from a tag or an address, which the host chooses.
-func findArchive(sums, tool, platform string) (newest release, found bool) {
-	for line := range strings.Lines(sums) {
+func listArchives(sums, tool, platform string) (listed []release) {
+	for line := range strings.Lines(strings.TrimPrefix(sums, "\ufeff")) {
 		fields := strings.Fields(line)
 		if len(fields) != 2 {
 			continue
 		}
-		name := strings.TrimPrefix(fields[1], "*") // sha256sum marks a binary file so.
+		name := path.Clean(strings.TrimPrefix(fields[1], "*")) // sha256sum marks a binary file so.
 		rest, isTools := strings.CutPrefix(name, tool+"_")
 		version, ending, _ := strings.Cut(rest, "_")
 		isArchive := ending == platform+".tar.gz" || ending == platform+".zip"
-		if isTools && isArchive && isRelease(version) && (!found || isNewer(version, newest.version)) {
-			newest, found = release{version: strings.TrimPrefix(version, "v"), archive: name, sum: fields[0]}, true
+		if isTools && isArchive && isRelease(version) {
+			listed = append(listed, release{version: strings.TrimPrefix(version, "v"), archive: name, sum: fields[0]})
 		}
 	}
-	return newest, found
+	return listed
 }
 
 // download returns the archive, if it has the signed sum.

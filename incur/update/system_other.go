@@ -3,6 +3,7 @@
 package update
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"strconv"
@@ -12,6 +13,23 @@ import (
 const errDiskFull = syscall.ENOSPC
 
 func replace(path, staged string) error { return os.Rename(staged, path) }
+
+// keepOwner gives file the owner and the group of old, as far as this process may.
+func keepOwner(file *os.File, old fs.FileInfo) {
+	if ids, ok := old.Sys().(*syscall.Stat_t); ok {
+		_, _ = file.Chown(-1, int(ids.Gid)), file.Chown(int(ids.Uid), -1)
+	}
+}
+
+// isRootInHomeOfUser holds under a sudo that keeps HOME. A folder made there would lock that user out.
+func isRootInHomeOfUser(home string) bool {
+	info, err := os.Stat(home)
+	if err != nil || os.Geteuid() != 0 {
+		return false
+	}
+	ids, ok := info.Sys().(*syscall.Stat_t)
+	return ok && ids.Uid != 0
+}
 
 // detach keeps cmd alive when the terminal closes. It also keeps from cmd the
 // files that this process has inherited, since our caller may wait for those to close.

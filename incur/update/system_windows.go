@@ -2,6 +2,7 @@ package update
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"syscall"
@@ -30,6 +31,11 @@ func replace(path, staged string) error {
 	}
 	return err
 }
+
+// keepOwner has nothing to do, because a new file takes the access rights of its folder.
+func keepOwner(*os.File, fs.FileInfo) {}
+
+func isRootInHomeOfUser(string) bool { return false }
 
 // detach keeps cmd alive when the console closes, and opens no window for it.
 func detach(cmd *exec.Cmd) {

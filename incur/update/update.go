@@ -62,8 +62,10 @@ type updater struct {
 	opts Options
 }
 
-// address is where the releases are, without a final slash.
-func (o Options) address() string { return strings.TrimRight(o.Repository+o.URL, "/") }
+// address is where the releases are, without a final slash or the ".git" of an address for cloning.
+func (o Options) address() string {
+	return strings.TrimSuffix(strings.TrimRight(o.Repository, "/"), ".git") + strings.TrimRight(o.URL, "/")
+}
 
 // check returns the keys, if the options have no fault.
 func (o Options) check() ([]minisign.PublicKey, error) {

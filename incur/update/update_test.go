@@ -4,15 +4,18 @@ package update
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime/debug"
 	"strings"
+	"syscall"
 	"testing"
 
 	"aead.dev/minisign"
@@ -77,6 +80,7 @@ func TestABadReleaseLeavesTheProgramAsItWas(t *testing.T) {
 		"an old release under a new tag": {publishes(archiveName("tool", "0.9.0"), tarOf("tool", script("0.9.0"))), statusCurrent, `"latest":"0.9.0"`},
 		"the same release":               {publishes(archiveName("tool", "1.0.0"), nil), statusCurrent, ""},
 		"its own release candidate":      {publishes(archiveName("tool", "1.0.0-rc.1"), nil), statusCurrent, ""},
+		"a later pre-release":            {publishes(archiveName("tool", "2.0.0-rc.1"), tarOf("tool", script("2.0.0-rc.1"))), CodeFailed, "only a pre-release"},
 		"another tool's release":         {publishes(archiveName("tool_kit", "2.0.0"), tarOf("tool", script("2.0.0"))), CodeFailed, "no archive"},
 		"another platform":               {publishes("tool_2.0.0_plan9_386.tar.gz", nil), CodeFailed, "no archive"},
 		"no program":                     {publishes(archive, tarOf("README.md", "")), CodeFailed, "does not hold"},
@@ -103,15 +107,47 @@ func TestABadReleaseLeavesTheProgramAsItWas(t *testing.T) {
 	}
 }
 
-func TestASlowUpdateDoesNotUndoALaterOne(t *testing.T) {
+func TestASlowUpdateDoesNotUndoOneThatOvertookIt(t *testing.T) {
+	for installed, want := range map[string]string{"2.0.0": statusUpdated, "3.0.0": CodeFailed} {
+		f := newForge(t)
+		p := f.install(t, "bin")
+		signature := f.files[signatureFile]
+		f.answer(signatureFile, func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = os.Remove(p.Path), os.WriteFile(p.Path, []byte(script(installed)), 0o755)
+			_, _ = w.Write(signature)
+		})
+		expect(t, p, want, installed, "update")
+	}
+}
+
+func TestOnlyAPreReleaseTakesAPreRelease(t *testing.T) {
 	f := newForge(t)
-	p := f.install(t, "bin")
-	signature := f.files[signatureFile]
-	f.answer(signatureFile, func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = os.Remove(p.Path), os.WriteFile(p.Path, []byte(script("3.0.0")), 0o755)
-		_, _ = w.Write(signature)
-	})
-	expect(t, p, CodeFailed, "3.0.0", "update")
+	// The sums have the marks that other programs than GoReleaser write.
+	sums := []byte("\ufeff")
+	for _, version := range []string{"1.1.0", "2.0.0-rc.2", "1.0.5"} {
+		name, archive := archiveName("tool", version), tarOf("tool", script(version))
+		f.files[name], sums = archive, fmt.Appendf(sums, "%X *./%s\r\n", sha256.Sum256(archive), name)
+	}
+	f.files[sumsFile], f.files[signatureFile] = sums, minisign.Sign(f.private, sums)
+	expect(t, f.install(t, "bin"), statusUpdated, "1.1.0", "update")
+	expect(t, f.install(t, "bin").With("BUILT_VERSION=2.0.0-rc.1"), statusUpdated, "2.0.0-rc.2", "update")
+}
+
+func TestARepositoryMayHaveItsAddressForCloning(t *testing.T) {
+	f := newForge(t)
+	expect(t, f.install(t, "bin").With("BUILT_REPOSITORY="+f.URL+"/acme/tool.git"), statusUpdated, "2.0.0", "update")
+}
+
+func TestRootLeavesAUsersProgramToThatUser(t *testing.T) {
+	p := newForge(t).install(t, "bin")
+	program := must(os.ReadFile(p.Path))
+	_, _ = os.Remove(p.Path), os.WriteFile(p.Path, program, 0o700) // Other tests share the linked file.
+	giveAway(t, p.Path)
+	expect(t, p, statusUpdated, "2.0.0", "update")
+	info := must(os.Stat(p.Path))
+	if ids := info.Sys().(*syscall.Stat_t); ids.Uid != otherID || ids.Gid != otherID || info.Mode() != 0o700 {
+		t.Errorf("the program is %v, of %d:%d", info.Mode(), ids.Uid, ids.Gid)
+	}
 }
 
 func TestTheHostGetsNoHeaderAndNoCertificateOfTheUsers(t *testing.T) {
@@ -140,6 +176,9 @@ func TestAProgramThatSomethingElseOwnsDeclines(t *testing.T) {
 	cask := f.install(t, "Caskroom/tool/1.0.0")
 	e2e.Contains(t, expect(t, cask, CodeDeclined, "1.0.0", "update"), `"command":"brew upgrade --cask tool"`)
 
+	dependency := f.install(t, "project/node_modules/tool/bin")
+	e2e.Lacks(t, expect(t, dependency, CodeDeclined, "1.0.0", "update"), "--global")
+
 	packaged := f.install(t, "bin")
 	managers := t.TempDir()
 	if err := os.WriteFile(filepath.Join(managers, "dpkg-query"), []byte("#!/bin/sh\necho \"acme-tool: $2\""), 0o755); err != nil {
@@ -153,6 +192,37 @@ func TestAProgramThatSomethingElseOwnsDeclines(t *testing.T) {
 		t.Errorf("declining took %d requests", n)
 	}
 	e2e.Contains(t, expect(t, cask, statusAvailable, "1.0.0", "update", "--check"), "brew upgrade")
+}
+
+func TestAManagersAnswerIsReadWhateverItsForm(t *testing.T) {
+	for _, c := range []struct{ path, knownAs, says, want string }{
+		{"/opt/tool", "/opt/tool", "acme\nother", "acme"}, // RPM and pacman answer so.
+		{"/opt/tool", "/opt/tool", "acme:amd64: $2", "acme:amd64"},
+		{"/opt/tool", "/opt/tool", "diversion by acme from: $2\ndiversion by acme to: $2.old\nacme, other: $2", "acme"},
+		{"/opt/tool", "/opt/tool", "local diversion from: $2\nlocal diversion to: $2.old", ""},
+		{"/usr/bin/sh", "/bin/sh", "acme: $2", "acme"},
+		{"/usr/bin/no-such-tool", "/bin/no-such-tool", "acme: $2", ""},
+	} {
+		if c.knownAs == "/bin/sh" && !isSameFile(c.path, c.knownAs) {
+			continue // This system keeps /bin and /usr/bin apart.
+		}
+		managers := t.TempDir()
+		for name, text := range map[string]string{"dpkg-query": fmt.Sprintf(`[ $2 = %s ] && echo "%s"`, c.knownAs, c.says), "rpm": "", "pacman": ""} {
+			if err := os.WriteFile(filepath.Join(managers, name), []byte("#!/bin/sh\n"+text), 0o755); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got := "no call"
+		app := incur.New("tool", incur.Options{})
+		app.Add(incur.Command[incur.None, incur.None]{Run: func(call *incur.Context[incur.None]) (incur.None, error) {
+			got = commandOf(new(updater).ownerByPackage(call.Call, c.path))
+			return incur.None{}, nil
+		}})
+		app.Run(t.Context(), incur.Process{Env: []string{"PATH=" + managers}})
+		if strings.TrimPrefix(got, "sudo apt install --only-upgrade ") != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
 }
 
 func TestOwnersAreKnownByTheirFolders(t *testing.T) {
