@@ -42,7 +42,7 @@ var namedDocuments = map[string]string{
 		DELETE /notes/{id} NotesController_remove Notes → note delete
 		POST /auth/login AuthController_login Auth → auth login`,
 	"new as an adjective": `
-		GET /notifications/new notifyNewAvailable notification → notification get-new
+		GET /notifications/new notifyNewAvailable notification → notifications get-new
 		GET /repos/{id}/new_pin_allowed repoNewPinAllowed repository → repo get-new-pin-allowed
 		POST /users/new → user create`,
 	"FastAPI": `
