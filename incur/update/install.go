@@ -16,6 +16,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/files/fileedit"
+	"github.com/incurgo/incur-go/internal/files/textfile"
 	"github.com/incurgo/incur-go/internal/process/child"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
@@ -71,7 +72,7 @@ func fill(file *os.File, content io.Reader, like string) error {
 	if _, err := io.Copy(file, content); err != nil {
 		return err
 	}
-	keepOwner(file, old)
+	textfile.KeepOwner(file, old)
 	return errors.Join(file.Chmod(old.Mode().Perm()), file.Sync(), file.Close())
 }
 

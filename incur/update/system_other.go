@@ -3,7 +3,6 @@
 package update
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"strconv"
@@ -13,13 +12,6 @@ import (
 const errDiskFull = syscall.ENOSPC
 
 func replace(path, staged string) error { return os.Rename(staged, path) }
-
-// keepOwner gives file the owner and the group of old, as far as this process may.
-func keepOwner(file *os.File, old fs.FileInfo) {
-	if ids, ok := old.Sys().(*syscall.Stat_t); ok {
-		_, _ = file.Chown(-1, int(ids.Gid)), file.Chown(int(ids.Uid), -1)
-	}
-}
 
 // isRootInHomeOfUser holds under a sudo that keeps HOME. A folder made there would lock that user out.
 func isRootInHomeOfUser(home string) bool {

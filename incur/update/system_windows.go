@@ -2,7 +2,6 @@ package update
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"syscall"
@@ -31,9 +30,6 @@ func replace(path, staged string) error {
 	}
 	return err
 }
-
-// keepOwner has nothing to do, because a new file takes the access rights of its folder.
-func keepOwner(*os.File, fs.FileInfo) {}
 
 func isRootInHomeOfUser(string) bool { return false }
 

@@ -7,5 +7,5 @@ import (
 	"os"
 )
 
-// keepOwner has nothing to copy here: a file takes its access from its directory.
-func keepOwner(*os.File, fs.FileInfo) {}
+// KeepOwner has nothing to copy here: a file takes its access from its directory.
+func KeepOwner(*os.File, fs.FileInfo) {}

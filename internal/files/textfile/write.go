@@ -139,7 +139,7 @@ func fill(f *os.File, data []byte, old fs.FileInfo) error {
 		return err
 	}
 	if old != nil {
-		keepOwner(f, old) // first, because a change of owner clears the setuid bit
+		KeepOwner(f, old) // first, because a change of owner clears the setuid bit
 		if err := f.Chmod(old.Mode()); err != nil {
 			return err
 		}
