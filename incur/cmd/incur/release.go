@@ -63,7 +63,7 @@ func keygen(c *incur.Context[keygenArgs]) (keyPair, error) {
 	if errors.Is(err, fs.ErrExist) {
 		return keyPair{}, &incur.Error{Code: "FILE_EXISTS", Message: c.Args.File + " exists, so no key was made", Hint: "Choose another name."}
 	} else if err != nil {
-		return keyPair{}, err
+		return keyPair{}, badInput("Name a file in a folder that exists, and that you may write to.", "no key was made: %v", err)
 	}
 	_, err = file.WriteString("untrusted comment: minisign secret key with no password\n" + key + "\n")
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
@@ -86,7 +86,11 @@ type signature struct {
 
 func sign(c *incur.Context[signArgs]) (signature, error) {
 	var key minisign.PrivateKey
-	if err := key.UnmarshalText([]byte(strings.TrimSpace(c.Args.Key.Reveal()))); err != nil {
+	text := []byte(strings.TrimSpace(c.Args.Key.Reveal()))
+	if minisign.IsEncrypted(text) {
+		return signature{}, badInput("Remove the password from a copy with 'minisign -C -W'.", "%s has a password, which cannot be typed here", signingKeyVariable)
+	}
+	if err := key.UnmarshalText(text); err != nil {
 		return signature{}, badInput("Set it to the content of the file that 'incur release keygen' wrote, and not to its name.", "%s cannot be used: %v", signingKeyVariable, err)
 	}
 	public, _ := key.Public().(minisign.PublicKey)

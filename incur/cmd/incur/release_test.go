@@ -1,9 +1,11 @@
 package main
 
 import (
+	"encoding/base64"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"aead.dev/minisign"
@@ -16,6 +18,7 @@ func TestAKeyIsMadeOnceAndSigns(t *testing.T) {
 	sh := incurtest.New(t, newApp())
 	pair := incurtest.Value[keyPair](t, sh.Agent("release", "keygen", "tool.key"))
 	e2e.Contains(t, sh.Agent("release", "keygen", "tool.key").Stdout, "FILE_EXISTS")
+	e2e.Contains(t, sh.Agent("release", "keygen", "nowhere/tool.key").Stdout, "VALIDATION_ERROR", "a folder that exists")
 	if info, err := os.Stat(pair.PrivateKeyFile); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("the key's file is %v, %v", info, err)
 	}
@@ -25,6 +28,11 @@ func TestAKeyIsMadeOnceAndSigns(t *testing.T) {
 	sh.Env[signingKeyVariable] = pair.PrivateKeyFile
 	e2e.Contains(t, sh.Agent("release", "sign", "checksums.txt").Stdout, "not to its name")
 	private, _ := os.ReadFile(pair.PrivateKeyFile)
+	lines := strings.Fields(string(private))
+	locked, _ := base64.StdEncoding.DecodeString(lines[len(lines)-1])
+	copy(locked[2:], "Sc") // These bytes name the function that derives a key from a password.
+	sh.Env[signingKeyVariable] = base64.StdEncoding.EncodeToString(locked)
+	e2e.Contains(t, sh.Agent("release", "sign", "checksums.txt").Stdout, "has a password")
 	sh.Env[signingKeyVariable] = string(private)
 	signed := incurtest.Value[signature](t, sh.Agent("release", "sign", "checksums.txt"))
 
