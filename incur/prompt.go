@@ -179,7 +179,7 @@ func (a *asker) setOpenSince(start time.Time) {
 //
 // Ctrl-C cancels the call. It is known by the error that huh, Bubble Tea, survey or promptui
 // returns; with another library, return context.Canceled. Give the form c.Context(), so that
-// a signal ends it. Until run returns, the command can ask no other question.
+// a signal ends it, and turn off its own handling of signals. Until run returns, the command can ask no other question.
 func Interact(c *Call, question string, run func() error) error {
 	if err := interruption(c.ctx); err != nil {
 		return err

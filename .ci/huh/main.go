@@ -3,6 +3,9 @@
 package main
 
 import (
+	"os"
+
+	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
 
 	"github.com/incurgo/incur-go/incur"
@@ -14,6 +17,7 @@ func ask(c *incur.Context[incur.None]) ([]string, error) {
 	form := huh.NewForm(huh.NewGroup(
 		huh.NewMultiSelect[string]().Title("Which toppings?").Options(huh.NewOptions("olives", "onions", "peppers")...).Height(5).Value(&toppings),
 	))
+	form.WithProgramOptions(tea.WithOutput(os.Stderr), tea.WithoutSignalHandler())
 	err := incur.Interact(c.Call, "Which toppings?", func() error { return form.RunWithContext(c.Context()) })
 	return toppings, err
 }
