@@ -124,11 +124,13 @@ func TestOnlyAPreReleaseTakesAPreRelease(t *testing.T) {
 	f := newForge(t)
 	// The sums have the marks that other programs than GoReleaser write.
 	sums := []byte("\ufeff")
+	f.mu.Lock()
 	for _, version := range []string{"1.1.0", "2.0.0-rc.2", "1.0.5"} {
 		name, archive := archiveName("tool", version), tarOf("tool", script(version))
 		f.files[name], sums = archive, fmt.Appendf(sums, "%X *./%s\r\n", sha256.Sum256(archive), name)
 	}
 	f.files[sumsFile], f.files[signatureFile] = sums, minisign.Sign(f.private, sums)
+	f.mu.Unlock()
 	expect(t, f.install(t, "bin"), statusUpdated, "1.1.0", "update")
 	expect(t, f.install(t, "bin").With("BUILT_VERSION=2.0.0-rc.1"), statusUpdated, "2.0.0-rc.2", "update")
 }

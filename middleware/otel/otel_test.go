@@ -45,7 +45,7 @@ func TestATraceGoesOnToChildrenAndServices(t *testing.T) {
 	app.Use(otel.Trace(otel.Options{}))
 	app.Add(openapi.Mount("api", openapi.Options{BaseURL: service.URL, Document: []byte(`{"openapi":"3.1.0","paths":{"/a":{"get":{"operationId":"getA"}}}}`)}))
 	app.Add(incur.Command[incur.None, string]{Name: "child", Run: func(c *incur.Context[incur.None]) (string, error) {
-		cmd := exec.Command("go", "version")
+		cmd := exec.Command(os.Args[0], "-test.list=none")
 		_ = c.Exec(cmd) // only its variables matter
 		return strings.Join(cmd.Env, " "), nil
 	}})
