@@ -43,9 +43,10 @@ type result struct {
 	exit           int
 }
 
-var logTime = regexp.MustCompile(`(?m)^\d{4}/\d\d/\d\d \d\d:\d\d:\d\d `)
+// varying matches the time of a log line, and the digest in a line about a blob, since crane sends several at once.
+var varying = regexp.MustCompile(`(?m)^\d{4}/\d\d/\d\d \d\d:\d\d:\d\d | blob: sha256:\w+$`)
 
-// run masks what differs between two runs of one build: the directory, and the times of log lines.
+// run masks what differs between two runs of one build: the directory, and parts of log lines.
 func (p tool) run(args ...string) result {
 	var stdout, stderr bytes.Buffer
 	cmd := p.command(args...)
@@ -54,7 +55,7 @@ func (p tool) run(args ...string) result {
 		p.t.Fatal(err)
 	}
 	mask := func(text string) string { return strings.ReplaceAll(text, p.dir, "DIR") }
-	return result{mask(stdout.String()), logTime.ReplaceAllString(mask(stderr.String()), ""), cmd.ProcessState.ExitCode()}
+	return result{mask(stdout.String()), varying.ReplaceAllString(mask(stderr.String()), ""), cmd.ProcessState.ExitCode()}
 }
 
 func (p tool) files() map[string]string {
