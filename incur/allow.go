@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
+	"github.com/incurgo/incur-go/internal/seam/hook"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 	"github.com/incurgo/incur-go/internal/text/names"
 	"github.com/incurgo/incur-go/internal/text/suggest"
@@ -216,4 +218,78 @@ func (c *callState) refusalOfOutsider(identify func() (command CommandInfo, runs
 		return err
 	}
 	return allowed.refusal(command.Name, command.Effect)
+}
+
+// prefixes serves seam.Core.Prefixes.
+func (l *Listing) prefixes() ([]hook.Prefix, error) {
+	t, a := &l.tree, l.tree.app
+	all := t.prefixes(a.root, nil)
+	if a.guest == nil { // A guest may read these flags in its own way.
+		for _, f := range []*input.Field{a.flags().help, a.flags().llms} {
+			if slices.Concat(argv.Scope(a.root.fields()), a.builtinFlags()).Owner(f.Label()) == f {
+				all = append(all, hook.Prefix{Words: []string{f.Label()}, OnlyReads: true, Exact: true})
+			}
+		}
+	}
+	return all, l.Err()
+}
+
+// prefixes returns those at and below n, to which words lead.
+func (t *treeReader) prefixes(n *node, words []string) (all []hook.Prefix) {
+	n, err := t.open(n)
+	if err != nil {
+		t.leaveOut(err)
+		return nil
+	}
+	if command, found := n.command(); found {
+		p := hook.Prefix{Words: words, OnlyReads: t.onlyReadsAt(command, words), Exact: n == t.app.root || !t.isLeaf(n) || t.guestGoesOn(words)}
+		if p.OnlyReads {
+			p.LocalFlags = t.app.localFlags(command)
+		}
+		all = append(all, p)
+	}
+	if n.isCommand() {
+		return all
+	}
+	for _, child := range append(t.children(n, everyNode), t.builtinsIn(n)...) {
+		for _, name := range append([]string{child.name}, child.traits().Aliases...) {
+			all = append(all, t.prefixes(child, append(slices.Clip(words), name))...)
+		}
+	}
+	return all
+}
+
+// onlyReadsAt reports whether words lead to command, since another may have taken an alias, and whether that may run unwatched.
+func (t *treeReader) onlyReadsAt(command *node, words []string) bool {
+	s, fault := command.spec()
+	to := t.route(words)
+	reached, _ := to.node.command()
+	switch {
+	case fault != nil || s.effect != ReadOnly || s.Hidden || reached != command || to.lost || to.help:
+		return false
+	case command.isBuiltin(): // A file that one of these is given may be a program to start.
+		return !t.app.isServer(command) && !slices.ContainsFunc(s.args.Fields, func(f *input.Field) bool { return f.Path })
+	}
+	return !s.LocalOnly || command.isHosted()
+}
+
+// guestGoesOn reports whether the guest has commands below words, as it may after the command there has moved to the app.
+func (t *treeReader) guestGoesOn(words []string) bool {
+	return t.app.guest != nil && len(t.app.guest.Members(words)) > 0
+}
+
+func (a *App) localFlags(command *node) (spellings []string) {
+	flags := a.flags()
+	setsOthers := []*input.Field{flags.inputJSON, flags.fromFile, flags.profile}
+	for _, f := range slices.Concat(command.fields(), a.sharedFlags(command)) {
+		if !f.Path && !f.Local && !slices.Contains(setsOthers, f) {
+			continue
+		}
+		spellings = append(spellings, f.Spellings()...)
+		if f.Fallback != "" {
+			spellings = append(spellings, "--"+f.Fallback)
+		}
+	}
+	slices.Sort(spellings)
+	return slices.Compact(spellings)
 }

@@ -49,6 +49,11 @@ func (l *Listing) Declared() []CommandInfo {
 	return l.commands(nodeFilter(l.tree.servable).declared())
 }
 
+// withheld serves seam.Core.Withheld.
+func (l *Listing) withheld() []CommandInfo {
+	return l.commands(func(n *node) bool { return l.tree.mentionable(n) && (!n.isCommand() || !l.tree.servable(n)) })
+}
+
 func (l *Listing) commands(want nodeFilter) []CommandInfo {
 	var infos []CommandInfo
 	for _, n := range l.tree.commands(l.tree.app.root, want) {
@@ -161,6 +166,31 @@ func (l *Listing) OpenGlobals() []string {
 		}
 	}
 	return labels
+}
+
+// variables serves seam.Core.Variables.
+func (l *Listing) variables() []string {
+	t, a := &l.tree, l.tree.app
+	authors := a.root.globalFields()
+	for _, n := range t.commands(a.root, t.servableIfAllowed) {
+		authors = append(authors, n.fields()...)
+	}
+	all := []string{everyToolsAllow, a.allowVariable()}
+	if a.profiles.exists() {
+		all = append(all, a.profileVariables(authors)...)
+	}
+	for _, f := range authors {
+		all = append(all, f.Env...)
+	}
+	for _, f := range a.extensionFields() {
+		usual, fallback := f.Env[0], f.Env[1]
+		all = append(all, usual)
+		if readsVariable(authors, usual) || t.env.Get(fallback) != "" {
+			all = append(all, fallback)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // Manifest describes, as versioned JSON, all that the command line offers but for what is hidden. It

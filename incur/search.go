@@ -15,6 +15,15 @@ import (
 // manyCommands is the number of commands from which help and --llms lead to --search.
 const manyCommands = 30
 
+// bestMatches serves seam.Core.Search.
+func bestMatches(commands []CommandInfo, words string) []CommandInfo {
+	var found []CommandInfo
+	for _, match := range search.Rank(words, searchEntries(commands)) {
+		found = append(found, commands[match.Index])
+	}
+	return found
+}
+
 func searchEntries(commands []CommandInfo) []search.Entry {
 	entries := make([]search.Entry, len(commands))
 	for i, c := range commands {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -86,6 +87,28 @@ func (s Settings) Globals() []Setting {
 		}
 	}
 	return all
+}
+
+// stored serves seam.Core.StoredSettings.
+func (s Settings) stored(profile Profile) ([]Setting, error) {
+	c := s.call.inv.callState
+	r := &request{target: c.app.root, spec: noCommand(), values: input.Values{}}
+	var file configFile
+	for _, place := range cmp.Or(c.app.opts.Config, &Config{}).places(c.env) {
+		if _, err := os.Stat(place.path); err == nil && !place.inProject {
+			r.values[c.app.flags().config] = input.Raw{Words: []string{place.path}}
+			if file, err = readConfigFile(c, r); err != nil {
+				return nil, err
+			}
+			break
+		}
+	}
+	found, err := file.under(c, r, profile)
+	all := slices.DeleteFunc(c.app.settingsAt(c.app.root, false), func(s Setting) bool { return s.Secret })
+	for i := range all {
+		all[i].take(found.values, c.env)
+	}
+	return all, err
 }
 
 func (a *App) settingsAt(n *node, withOwn bool) []Setting {
