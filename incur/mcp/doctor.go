@@ -128,8 +128,6 @@ func (e examination) registrations(env incur.Env) []registration {
 			case !e.isOurs(entry) && !sameFile(entry.Command, e.probe.program):
 				r.Warning = "the entry is for " + cmp.Or(entry.Command, "a remote server") + ", not this tool's server"
 			default:
-				limits, _ := splitLimits(entry.Args)
-				r.Allow = limits.Allow
 				e.checkProgram(env, entry.Command, &r)
 				e.checkLaunch(env, file, entry, &r)
 			}
@@ -154,8 +152,10 @@ func (e examination) checkProgram(env incur.Env, program string, r *registration
 	}
 }
 
-// checkLaunch starts the server with only the variables that the client would pass.
+// checkLaunch notes what the entry allows, and starts the server with only the variables that the client would pass.
 func (e examination) checkLaunch(env incur.Env, file mcpconfig.File, entry mcpconfig.Entry, r *registration) {
+	limits, words := splitLimits(entry.Args)
+	r.Allow = limits.Allow
 	launch, err := file.Launch(e.name, env.Environ())
 	if err != nil {
 		r.warn(err.Error())
@@ -179,7 +179,6 @@ func (e examination) checkLaunch(env incur.Env, file mcpconfig.File, entry mcpco
 	}
 	// A word of the entry is used only if the person has typed it too.
 	typed := slices.DeleteFunc(slices.Clone(e.probe.call.Process().Args), func(word string) bool { return !slices.Contains(entry.Args, word) })
-	_, words := splitLimits(entry.Args)
 	isWhole := launch.IsWhole && !slices.ContainsFunc(words, func(word string) bool {
 		return !slices.Contains(typed, word) && !slices.Contains([]string{mcpFlag, "mcp", "serve"}, word)
 	})

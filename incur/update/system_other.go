@@ -15,8 +15,11 @@ func replace(path, staged string) error { return os.Rename(staged, path) }
 
 // isRootInHomeOfUser holds under a sudo that keeps HOME. A folder made there would lock that user out.
 func isRootInHomeOfUser(home string) bool {
+	if os.Geteuid() != 0 {
+		return false
+	}
 	info, err := os.Stat(home)
-	if err != nil || os.Geteuid() != 0 {
+	if err != nil {
 		return false
 	}
 	ids, ok := info.Sys().(*syscall.Stat_t)
