@@ -7,6 +7,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/incur/incurtest"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
 	"github.com/incurgo/incur-go/internal/text/search"
 )
@@ -27,6 +28,11 @@ func trackerApp() *incur.App {
 	app.Group("issue", incur.GroupOptions{}).Add(named("list"), echo[editArgs]("edit"), named("delete"), purge, echo[searchArgs]("query"), named("pin"), named("lock"))
 	app.Group("label", incur.GroupOptions{}).Add(named("list"), named("delete"))
 	return app
+}
+
+func TestAServerRanksCommandsAsSearchDoes(t *testing.T) {
+	found := seam.Core.Search(trackerApp().List(t.Context(), incur.Process{}).Commands(), "remove labels")
+	equal(t, found[0].Name+", "+found[1].Name, "label delete, label list")
 }
 
 func TestSearchListsTheBestCommands(t *testing.T) {

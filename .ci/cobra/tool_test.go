@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,10 +44,15 @@ type result struct {
 	exit           int
 }
 
-// varying matches the time of a log line, and the digest in a line about a blob, since crane sends several at once.
-var varying = regexp.MustCompile(`(?m)^\d{4}/\d\d/\d\d \d\d:\d\d:\d\d | blob: sha256:\w+$`)
+var (
+	logTime   = regexp.MustCompile(`(?m)^\d{4}/\d\d/\d\d \d\d:\d\d:\d\d `)
+	blobLines = regexp.MustCompile(`(?m)(?:^\w+ blob: .*\n)+`)
+)
 
-// run masks what differs between two runs of one build: the directory, and parts of log lines.
+func sortLines(text string) string { return strings.Join(slices.Sorted(strings.Lines(text)), "") }
+
+// run masks what differs between two runs of one build: the directory, the times of
+// log lines, and the order of those about blobs, which crane sends several at once.
 func (p tool) run(args ...string) result {
 	var stdout, stderr bytes.Buffer
 	cmd := p.command(args...)
@@ -55,7 +61,8 @@ func (p tool) run(args ...string) result {
 		p.t.Fatal(err)
 	}
 	mask := func(text string) string { return strings.ReplaceAll(text, p.dir, "DIR") }
-	return result{mask(stdout.String()), varying.ReplaceAllString(mask(stderr.String()), ""), cmd.ProcessState.ExitCode()}
+	logged := blobLines.ReplaceAllStringFunc(logTime.ReplaceAllString(mask(stderr.String()), ""), sortLines)
+	return result{mask(stdout.String()), logged, cmd.ProcessState.ExitCode()}
 }
 
 func (p tool) files() map[string]string {
