@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
-
-	"github.com/zalando/go-keyring"
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -160,7 +157,8 @@ func (w *workspace) readSecret(variable string) (incur.Secret, error) {
 		}
 		old := w.secrets(w.name).Get(variable)
 		secret, err := w.read(variable, w.entry(w.name, variable).kept)
-		if !errors.Is(err, keyring.ErrNotFound) || w.reload() != nil || w.secrets(w.name).Get(variable) == old {
+		// An item that is deleted in the middle of a read gives another error than one that is not found.
+		if err == nil || w.reload() != nil || w.secrets(w.name).Get(variable) == old {
 			return secret, err
 		}
 	}
