@@ -82,10 +82,16 @@ type callKey struct {
 var keyOfCall = incur.Once(func(*incur.Call) (*callKey, error) { return &callKey{}, nil })
 
 // addKey sets the call's key, unless the caller has given one.
-func (r *request) addKey() {
+func (r *request) addKey() error {
 	p, found := r.keyHeader()
 	if !found {
-		return
+		return nil
+	}
+	if seam.Core.IsRow(r.call) && r.asSent(nil).Get(p.Name) != "" {
+		return &incur.Error{
+			Code: incur.CodeValidation, Message: "--header would give every row the same " + p.Name + ", so the service would do only the first",
+			Hint: "Give each row its own " + r.keyArgument() + ", or leave the key out.",
+		}
 	}
 	key, _ := keyOfCall(r.call)
 	if r.makesKey && r.asSent(r.header).Get(p.Name) == "" {
@@ -94,6 +100,7 @@ func (r *request) addKey() {
 	}
 	r.hasKey = r.asSent(r.header).Get(p.Name) != "" // An empty --header removes it.
 	key.isSent = r.hasKey
+	return nil
 }
 
 // isIdempotent also holds for a write that has a key.

@@ -161,6 +161,9 @@ func TestRowsCannotShareAKey(t *testing.T) {
 		e2e.Contains(t, r.Stdout, incur.CodeValidation, "the same as in an earlier row")
 		equal(t, len(s.take()), 0)
 	}
+	r = call(sh, "op --each [{},{}] --keep-going --header Idempotency-Key:a")
+	e2e.Contains(t, r.Stdout, "--header would give every row the same Idempotency-Key", `"succeeded":0`)
+	equal(t, len(s.take()), 0)
 	equal(t, call(sh, `op --each [{},{"Idempotency-Key":"b"}] --idempotency-key a`).Err == nil, true)
 	equal(t, len(s.take()), 2)
 }

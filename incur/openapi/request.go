@@ -82,8 +82,7 @@ func (c *command) newRequest(call *jsonContext) (*request, error) {
 	if r.credentials, err = r.askForCredentials(); err != nil {
 		return nil, err
 	}
-	r.addKey()
-	return r, nil
+	return r, r.addKey()
 }
 
 // withAnswerType returns the command as it is for the media type that the caller has asked for.
