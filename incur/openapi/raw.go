@@ -146,7 +146,7 @@ func (c *command) madeUpFor(call *jsonContext) (_ *command, err error) {
 	if accept := given["accept"]; hasControl(accept.json.Text()) {
 		return nil, refuse(accept, "must be a media type")
 	}
-	made.borrowFromDocument()
+	made.borrowFromDocument(call.Call)
 	query := made.raw.url.Query()
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		made.addRawParam(name, schemaOfText(query.Get(name)))
@@ -184,9 +184,9 @@ func rawBody(given map[string]value) (*spec.Body, error) {
 	return body, nil
 }
 
-// borrowFromDocument takes what is known of the paging and the credentials, if an operation has the request's method and path.
-// No schema checks the request, since it may be raw because that is wrong.
-func (c *command) borrowFromDocument() {
+// borrowFromDocument takes what is known of the paging, the credentials and the passwords, if an operation has
+// the request's method and path. No schema checks the request, since it may be raw because that is wrong.
+func (c *command) borrowFromDocument(call *incur.Call) {
 	e, found := c.raw.entryIn(c.api, c.entry.Method)
 	var described *spec.Operation
 	if found {
@@ -201,12 +201,33 @@ func (c *command) borrowFromDocument() {
 		return
 	}
 	c.op.Security = slices.Concat(described.Security, c.op.Security)
+	c.hidePasswords(call, described)
 	if c.entry.Method != http.MethodGet {
 		return
 	}
 	c.op.Params, c.op.Result.HasLink, c.raw.described = described.Params, described.Result.HasLink, described.Result
 	if change := c.layout.changes[e.Number]; described.Result.Kind == spec.Value && c.op.Result.Kind == spec.Value {
 		c.change.Paging, c.change.NextPage = change.Paging, change.NextPage
+	}
+}
+
+// hidePasswords keeps the values that described calls passwords out of a raw request's dry run and errors.
+func (c *command) hidePasswords(call *incur.Call, described *spec.Operation) {
+	schemas := c.api.Schemas() // A schema that is broken marks no password.
+	if i := slices.IndexFunc(c.inputs.list, func(a argument) bool { return a.key == bodyKey }); i >= 0 && described.Body != nil {
+		c.inputs.list = slices.Clone(c.inputs.list)
+		c.inputs.list[i].schema, _ = schemas.Expand(described.Body.Schema)
+	}
+	query := c.raw.url.Query()
+	for _, p := range described.Params {
+		if p.In != spec.InQuery || !query.Has(p.Name) {
+			continue
+		}
+		schema, _ := schemas.Expand(p.Schema)
+		given := jsonx.Quote(query.Get(p.Name))
+		if shown := withoutPasswords(call.Env, schema, given); call.DryRun && shown != given {
+			c.raw.setParam(p.Name, "["+shown+"]")
+		}
 	}
 }
 

@@ -64,12 +64,17 @@ func newRawTarget(base *url.URL, given value, query jsonx.Value) (*rawTarget, er
 	t.url.Fragment, t.url.RawFragment = "", ""
 	t.fixedQuery = t.url.Query()
 	for name, values := range query.Members() {
-		t.url.RawQuery = rawquery.Without(t.url.RawQuery, name)
-		for item := range values.Items() {
-			t.url.RawQuery = strings.TrimPrefix(t.url.RawQuery+"&"+escape(name)+"="+escape(item.Text()), "&")
-		}
+		t.setParam(name, values)
 	}
 	return t, nil
+}
+
+// setParam replaces a parameter of the query with a list of values.
+func (t *rawTarget) setParam(name string, values jsonx.Value) {
+	t.url.RawQuery = rawquery.Without(t.url.RawQuery, name)
+	for item := range values.Items() {
+		t.url.RawQuery = strings.TrimPrefix(t.url.RawQuery+"&"+escape(name)+"="+escape(item.Text()), "&")
+	}
 }
 
 // pathBelow returns what follows root, the path of base, in a whole address such as a result may hold.

@@ -242,3 +242,21 @@ func TestARefusedMediaTypeIsNamed(t *testing.T) {
 	sh, _ := withRawRequests(t, openapi.Options{}, answer(http.StatusUnsupportedMediaType, jsonType, "{}"))
 	e2e.Contains(t, call(sh, "request patch x --body.a 1").Stdout, "The body was sent as application/json. Set contentType to another type.")
 }
+
+func TestARawRequestHidesTheDocumentsPasswords(t *testing.T) {
+	const password = `{"type":"string","format":"password"}`
+	doc := operation("post", "/users", `"parameters":[{"name":"old","in":"query","schema":`+password+`}]`,
+		`"requestBody":{"content":{"application/json":{"schema":{"properties":{"word":`+password+`}}}}}`)
+	sh, s := withRawRequests(t, openapi.Options{Document: doc}, func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "hunter-two may not follow hunter-one", http.StatusConflict)
+	})
+	const line = "request post users?old=hunter-one&a=1 --body.word hunter-two --body.name Ann"
+	dry, failed := call(sh, line+" --dry-run"), call(sh, line)
+	e2e.Contains(t, dry.Stdout, "a=1", `"name":"Ann"`)
+	e2e.Contains(t, failed.Stdout, "may not follow")
+	if shown := dry.Stdout + failed.Stdout; strings.Contains(shown, "hunter") {
+		t.Errorf("a password is in %s", shown)
+	}
+	sent := s.take()[0]
+	equal(t, sent.RequestURI+" "+sent.body, `/v1/users?old=hunter-one&a=1 {"word":"hunter-two","name":"Ann"}`)
+}
