@@ -158,6 +158,10 @@ func TestAllGivesEveryRow(t *testing.T) {
 				"page=2": `{"commits":` + rows(3, 4, 5) + `}`,
 			},
 		},
+		"a last page that leaves out all that is empty": {
+			params: "pageToken", want: `{"things":` + allRows + `}`,
+			answers: script{"": `{"things":` + allRows + `,"nextPageToken":"a"}`, "pageToken=a": `{}`},
+		},
 		"a first page with no list": {
 			params: "cursor", want: `{"things":` + allRows + `}`,
 			answers: script{"": `{"next_cursor":"a"}`, "cursor=a": `{"things":` + rows(1, 2) + `,"next_cursor":"b"}`, "cursor=b": `{"things":` + rows(3, 4, 5) + `}`},
@@ -256,6 +260,16 @@ func TestAllSaysWhyItStopped(t *testing.T) {
 			"offset#",
 			script{"": "X-Total-Count: 5\n" + rows(1, 2), "offset=2": rows()},
 			extent{data: rows(1, 2), more: true, notice: "The service counts 5 rows, but its pages ended after 2."},
+		},
+		"a promised page that is a 204": {
+			"cursor",
+			script{"": `{"items":` + rows(1) + `,"next_cursor":"a","has_more":true}`, "cursor=a": "204\n"},
+			extent{data: `{"items":` + rows(1) + `,"next_cursor":"a","has_more":true}`, notice: "The service said that there was another page, but answered it with nothing."},
+		},
+		"a promised page without what every page has": {
+			"cursor",
+			script{"": `{"kind":"List","items":` + rows(1) + `,"next_cursor":"a"}`, "cursor=a": `{}`},
+			extent{data: `{"kind":"List","items":` + rows(1) + `}`, notice: "The service said that there was another page, but answered it with nothing."},
 		},
 		"more, and no way to it": {
 			"cursor",

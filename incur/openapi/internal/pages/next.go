@@ -138,11 +138,30 @@ func (l *List) decide(pg *page, n named, loops bool) {
 		l.goOn(n.request, byService, More)
 	case n.unusable != "":
 		l.stop("The service names its next page in " + n.unusable + ", but no request can be made of that.")
+	case l.isBlankAfterPromise(pg):
+		l.end("The service said that there was another page, but answered it with nothing.")
 	case saysEnd, l.plan.Rule != nil:
 		l.end("")
 	default:
 		l.guess(pg, saysMore)
 	}
+}
+
+// isBlankAfterPromise reports a page that the service has said to exist, and that holds nothing at all.
+// An empty object is in order where the first page had only lists and signs, since some services leave out what is empty.
+func (l *List) isBlankAfterPromise(pg *page) bool {
+	if l.way != byService && l.way != byCount || len(pg.signs) > 0 {
+		return false
+	}
+	if pg.Body != "{}" {
+		return pg.Status == http.StatusNoContent
+	}
+	for key, member := range l.first.Body.Members() {
+		if member.Kind() != jsonx.Array && !l.first.isSign(key) {
+			return true
+		}
+	}
+	return false
 }
 
 // isUnread reports a page that has no list where one is expected, and cannot be taken for an empty one.
