@@ -165,7 +165,7 @@ func (w workspace) resume(request signon.Request, wait time.Duration) (status, e
 	const grace = 100 * time.Millisecond
 	ctx, cancel := context.WithDeadline(w.call.Context(), until.Add(grace))
 	defer cancel()
-	if p.Failure == "" && time.Now().Before(p.Expires) {
+	if p.isOpen() {
 		release, err := w.lock(ctx, "approval-"+p.id())
 		if err != nil {
 			return status{}, cmp.Or(w.call.Context().Err(), w.stillPending(p, timedOut))
@@ -197,6 +197,9 @@ func (w workspace) resume(request signon.Request, wait time.Duration) (status, e
 // id tells attempts apart, so that one that is given up holds up no other.
 func (p pending) id() string { return fmt.Sprint(p.Expires.UnixNano()) }
 
+// isOpen reports whether the login can still be approved. The zero value cannot.
+func (p pending) isOpen() bool { return p.Failure == "" && time.Now().Before(p.Expires) }
+
 func (w workspace) pending() pending {
 	return decode[pending](valueAt(w.credentials, "pending", w.name))
 }
@@ -212,7 +215,7 @@ func (w workspace) nothingPending() (status, error) {
 // collect awaits the grant, under the flags with which p began, and stores it.
 func (w workspace) collect(p pending, request signon.Request, until time.Time) error {
 	login, found := w.loginFor(p.Variable)
-	if p.Failure != "" || !found || time.Now().After(p.Expires) {
+	if !p.isOpen() || !found {
 		return ended(cmp.Or(p.Failure, "the login has expired before it was approved"))
 	}
 	flags, err := w.flagsOnLine()

@@ -21,6 +21,7 @@ type status struct {
 	Secrets     []secretStatus `json:"secrets"`
 	Certificate *certificate   `json:"certificate,omitempty" help:"The client certificate that calls present."`
 	Checked     bool           `json:"checked" help:"Whether the service has just been asked."`
+	Pending     bool           `json:"pending,omitempty" help:"Whether a login has begun, and awaits 'auth login --resume'."`
 }
 
 type secretStatus struct {
@@ -85,7 +86,9 @@ func statusOf(c *incur.Call) (status, error) {
 		result.Secrets = append(result.Secrets, s)
 	}
 	result.LoggedIn = hasAny && !lacksOne
-	if !result.LoggedIn && len(result.Secrets) > 0 {
+	if result.Pending = w.pending().isOpen(); result.Pending { // A new login would replace the code that the person has.
+		c.Suggest("Wait for the approval", "auth", "login", "--resume")
+	} else if !result.LoggedIn && len(result.Secrets) > 0 {
 		c.Suggest("Log in", "auth", "login")
 	}
 	return result, nil
@@ -158,6 +161,9 @@ func showStatus(v *output.View, s status) {
 	}
 	for _, secret := range s.Secrets {
 		v.Line("  %s %s", secret.Variable, secret.inWords())
+	}
+	if s.Pending {
+		v.Line("  A login awaits its approval")
 	}
 	if s.Certificate != nil {
 		v.Line("  The client certificate is %s", s.Certificate.File)

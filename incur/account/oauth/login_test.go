@@ -57,8 +57,9 @@ func TestALoginThatEndsLosesNothing(t *testing.T) {
 		m.fail("/device", fault)
 		sh.expect("auth login", oauth.CodeUnreachable)
 	}
-	sh.expect("auth login", "LOGIN_PENDING")
+	sh.expect("auth login", "LOGIN_PENDING", "auth status", `"pending":true`, "auth status", `"command":"tool auth login --resume"`)
 	sh.backdate("expires")
+	e2e.Lacks(t, sh.Agent("auth", "status").Stdout, "pending", "--resume")
 	sh.expect("auth login --resume", "has expired before it was approved", "api me", "user of 2")
 	m.fail("/me", "403")
 	sh.expect("auth login", "LOGIN_PENDING", "auth login --resume", "the login was not stored", "auth login --resume", "the login was not stored", "auth token", "access-2")
