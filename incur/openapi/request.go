@@ -68,7 +68,7 @@ func (c *command) newRequest(call *jsonContext) (*request, error) {
 	}
 	for _, v := range values {
 		r.wantsAll = r.wantsAll || v.place == inPager && v.json == "true"
-		if err := r.addHeader(v); err != nil {
+		if err := cmp.Or(r.addHeader(v), r.checkEmpty(v)); err != nil {
 			return nil, err
 		}
 	}
@@ -156,6 +156,20 @@ func (r *request) addHeader(v value) error {
 	case v.place == spec.InHeader:
 		r.header.Set(v.name, v.text(verbatim))
 	}
+	return nil
+}
+
+// checkEmpty answers an empty list or map that a query or form has no way to write. Without
+// a parameter that narrows it, a write could reach everything, so that is refused.
+func (r *request) checkEmpty(v value) error {
+	isInForm := v.place == inBodyField && (r.op.Body.Kind == spec.FormBody || r.op.Body.Kind == spec.MultipartBody)
+	switch isInQuery := v.place == spec.InQuery && r.raw == nil; {
+	case !isInQuery && !isInForm, !v.json.IsEmpty(), len(r.styled(v).pairs(verbatim)) > 0:
+		return nil
+	case isInQuery && (v.required || r.effect() != incur.ReadOnly):
+		return refuse(v, "cannot be empty, because the request would be sent as if it were not given")
+	}
+	incur.Warn(r.call, v.key+" is empty, so the request was made as if it were not given.")
 	return nil
 }
 

@@ -250,3 +250,26 @@ func compiled(t *testing.T, doc []byte) (*incurtest.Shell, *service) {
 	}
 	return mounted(t, index, nil)
 }
+
+func TestAnEmptyListIsNotDroppedInSilence(t *testing.T) {
+	const list = `"schema":{"type":"array","items":{"type":"string"}}`
+	query := func(method, members string) []byte {
+		return operation(method, "/v", `"parameters":[{"name":"id","in":"query",`+members+list+`}]`)
+	}
+	const refused, warned = "id cannot be empty", `"warnings":["id is empty`
+	for _, tc := range []struct {
+		doc         []byte
+		flags, want string
+	}{
+		{query("delete", ""), "--yes", refused},
+		{query("patch", ""), "", refused},
+		{query("get", `"required":true,`), "", refused},
+		{query("get", ""), "", warned},
+		{withBody("post", "application/x-www-form-urlencoded", `{"properties":{"id":{"type":"array"}}}`), "", warned},
+		{query("patch", `"explode":false,`), "", `{"ok":true,"data":{}}`},
+	} {
+		sh, s := mounted(t, tc.doc, nil)
+		e2e.Contains(t, call(sh, `op --input-json {"id":[]} `+tc.flags).Stdout, tc.want)
+		equal(t, len(s.take()) == 0, tc.want == refused)
+	}
+}
