@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/incur"
+	"github.com/incurgo/incur-go/incur/openapi/internal/pages"
 	"github.com/incurgo/incur-go/incur/openapi/internal/spec"
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
@@ -129,18 +130,22 @@ func (r *request) checkValue(response *http.Response, v jsonx.Value) error {
 	if spec.Essence(response.Header.Get("Content-Type")) == problemType && !strings.Contains(asked, problemType) {
 		return r.reportedError(response, v)
 	}
+	looksLikeError := "The service answered " + statusLine(response.StatusCode) + ", but the data looks like an error."
+	warnIfWriteIsFlagged := func() {
+		if r.effect() != incur.ReadOnly && pages.FailureFlag(v) != "" {
+			incur.Warn(r.call, looksLikeError)
+		}
+	}
 	key := errorKeyOf(v)
 	if key == "" || isFileType(asked) {
+		warnIfWriteIsFlagged()
 		r.checkShape(v)
 		return nil
 	}
-	looksLikeError := "The service answered " + statusLine(response.StatusCode) + ", but the data looks like an error."
 	isDescribed := false
 	for _, form := range jsonschema.Library(nil).Forms(r.resultShape()) {
 		if form.Get("properties").Get(key) != "" {
-			if r.effect() != incur.ReadOnly && failureFlagOf(v) != "" {
-				incur.Warn(r.call, looksLikeError)
-			}
+			warnIfWriteIsFlagged()
 			return nil
 		}
 		isDescribed = isDescribed || form.Get("properties") != "" || jsonschema.Type(form) == "array"
@@ -229,7 +234,7 @@ func errorKeyOf(v jsonx.Value) (found string) {
 				found = key
 			}
 		case "message", "msg", "code", "type", "error_description", "request_id", "requestId":
-		case "ok", "success", "data":
+		case "ok", "success", "data", "result":
 			if member != "false" && member != "null" {
 				return ""
 			}
@@ -241,18 +246,5 @@ func errorKeyOf(v jsonx.Value) (found string) {
 			return ""
 		}
 	}
-	return cmp.Or(found, failureFlagOf(v))
-}
-
-// failureFlagOf returns the key by which an object says that the call has failed, or "".
-func failureFlagOf(v jsonx.Value) string {
-	switch {
-	case v.Get("ok") == "false":
-		return "ok"
-	case v.Get("success") == "false":
-		return "success"
-	case v.Get("status") == `"error"`:
-		return "status"
-	}
-	return ""
+	return cmp.Or(found, pages.FailureFlag(v))
 }

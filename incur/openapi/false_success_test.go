@@ -134,6 +134,7 @@ func TestAnAnswerThatEndsInAnErrorIsAFailure(t *testing.T) {
 		{jsonType, `{"ok":false,"error":"no space"}`},
 		{jsonType, `{"data":null,"errors":[{"message":"no space"}]}`},
 		{jsonType, `{"success":false,"msg":"no space"}`},
+		{jsonType, `{"success":false,"errors":[{"code":1,"message":"no space"}],"result":null}`},
 		{jsonType, `{"status":"error","message":"no space"}`},
 		{eventsType, `{"error":"no space"}`},
 		{eventsType, "data: 1\n\n{\n  \"error\": {\"message\": \"no space\"}\n}\n\n"},
@@ -192,6 +193,7 @@ func TestAProblemIsAFailureWhateverItsStatus(t *testing.T) {
 func TestADoubtfulSuccessSaysSo(t *testing.T) {
 	for _, tc := range []struct{ responses, sent, body, want string }{
 		{describes(`{"properties":{"success":{}}}`), jsonType, `{"success":false}`, "looks like an error"},
+		{returns(jsonType), jsonType, `{"ok":false,"error":"no space","warning":"old token"}`, "looks like an error"},
 		{describes(`{"type":"array"}`), jsonType, `{"message":"Please log in"}`, "holds no list"},
 		{returns(jsonType), jsonType, "{\"name\":\"caf\xe9\"}", "not valid UTF-8"},
 		{returns(eventsType), eventsType, "event: error\ndata: no space\n\nevent: done\ndata: {}\n\n", "reports an error: no space"},

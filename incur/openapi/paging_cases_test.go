@@ -194,6 +194,10 @@ func TestAllGivesEveryRow(t *testing.T) {
 			params: "offset#", want: allRows,
 			answers: script{"": rows(1, 2), "offset=2": rows(2, 3), "offset=4": rows(4, 5), "offset=6": rows()},
 		},
+		"ids that tell no rows apart": {
+			params: "offset#", want: `[{"id":1,"n":1},{"id":1,"n":2},{"id":1,"n":3}]`,
+			answers: script{"": `[{"id":1,"n":1},{"id":1,"n":2}]`, "offset=2": `[{"id":1,"n":3}]`, "offset=3": rows()},
+		},
 		"equal rows with no id": {
 			params: "cursor", want: `{"items":["a","a","a","a"]}`,
 			answers: script{"": `{"items":["a","a"],"next_cursor":"b"}`, "cursor=b": `{"items":["a","a"]}`},
@@ -225,6 +229,8 @@ func TestASecondPageThatIsNoPageFailsWithTheFirst(t *testing.T) {
 		"nothing":      "",
 		"cut JSON":     `{"items":[{"id":3},{"i`,
 		"errors":       `{"errors":[{"message":"too slow"}]}`,
+		"a flag":       `{"success":false,"message":"too fast","items":[]}`,
+		"a status":     `{"status":"error","items":[]}`,
 		"another kind": `{"status":"maintenance"}`,
 		"a bare list":  `[{"id":3}]`,
 		"a 404":        "404\n{}",
@@ -271,6 +277,11 @@ func TestAllSaysWhyItStopped(t *testing.T) {
 			script{"": `{"kind":"List","items":` + rows(1) + `,"next_cursor":"a"}`, "cursor=a": `{}`},
 			extent{data: `{"kind":"List","items":` + rows(1) + `}`, notice: "The service said that there was another page, but answered it with nothing."},
 		},
+		"a row that has changed and moved to the next page": {
+			"offset#",
+			script{"": `[{"id":1},{"id":2,"n":0}]`, "offset=2": `[{"id":2,"n":1}]`, "offset=3": rows()},
+			extent{data: `[{"id":1},{"id":2,"n":0},{"id":2,"n":1}]`, notice: "Two rows have the same id but differ. If a row has changed between two pages, it is there twice."},
+		},
 		"more, and no way to it": {
 			"cursor",
 			script{"": `{"items":["a"],"has_more":true}`},
@@ -282,6 +293,20 @@ func TestAllSaysWhyItStopped(t *testing.T) {
 			equal(t, extentOf(t, call(sh, "op --all")), tc.want)
 		})
 	}
+}
+
+func TestPagesUnderTheAskedSizeDoNotProveTheEnd(t *testing.T) {
+	answers := script{"page=1&per_page=50": rows(1, 2), "per_page=50&page=2": rows(3, 4), "per_page=50&page=3": "422\n{}"}
+	sh, _ := mounted(t, anyListing("page# per_page#"), answers.ServeHTTP)
+	const notice = "The service answered 422 for the next page, which is taken for the end of the list."
+	equal(t, extentOf(t, call(sh, "op --page 1 --per-page 50 --all")), extent{data: rows(1, 2, 3, 4), notice: notice})
+}
+
+func TestAnEmptyObjectIsNoPageIfTheSchemaRequiresTheList(t *testing.T) {
+	doc := operation("get", "/v", `"parameters":[{"name":"cursor","in":"query","schema":{"type":"string"}}]`,
+		describes(`{"type":"object","required":["items"],"properties":{"items":{"type":"array"},"next_cursor":{"type":"string"}}}`))
+	sh, _ := mounted(t, doc, script{"": `{"items":` + rows(1) + `,"next_cursor":"a"}`, "cursor=a": `{}`}.ServeHTTP)
+	equal(t, extentOf(t, call(sh, "op --all")).notice, "The service said that there was another page, but answered it with nothing.")
 }
 
 func TestEndlessEmptyPagesStopWithTheCallThatGoesOn(t *testing.T) {
@@ -438,6 +463,13 @@ func TestAFirstAnswerThatIsNoPageIsNoEmptyList(t *testing.T) {
 		equal(t, one.code, "")
 		equal(t, one.notice != "", want != "")
 	}
+}
+
+func TestAFirstPageThatReportsAFailureIsNotCounted(t *testing.T) {
+	sh, _ := mounted(t, anyListing("cursor"), script{"": `{"success":false,"message":"too fast","items":[]}`}.ServeHTTP)
+	r := call(sh, "op --limit 0")
+	equal(t, outcome(r), openapi.CodeAPI)
+	equal(t, strings.HasSuffix(r.Err.Message, "too fast"), true)
 }
 
 func TestTheRestOfAListIsNotTakenForAllOfIt(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 )
 
 // The limits of one list. At each of them it stops, and names the request that goes on.
@@ -114,6 +115,9 @@ func (l *List) check(pg *page) error {
 	key, said := pg.complaint()
 	if said != "" && !hasRows && (l.pages > 0 || l.plan.HasParams() && l.plan.sample.Get(key) == "") {
 		return &BadPage{"it reports an error", said}
+	}
+	if !hasRows && (l.pages > 0 || l.plan.HasParams() && !keypath.HasIdentity(pg.Body)) && FailureFlag(pg.Body) != "" {
+		return &BadPage{"it reports an error", pg.Body}
 	}
 	if l.pages == 0 && l.wantsAll && l.isUnlikeSchema(pg) {
 		return &BadPage{Why: "it has no list, though the document describes one", Said: pg.Body}
@@ -273,9 +277,10 @@ func (l *List) isFull() bool {
 }
 
 // isShort reports whether the last page is known to be shorter than a page can be.
+// If an earlier page was under the size that was asked for too, the service has a limit of its own.
 func (l *List) isShort() bool {
 	size, isKnown := l.first.sent.number(l.plan.size)
-	return l.length < l.longest || isKnown && l.length < size
+	return l.length < l.longest || isKnown && l.length < size && l.pages == 1
 }
 
 // HasRows reports whether any answer had a list that may be the rows.

@@ -161,7 +161,7 @@ func (l *List) isBlankAfterPromise(pg *page) bool {
 			return true
 		}
 	}
-	return false
+	return l.plan.op.Result.Get("required").Len() > 0
 }
 
 // isUnread reports a page that has no list where one is expected, and cannot be taken for an empty one.
@@ -364,5 +364,7 @@ func (l *List) end(doubt string) {
 		l.Outlook, l.Reason = Unsure, "The service says in "+l.admission+" that its answer is not complete."
 	case doubt != "" && !l.hasAllCounted():
 		l.Outlook, l.Reason = Unsure, doubt
+	case slices.ContainsFunc(l.piles.main(), (*pile).hasChangedRow):
+		l.Reason = "Two rows have the same id but differ. If a row has changed between two pages, it is there twice."
 	}
 }

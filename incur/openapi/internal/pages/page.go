@@ -278,6 +278,19 @@ func (pg *page) complaint() (key string, value jsonx.Value) {
 	return "", ""
 }
 
+// FailureFlag returns the key by which an object says that the call has failed, or "".
+func FailureFlag(v jsonx.Value) string {
+	switch {
+	case v.Get("ok") == "false":
+		return "ok"
+	case v.Get("success") == "false":
+		return "success"
+	case v.Get("status") == `"error"`:
+		return "status"
+	}
+	return ""
+}
+
 // isBlank reports a value by which services say "none".
 func isBlank(v jsonx.Value) bool {
 	return slices.Contains([]jsonx.Value{"null", `""`, "false", "0", "-1", "[]", "{}"}, cmp.Or(v, "null"))

@@ -91,6 +91,24 @@ func (p *pile) hasHad(list jsonx.Value) bool {
 	return ids[0] != "" && isDistinct && slices.Equal(ids, idsOf(p.latest))
 }
 
+// hasChangedRow reports an id that two pages have, with different rows. If one page has an id twice, ids tell no rows apart.
+func (p *pile) hasChangedRow() (found bool) {
+	if len(p.parts) < 2 {
+		return false
+	}
+	partOf := map[jsonx.Value]int{}
+	for i, part := range p.parts {
+		for _, id := range idsOf(part) {
+			earlier, isSeen := partOf[id]
+			if isSeen && earlier == i {
+				return false
+			}
+			partOf[id], found = i, found || isSeen && id != ""
+		}
+	}
+	return found
+}
+
 func (p *pile) joined(isBackwards bool) jsonx.Value {
 	parts := make([]string, len(p.parts))
 	for i, part := range p.parts {
