@@ -44,7 +44,11 @@ func newWaiter(inv *invocation) *waiter {
 	if batch := inv.request.batch; batch != nil { // The time limit is that of the whole call.
 		started = batch.started
 	}
-	return &waiter{inv: inv, options: o, deadline: started.Add(o.within), query: rows.Query{Where: slices.Concat(o.until, inv.request.output.View.Where)}}
+	conditions := slices.Concat(o.until, inv.request.output.View.Where)
+	for i := range o.until { // An answer with no state says nothing of the state.
+		conditions[i].NeedsField = true
+	}
+	return &waiter{inv: inv, options: o, deadline: started.Add(o.within), query: rows.Query{Where: conditions}}
 }
 
 func (w *waiter) wait() (any, error) {
@@ -116,7 +120,12 @@ func (w *waiter) test(result any) (isMet bool, err error) {
 	if w.notice = tested.Doubts; tested.Matched == nil {
 		w.notice = "The result has no such field, and no list of rows."
 	}
-	return tested.Matched != nil && *tested.Matched > 0, err
+	isMet = tested.Matched != nil && *tested.Matched > 0
+	if list := tested.Rival; len(list) > 0 { // A finished step is no finished job.
+		w.notice = view.Sentences(w.notice, fmt.Sprintf("The result and a row of %s must both match; to test only the rows, begin each path with %[1]s.", list))
+		isMet = isMet && w.query.Selector(tester.Schema).Matches(data)
+	}
+	return isMet, err
 }
 
 // admits reports whether a stream's item is the one that the call waits for.

@@ -2,6 +2,7 @@ package incur_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -180,4 +181,26 @@ func ExampleParallel() {
 	out, _ := runIn(context.Background(), app, "sync", "--parallel", "4")
 	fmt.Print(out)
 	// Output: {"ok":true,"data":4}
+}
+
+func TestUntilIsNotMetByAPartOrByAnAbsentField(t *testing.T) {
+	for _, tc := range []struct{ result, condition, want string }{
+		{`{"run_id":"a","state":"running","steps":[{"state":"done"}]}`, "state=done", "TIMEOUT"},
+		{`{"run_id":"a","state":"done","steps":[{"state":"passed"}]}`, "state=done", `"ok":true`},
+		{`{"state":"running","steps":[{"state":"done"}]}`, "state!=running", "must both match"},
+		{`{"state":"running","steps":[{"state":"done"}]}`, "steps.state=done", `"ok":true`},
+		{`{"state":"done","steps":[{"state":"done"}]}`, "state=done", `"ok":true`},
+		{`{"state":"success","data":[{"state":"done"}]}`, "state=done", `"ok":true`},
+		{`{"name":"a","status":{}}`, "status.phase!=Pending", "use status.phase=null"},
+		{`[{"name":"a"}]`, "state!=running", "use state=null"},
+		{`{"name":"a","lock":null}`, "lock!=held", `"ok":true`},
+		{`{"name":"a","labels":[]}`, "labels.name!=draft", `"ok":true`},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			app, _ := polled(func(*incur.Call, int) (json.RawMessage, error) { return json.RawMessage(tc.result), nil })
+			out, _ := runIn(t.Context(), app, "get", "--until", tc.condition)
+			e2e.Contains(t, out, tc.want)
+			equal(t, strings.Contains(out, "TIMEOUT"), tc.want != `"ok":true`)
+		})
+	}
 }

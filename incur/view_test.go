@@ -305,3 +305,15 @@ func TestEveryTransportTakesAView(t *testing.T) {
 		equal(t, fmt.Sprintf("%s %d %v", envelope.Data, *envelope.Meta.Total, err), `[{"name":"b"}] 3 <nil>`)
 	}
 }
+
+func TestAConditionThatAnOmittedZeroWouldMeetHasANotice(t *testing.T) {
+	type item struct {
+		Count  int  `json:"count,omitempty"`
+		Active bool `json:"active,omitempty"`
+	}
+	sh := shellOf(t, flow(incur.ReadOnly, func(*incur.Call) ([]item, error) { return []item{{2, true}, {}}, nil }))
+	for condition, want := range map[string]bool{"count=0": true, "count!=0": true, "count<1": true, "active=false": true, "count>1": false, "count=null": false, "active=true": false} {
+		hasNotice := strings.Contains(sh.Agent("flow", "--where", condition).Stdout, "is absent, it is not taken for")
+		equal(t, fmt.Sprint(condition, hasNotice), fmt.Sprint(condition, want))
+	}
+}

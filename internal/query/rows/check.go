@@ -40,8 +40,9 @@ func (c *Condition) newTest(row jsonx.Value) test {
 	mayBeText := schema != "" && slices.ContainsFunc(append(jsonschema.Branches(schema), schema), func(form jsonx.Value) bool {
 		return slices.Contains(jsonschema.Types(form), "string")
 	})
+	zero := map[string]jsonx.Value{"integer": "0", "number": "0", "boolean": "false"}[jsonschema.Type(schema)]
 	return test{
-		Condition: c, parts: partsOf(c.value), holdsNumbers: isNumberFormat(schema.Get("format").Text()),
+		Condition: c, zero: zero, parts: partsOf(c.value), holdsNumbers: isNumberFormat(schema.Get("format").Text()),
 		isSound: c.wantsNothing() || c.isEquality() && (c.literal.Kind() == jsonx.Array || mayBeText && !c.mayBeMistyped()),
 	}
 }

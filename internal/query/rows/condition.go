@@ -12,8 +12,10 @@ import (
 
 // Condition is a test of one path of a row.
 type Condition struct {
-	Path     keypath.Path
-	operator string
+	Path keypath.Path
+	// NeedsField keeps != from holding for a row that lacks the field.
+	NeedsField bool
+	operator   string
 	// value has no quotes, and for ~ is in lower case.
 	value    string
 	isQuoted bool

@@ -29,11 +29,19 @@ type test struct {
 	hasEqual bool
 	// isInDay is set once a time has come that is later on the day that the value names.
 	isInDay bool
+	// zero is the field's 0 or false, which many programs leave out. isLacked is set once a row has lacked the field.
+	zero     jsonx.Value
+	isLacked bool
 }
 
 // holds is true of a list if it is true of any item, except that != needs it of all.
 func (t *test) holds(row jsonx.Value) bool {
-	return t.matches(t.Path.In(row)) != (t.operator == "!=")
+	v := t.Path.In(row)
+	t.isLacked = t.isLacked || v == ""
+	if t.operator == "!=" {
+		return !t.matches(v) && (v != "" || !t.NeedsField)
+	}
+	return t.matches(v)
 }
 
 func (t *test) matches(v jsonx.Value) bool {
@@ -118,6 +126,13 @@ func (t *test) notices() (sentences []string) {
 	}
 	if t.nearMiss != "" && !t.hasEqual {
 		sentences = append(sentences, fmt.Sprintf("%s takes one exact value, so %s is not %q.", t.operator, excerpt.Of(string(t.nearMiss)), excerpt.Of(t.value)))
+	}
+	switch trial := *t; {
+	case !t.isLacked || t.wantsNothing():
+	case t.operator == "!=" && t.NeedsField:
+		sentences = append(sentences, fmt.Sprintf("!= does not hold where %s is absent; to test for that, use %[1]s=null.", t.Path))
+	case t.zero != "" && trial.matches(t.zero):
+		sentences = append(sentences, fmt.Sprintf("Where %s is absent, it is not taken for %s; to test for that, use %[1]s=null.", t.Path, t.zero))
 	}
 	if t.isInDay {
 		sentences = append(sentences, fmt.Sprintf("%s means that day's first moment in UTC, and some rows are later that day; for whole days use >= and <.", t.value))

@@ -36,7 +36,9 @@ type Shaped struct {
 	Kept    int
 	// IsOtherList is set if the rows were chosen from another list than Main.
 	IsOtherList bool
-	Notice      string
+	// Rival is the list whose rows were tested, if the caller may have meant the result itself, which has those fields too.
+	Rival  keypath.Path
+	Notice string
 	// Doubts is the part of Notice about fields that no row has, and values that could not be compared.
 	Doubts string
 	// HasColumns is set if the fields of Data were chosen, so that their order ranks them.
@@ -51,7 +53,8 @@ func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
 	s = s.placed(plain)
 	v := &s.View
 	target, notice, found := s.target(plain)
-	if named, isNamed := s.namedList(plain, target); isNamed {
+	named, isNamed := s.namedList(plain, target)
+	if isNamed {
 		inner := *s
 		inner.View = v.within(named.Path)
 		s, v, target, notice, found = &inner, &inner.View, named, "", true
@@ -93,6 +96,9 @@ func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
 	}
 	if v.Query.IsSet() {
 		shaped.Matched = &matched
+		if v.canTest(plain, s.Schema) && !isNamed && !isWrapped(target.Path) {
+			shaped.Rival = target.Path
+		}
 		shaped.IsOtherList = s.Main != nil && !slices.Equal(s.Main, target.Path)
 	}
 	search := keypath.NewSearch(v.allPaths())

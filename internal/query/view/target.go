@@ -3,11 +3,13 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonschema"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/keypath"
 	"github.com/incurgo/incur-go/internal/query/rows"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // target finds the rows that the view is meant for, and reports false if it asks for
@@ -36,16 +38,30 @@ func (s *Shaper) target(data jsonx.Value) (_ keypath.Target, notice string, foun
 	const tested = "The result is no list, so it was tested as a whole."
 	itself := keypath.Target{Row: jsonschema.NotNull(s.Schema)}
 	all, _ := list.Rows(data)
-	isThing, isBlank := keypath.HasIdentity(data), len(all) == 0 && list.Row == ""
+	isThing, isBlank := keypath.HasIdentity(data) || hasQualifiedID(data) && !isWrapped(list.Path), len(all) == 0 && list.Row == ""
 	switch {
 	case !list.IsList || !fits(data, list, conditionPaths(v.Where)) || isThing && isBlank:
 		return itself, tested, true
-	case !isThing:
-		return list, "", true
-	case len(v.Sort) == 0 && !v.HasLimit && fits(data, itself, v.Fields):
+	case isThing && len(v.Sort) == 0 && !v.HasLimit && fits(data, itself, v.Fields):
 		return itself, tested + " With a sort or a limit, the conditions choose among " + list.Path.String() + ".", true
 	}
 	return list, "The rows are those of " + list.Path.String() + "; the result itself was not tested.", true
+}
+
+// isWrapped reports a list under a key by which an envelope holds its rows.
+func isWrapped(list keypath.Path) bool {
+	return len(list) > 0 && slices.Contains([]string{"data", "items", "results"}, list.Last())
+}
+
+// hasQualifiedID reports a key such as run_id. Those by which a wrapper names its request or its edge rows do not count.
+func hasQualifiedID(object jsonx.Value) bool {
+	for key := range object.Members() {
+		what, isID := strings.CutSuffix(names.Kebab(key), "-id")
+		if isID && !slices.Contains([]string{"request", "trace", "correlation", "first", "last", "next", "min", "max"}, what) {
+			return true
+		}
+	}
+	return false
 }
 
 func fits(data jsonx.Value, t keypath.Target, paths []keypath.Path) bool {

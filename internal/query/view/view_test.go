@@ -85,7 +85,10 @@ func TestAConditionOnAnObjectsOwnFieldTestsTheObject(t *testing.T) {
 		{"where:id=5 fields:size", issue, `{"id":1,"state":"open","files":[{"size":1}]}`, 1, "The rows are those of files; the result itself was not tested."},
 		{"where:n>5", `{"n":3}`, "null", 0, "Nothing matches. " + tested},
 		{"where:.>2", `3`, "3", 1, tested},
-		{"where:count=1", wrapper, `{"count":1,"id_list":[],"items":[]}`, 0, ""},
+		{"where:count=1", wrapper, `{"count":1,"id_list":[],"items":[]}`, 0, "The rows are those of items; the result itself was not tested."},
+		{"where:n=1", `{"runId":"a","n":0,"steps":[{"n":1}]}`, "null", 0, "Nothing matches. " + tested + " With a sort or a limit, the conditions choose among steps."},
+		{"where:n=1", `{"request_id":"a","n":0,"runs":[{"n":2}]}`, `{"request_id":"a","n":0,"runs":[]}`, 0, "The rows are those of runs; the result itself was not tested."},
+		{"where:n=1", `{"team_id":"a","n":0,"items":[{"n":2}]}`, `{"team_id":"a","n":0,"items":[]}`, 0, "The rows are those of items; the result itself was not tested."},
 		{"where:items.a=1", `{"items":[{"a":1},{"a":2}]}`, `{"items":[{"a":1}]}`, 1, ""},
 		{"where:items.b=1", `{"items":[{"a":1},{"a":2}]}`, `{"items":[]}`, 0, "No row has the field items.b."},
 	} {
