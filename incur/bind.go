@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/query/view"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 	"github.com/incurgo/incur-go/internal/text/redact"
@@ -57,6 +58,7 @@ func bindAll(c *callState, r *request) (binding, error) {
 	}
 	if !r.target.isBuiltin() {
 		b.profile = &s.profile
+		b.warnOfOwnProfileFlag(c.app, r)
 	}
 	for i, warning := range b.warnings {
 		b.warnings[i] = c.redactor.Text(warning)
@@ -76,6 +78,18 @@ func bindAll(c *callState, r *request) (binding, error) {
 		}
 	}
 	return b, nil
+}
+
+// warnOfOwnProfileFlag is for a caller who has given the name of a profile to a command's own --profile.
+func (b *binding) warnOfOwnProfileFlag(a *App, r *request) {
+	own := argv.Scope(r.spec.args.Fields).Owner(a.flags().profile.Label())
+	if own == nil || r.values[own].Source != input.FromArgv {
+		return
+	}
+	if name := r.values[own].LastWord(); name != b.profile.Name && slices.Contains(b.profile.Choices, name) {
+		b.warnings = append(b.warnings, fmt.Sprintf("--profile is this command's own flag, so the call has used the profile %s. To use %s, set %s.",
+			b.profile.Name, name, a.profileVariables(r.spec.fields)[0]))
+	}
 }
 
 // deprecate warns on stderr as well as in meta, whoever is calling, so that it reaches the logs of scripts.

@@ -1,6 +1,7 @@
 package account_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -44,4 +45,20 @@ func TestSpellingsOfTheProfileVariable(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestACommandsOwnProfileFlagWarnsOfAProfilesName(t *testing.T) {
+	app := newApp()
+	app.Add(incur.Dynamic{
+		Name: "restart", Input: json.RawMessage(`{"properties":{"profile":{"type":"string"}}}`),
+		Run: func(c *incur.Context[json.RawMessage]) (json.RawMessage, error) { return c.Args, nil },
+	})
+	sh := shell{incurtest.New(t, app), t}
+	sh.expect(
+		"config set region us --profile prod", `"ok":true`,
+		"restart --profile prod", "has used the profile default. To use prod, set TOOL_PROFILE.",
+		"restart --profile fast", `{"ok":true,"data":{"profile":"fast"}}`,
+	)
+	sh.Env["TOOL_PROFILE"] = "prod"
+	sh.expect("restart --profile prod", `{"ok":true,"data":{"profile":"prod"}}`)
 }
