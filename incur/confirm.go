@@ -72,6 +72,9 @@ func confirm(c *Call, question, unasked string) error {
 	return nil
 }
 
+// runIfAgreed describes the suggested call that has --yes.
+const runIfAgreed = "Run it, once the user has agreed"
+
 // confirmationRequired suggests the calls that need no asking, and has a model ask its user first.
 func confirmationRequired(c *Call, question, message string) error {
 	inv := c.inv.outermost() // That is the call which the caller can make again.
@@ -87,7 +90,7 @@ func confirmationRequired(c *Call, question, message string) error {
 		}
 	}
 	if !c.inv.followsAWrite() { // The same call would do that write again.
-		suggestWith("Run it, once the user has agreed", inv.app.flags().yes)
+		suggestWith(runIfAgreed, inv.app.flags().yes)
 	}
 	if inv.request.spec.dryRun {
 		suggestWith("See what it would do", inv.app.flags().dryRun)

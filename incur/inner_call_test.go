@@ -254,6 +254,17 @@ func TestAQuestionAfterAWriteDoesNotSuggestThatWriteAgain(t *testing.T) {
 	equal(t, strings.HasSuffix(r.Suggestions[0].Command, " --dry-run"), true)
 }
 
+func TestAWorkflowThatGoesOnPastAQuestionIsNotSuggestedAgain(t *testing.T) {
+	for _, rest := range [][]string{nil, {"write", "missing"}} {
+		var log stepLog
+		r := shellOf(t, log.step("write", incur.Writes, true), log.step("drop", incur.Destructive, true), flow(incur.Writes, func(c *incur.Call) (incur.None, error) {
+			_, _ = inTurn("drop")(c) // The step is optional.
+			return inTurn(rest...)(c)
+		})).Agent("flow")
+		equal(t, strings.Contains(r.Stdout, "flow --yes"), false)
+	}
+}
+
 func TestADryInnerBatchGivesItsJSON(t *testing.T) {
 	send := incur.Dynamic{Name: "send", DryRun: true, Run: func(*incur.Context[json.RawMessage]) (json.RawMessage, error) { return json.RawMessage(`"shown"`), nil }}
 	r := shellOf(t, send, calling[json.RawMessage]("send", json.RawMessage(`{"_each":[{}]}`))).Agent("flow", "--dry-run")

@@ -103,6 +103,9 @@ func (inv *invocation) conclude(result any, err error) response {
 	meta, extent := inv.suggestions.meta()
 	said := slices.DeleteFunc(meta.Warnings, func(warning string) bool { return slices.Contains(inv.input.warnings, warning) })
 	meta.Warnings = slices.Concat(inv.input.warnings, said)
+	if err == nil || inv.followsAWrite() { // The command has gone on past a step that was not confirmed.
+		meta.CTA.Commands = withoutSuggestion(meta.CTA.Commands, runIfAgreed)
+	}
 	builder := responseBuilder{callState: inv.callState, request: inv.request.answered(), bound: inv.input.values, extent: extent, isDryRun: inv.call.DryRun}
 	r := builder.build(result, err, meta)
 	r.dryRun = inv.call.DryRun

@@ -64,16 +64,16 @@ func SetExtent(c *Call, e Extent) {
 // getMore describes the suggested call for the rest of a list.
 const getMore = "Get more"
 
-// withoutGetMore is for a caller who has not had all that lies before that rest.
-func withoutGetMore(next []output.Suggestion) []output.Suggestion {
-	return slices.DeleteFunc(slices.Clone(next), func(s output.Suggestion) bool { return s.Description == getMore })
+// withoutSuggestion takes back one of the framework's own suggestions, which go by their descriptions.
+func withoutSuggestion(next []output.Suggestion, description string) []output.Suggestion {
+	return slices.DeleteFunc(slices.Clone(next), func(s output.Suggestion) bool { return s.Description == description })
 }
 
-// IsWhole reports whether the result so far can stand without its meta: the command has given no
-// warning, and has not said that a list may go on. Middleware should store no other result.
+// IsWhole reports whether the result so far can stand for another call with the same input: the command has
+// given no warning, has not said that a list may go on, and has not read stdin. Middleware should store no other result.
 func IsWhole(c *Call) bool {
 	meta, extent := c.inv.suggestions.meta()
-	return !extent.More && !extent.Unsure && extent.Reason == "" && len(meta.Warnings) == 0
+	return !extent.More && !extent.Unsure && extent.Reason == "" && len(meta.Warnings) == 0 && !c.inv.outermost().stdinUsed.Load()
 }
 
 // HasMore tells the caller that the result is one page of a longer list. If next

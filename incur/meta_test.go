@@ -3,6 +3,7 @@ package incur_test
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"testing"
@@ -115,9 +116,12 @@ func TestAResultThatNeedsItsMetaIsNotWhole(t *testing.T) {
 		"more":   func(c *incur.Call) { incur.HasMore(c, nil) },
 		"unsure": func(c *incur.Call) { incur.SetExtent(c, incur.Extent{Unsure: true}) },
 		"notice": func(c *incur.Call) { incur.SetExtent(c, incur.Extent{Reason: "It begins late."}) },
+		"stdin":  func(c *incur.Call) { _, _ = io.ReadAll(c.Stdin()) },
 		"warned": func(c *incur.Call) { incur.Warn(c, "It is stale.") },
 	} {
-		r := shellOf(t, flow(incur.ReadOnly, func(c *incur.Call) (bool, error) { say(c); return incur.IsWhole(c), nil })).Agent("flow")
+		sh := shellOf(t, flow(incur.ReadOnly, func(c *incur.Call) (bool, error) { say(c); return incur.IsWhole(c), nil }))
+		sh.Stdin = "text"
+		r := sh.Agent("flow")
 		equal(t, name+" "+r.Data, fmt.Sprint(name, " ", name == "whole"))
 	}
 }

@@ -146,7 +146,7 @@ func Once[T any](create func(c *Call) (T, error)) func(c *Call) (T, error) {
 
 // Fingerprint returns, in hex, what h makes of all the call's input: the app and its
 // version, the command, its arguments and global flags, its secrets, and the directory.
-// Who is calling, and in what format, is no part of it.
+// Who is calling, in what format, and what a file or stdin holds are no part of it.
 //
 // Pass sha256.New(), or an HMAC under a key of your own if a secret could be guessed.
 func Fingerprint(c *Call, h hash.Hash) string {

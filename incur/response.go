@@ -90,7 +90,7 @@ func (b responseBuilder) withPartialData(r response) response {
 		r.meta.Total = nil
 	}
 	if opts.Transform != nil { // It would be applied to the rest alone, and what it makes of a part may be a wrong sum.
-		r.meta.CTA.Commands = withoutGetMore(r.meta.CTA.Commands)
+		r.meta.CTA.Commands = withoutSuggestion(r.meta.CTA.Commands, getMore)
 	}
 	if done == nil || s.streams || s.raw {
 		return r
@@ -172,7 +172,7 @@ func (b responseBuilder) page(whole response) response {
 		if next > 0 {
 			flag := b.app.flags().tokenOffset
 			words := b.request.repeat(b.bound, argv.Replacement{Flag: flag, Words: []string{flag.Label(), strconv.Itoa(next)}})
-			r.meta.CTA.Commands = appendSuggestion(withoutGetMore(whole.meta.CTA.Commands), b.callState, "Next page", words)
+			r.meta.CTA.Commands = appendSuggestion(withoutSuggestion(whole.meta.CTA.Commands, getMore), b.callState, "Next page", words)
 		}
 		return r
 	}
