@@ -48,7 +48,7 @@ func newWaiter(inv *invocation) *waiter {
 	for i := range o.until { // An answer with no state says nothing of the state.
 		conditions[i].NeedsField = true
 	}
-	return &waiter{inv: inv, options: o, deadline: started.Add(o.within), query: rows.Query{Where: conditions}}
+	return &waiter{inv: inv, options: o, deadline: started.Add(o.within), query: rows.Query{Where: conditions, OneItem: true}}
 }
 
 func (w *waiter) wait() (any, error) {
@@ -113,17 +113,9 @@ func (w *waiter) test(result any) (isMet bool, err error) {
 	if w.extent.Rows != "" {
 		tester.Main, _ = keypath.Parse(w.extent.Rows) // A malformed path names no list.
 	}
-	tested, err := tester.Result(data, data)
+	isMet, w.notice, err = tester.IsMetBy(data)
 	if faults, ok := errors.AsType[view.Refusal](err); ok {
 		return false, listProblems(untilProblems(faults))
-	}
-	if w.notice = tested.Doubts; tested.Matched == nil {
-		w.notice = "The result has no such field, and no list of rows."
-	}
-	isMet = tested.Matched != nil && *tested.Matched > 0
-	if list := tested.Rival; len(list) > 0 { // A finished step is no finished job.
-		w.notice = view.Sentences(w.notice, fmt.Sprintf("The result and a row of %s must both match; to test only the rows, begin each path with %[1]s.", list))
-		isMet = isMet && w.query.Selector(tester.Schema).Matches(data)
 	}
 	return isMet, err
 }

@@ -187,10 +187,18 @@ func TestUntilIsNotMetByAPartOrByAnAbsentField(t *testing.T) {
 	for _, tc := range []struct{ result, condition, want string }{
 		{`{"run_id":"a","state":"running","steps":[{"state":"done"}]}`, "state=done", "TIMEOUT"},
 		{`{"run_id":"a","state":"done","steps":[{"state":"passed"}]}`, "state=done", `"ok":true`},
-		{`{"state":"running","steps":[{"state":"done"}]}`, "state!=running", "must both match"},
+		{`{"state":"running","steps":[{"state":"done"}]}`, "state!=running", "the object around it must match"},
 		{`{"state":"running","steps":[{"state":"done"}]}`, "steps.state=done", `"ok":true`},
 		{`{"state":"done","steps":[{"state":"done"}]}`, "state=done", `"ok":true`},
 		{`{"state":"success","data":[{"state":"done"}]}`, "state=done", `"ok":true`},
+		{`{"data":{"id":1,"state":"running","steps":[{"state":"done"}]}}`, "state=done", "TIMEOUT"},
+		{`{"data":{"id":1,"state":"done","steps":[{"state":"passed"}]}}`, "data.state=done", `"ok":true`},
+		{`{"state":"done","errors":[]}`, "state=done", `"ok":true`},
+		{`{"state":"running","errors":[]}`, "state=done", "TIMEOUT"},
+		{`{"id":1}`, "error=null", `"ok":true`},
+		{`{"id":1,"a":{"b":[{"type":"Ready","on":false},{"type":"Set","on":true}]}}`, "a.b.type=Ready --until a.b.on=true", "TIMEOUT"},
+		{`{"id":1,"a":{"b":[{"type":"Set","on":false},{"type":"Ready","on":true}]}}`, "a.b.type=Ready --until a.b.on=true", `"ok":true`},
+		{`{"id":1,"labels":[{"name":"a"},{"name":"b"}]}`, "labels.name=a --until labels.name=b", `"ok":true`},
 		{`{"name":"a","status":{}}`, "status.phase!=Pending", "use status.phase=null"},
 		{`[{"name":"a"}]`, "state!=running", "use state=null"},
 		{`{"name":"a","lock":null}`, "lock!=held", `"ok":true`},
@@ -198,7 +206,7 @@ func TestUntilIsNotMetByAPartOrByAnAbsentField(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			app, _ := polled(func(*incur.Call, int) (json.RawMessage, error) { return json.RawMessage(tc.result), nil })
-			out, _ := runIn(t.Context(), app, "get", "--until", tc.condition)
+			out, _ := runIn(t.Context(), app, words("get --until "+tc.condition)...)
 			e2e.Contains(t, out, tc.want)
 			equal(t, strings.Contains(out, "TIMEOUT"), tc.want != `"ok":true`)
 		})

@@ -7,8 +7,10 @@ import (
 
 // Query chooses and orders rows. The zero value takes them all.
 type Query struct {
-	Where []Condition
-	Sort  []SortKey
+	// OneItem has conditions on several fields of a list inside a row hold for the same item.
+	OneItem bool
+	Where   []Condition
+	Sort    []SortKey
 	// Limit, if HasLimit, keeps the first rows, or if it is negative the last.
 	Limit    int
 	HasLimit bool

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/query/keypath"
 )
 
 // Selector applies a query to the rows of one result or stream. Where there is
@@ -32,6 +33,39 @@ func (q *Query) Selector(row jsonx.Value) *Selector {
 
 // Matches reports whether row meets every condition.
 func (s *Selector) Matches(row jsonx.Value) bool {
+	list := s.listForOneItem(row)
+	if list == nil {
+		return s.holdAll(row)
+	}
+	for item := range list.In(row).Items() {
+		if s.holdAll(list.Replace(row, "["+item+"]")) {
+			return true
+		}
+	}
+	return false
+}
+
+// listForOneItem returns the list in row to which [Query.OneItem] applies, or nil.
+func (s *Selector) listForOneItem(row jsonx.Value) keypath.Path {
+	if !s.OneItem {
+		return nil
+	}
+	for _, c := range s.Where {
+		end := 1
+		for end < len(c.Path) && c.Path[:end].In(row).Kind() != jsonx.Array {
+			end++
+		}
+		isSibling := func(other Condition) bool {
+			return other.Path.HasPrefix(c.Path[:end]) && !slices.Equal(other.Path, c.Path)
+		}
+		if row.Kind() == jsonx.Object && end < len(c.Path) && slices.ContainsFunc(s.Where, isSibling) {
+			return c.Path[:end]
+		}
+	}
+	return nil
+}
+
+func (s *Selector) holdAll(row jsonx.Value) bool {
 	isMatch := true
 	for i := range s.tests {
 		// A test that is in doubt sees every row, so that the order of the conditions does not decide a refusal.

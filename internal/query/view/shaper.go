@@ -36,8 +36,8 @@ type Shaped struct {
 	Kept    int
 	// IsOtherList is set if the rows were chosen from another list than Main.
 	IsOtherList bool
-	// Rival is the list whose rows were tested, if the caller may have meant the result itself, which has those fields too.
-	Rival  keypath.Path
+	// List is where the rows were found, unless the view's paths have named it.
+	List   keypath.Path
 	Notice string
 	// Doubts is the part of Notice about fields that no row has, and values that could not be compared.
 	Doubts string
@@ -96,8 +96,8 @@ func (s *Shaper) Result(plain, shown jsonx.Value) (Shaped, error) {
 	}
 	if v.Query.IsSet() {
 		shaped.Matched = &matched
-		if v.canTest(plain, s.Schema) && !isNamed && !isWrapped(target.Path) {
-			shaped.Rival = target.Path
+		if !isNamed {
+			shaped.List = target.Path
 		}
 		shaped.IsOtherList = s.Main != nil && !slices.Equal(s.Main, target.Path)
 	}
