@@ -282,6 +282,11 @@ func TestAllSaysWhyItStopped(t *testing.T) {
 			script{"": `[{"id":1},{"id":2,"n":0}]`, "offset=2": `[{"id":2,"n":1}]`, "offset=3": rows()},
 			extent{data: `[{"id":1},{"id":2,"n":0},{"id":2,"n":1}]`, notice: "Two rows have the same id but differ. If a row has changed between two pages, it is there twice."},
 		},
+		"an empty page with another status": {
+			"offset#",
+			script{"": `{"status":"OK","items":` + rows(1) + `}`, "offset=1": `{"status":"OVER_LIMIT","items":[]}`},
+			extent{data: `{"status":"OK","items":` + rows(1) + `}`, notice: "The last page has no rows and the status OVER_LIMIT, so it may have failed."},
+		},
 		"more, and no way to it": {
 			"cursor",
 			script{"": `{"items":["a"],"has_more":true}`},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/query/keypath"
+	"github.com/incurgo/incur-go/internal/text/excerpt"
 )
 
 // way is how the request for a page was found.
@@ -132,6 +133,8 @@ func (l *List) decide(pg *page, n named, loops bool) {
 		}
 	case loops && (saysMore || !isEmpty || n.request.key() != pg.sent.key()): // Some lists end in an empty page that names itself.
 		l.stop("The service named a page that was already read, so the list stops there.")
+	case isEmpty && n.request == nil && pg.status() != "" && l.first.status() != "" && pg.status() != l.first.status():
+		l.end("The last page has no rows and the status " + excerpt.Of(pg.status()) + ", so it may have failed.")
 	case loops, isEmpty && (saysEnd || l.hasAllCounted() && !saysMore):
 		l.end("")
 	case n.request != nil:

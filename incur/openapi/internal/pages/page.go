@@ -278,6 +278,9 @@ func (pg *page) complaint() (key string, value jsonx.Value) {
 	return "", ""
 }
 
+// status returns the word or code by which an envelope says how the request went, or "".
+func (pg *page) status() string { return pg.Body.Get("status").Text() }
+
 // FailureFlag returns the key by which an object says that the call has failed, or "".
 func FailureFlag(v jsonx.Value) string {
 	switch {
