@@ -273,3 +273,14 @@ func TestAnEmptyListIsNotDroppedInSilence(t *testing.T) {
 		equal(t, len(s.take()) == 0, tc.want == refused)
 	}
 }
+
+func TestYAMLKeepsItsTextUnderAlternatives(t *testing.T) {
+	const text = `{"type":"string"}`
+	doc := withBody("post", jsonType, `{"properties":{
+		"method":{"oneOf":[{"properties":{"count":{"type":"integer"}}},{"properties":{"account":`+text+`,"version":`+text+`}}]},
+		"either":{"oneOf":[`+text+`,{"type":"array","items":{"properties":{"zip":`+text+`}}}]},"open":{}}}`)
+	sh, s := mounted(t, doc, nil)
+	sh.WriteFile("in.yaml", "method: {account: 0012, version: 1.10, count: 010}\neither: [{zip: 2134}]\nopen: {a: [007, 0, 0.5, 0x10]}\n")
+	equal(t, s.only(t, call(sh, "op --input-json @in.yaml")).body,
+		`{"method":{"account":"0012","version":"1.10","count":10},"either":[{"zip":"2134"}],"open":{"a":["007",0,0.5,16]}}`)
+}

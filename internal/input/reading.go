@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -106,8 +107,10 @@ func (f *Field) isAbsentWhenEmpty() bool {
 func (f *Field) read(t *Type, g Given) jsonx.Value {
 	kind := g.JSON.Kind()
 	switch {
-	case kind == jsonx.Null || t.Kind == Any && (t.union == nil || t.admits(g.JSON)):
+	case kind == jsonx.Null:
 		return g.JSON
+	case t.Kind == Any && (t.union == nil || t.admits(g.JSON)):
+		return t.readOpen(g)
 	case kind == jsonx.String && !t.isText() && g.JSON.Text() == "null":
 		return "null"
 	case t.IsScalar():
@@ -123,7 +126,30 @@ func (f *Field) read(t *Type, g Given) jsonx.Value {
 	case t.Kind == List && kind == jsonx.Array, t.Kind == Map && kind == jsonx.Object:
 		return f.readItems(t, g)
 	case t.Kind == Object && kind == jsonx.Object:
+		if t.others != nil && t.isFromSchema() && g.Written != "" { // Its alternatives may say which members are text.
+			return (&Type{Fields: t.contentsOfSchema().members, others: t.others}).readMembers(g)
+		}
 		return t.readMembers(g)
+	}
+	return g.JSON
+}
+
+// readOpen reads a value that a schema allows in several types. YAML's 007 stays text there, as the word of a flag does.
+func (t *Type) readOpen(g Given) jsonx.Value {
+	if g.Written == "" || !t.isFromSchema() {
+		return g.JSON
+	}
+	switch written := g.Written.Text(); g.JSON.Kind() {
+	case jsonx.Object:
+		in := t.contentsOfSchema()
+		return (&Type{Fields: in.members, others: cmp.Or(in.other, freeValue())}).readMembers(g)
+	case jsonx.Array:
+		item := t.contentsOfSchema().item
+		return item.readItems(collectionOf(List, item.Type), g)
+	case jsonx.Number:
+		if len(written) > 1 && written[0] == '0' && strings.Trim(written, "0123456789") == "" && t.admits(`""`) {
+			return jsonx.Quote(written)
+		}
 	}
 	return g.JSON
 }
