@@ -16,7 +16,7 @@ var sourceKey incur.Key[surface.Describer]
 func (c *command) source(l *jsonschema.Linker) surface.Source {
 	link := func(schema jsonx.Value) jsonx.Value { return l.Link(schema, c.api, c.api.Schemas()) }
 	s := surface.Source{
-		Request: &surface.Request{Method: c.entry.Method, Path: c.entry.Path},
+		Request: &surface.Request{Method: c.entry.Method, Path: c.entry.Path, ToolSends: c.inputs.authorsValues()},
 		Places:  map[string]*surface.Place{}, Schemas: map[string]jsonx.Value{},
 	}
 	if server, err := url.Parse(c.op.Server); err == nil && c.opts.BaseURL == "" {
@@ -50,4 +50,18 @@ func (c *command) source(l *jsonschema.Linker) surface.Source {
 		}
 	}
 	return s
+}
+
+// authorsValues describes the values of [Options.Parameters] and [Flag.Value], as [surface.Request.ToolSends] holds them.
+func (in *inputs) authorsValues() map[string]string {
+	values := map[string]string{}
+	for _, a := range in.shared {
+		values[a.name+" in the "+a.place] = ""
+	}
+	for _, v := range in.fixed {
+		if v.isAuthors {
+			values[v.name+" in the "+v.place] = string(v.json)
+		}
+	}
+	return values
 }

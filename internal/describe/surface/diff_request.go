@@ -2,6 +2,7 @@ package surface
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,6 +35,13 @@ func compareRequests(before, after *Request) (found findings) {
 	}
 	if before.BodyType != "" && after.BodyType != "" && before.BodyType != after.BodyType {
 		found.add(true, "the type of the body changed from %s to %s", before.BodyType, after.BodyType)
+	}
+	for _, place := range slices.Sorted(maps.Keys(before.ToolSends)) {
+		if is, isSent := after.ToolSends[place]; !isSent {
+			found.add(true, "the tool no longer sends %s", place)
+		} else if was := before.ToolSends[place]; was != is {
+			found.add(true, "the tool's value of %s changed from %s to %s", place, cmp.Or(was, "a setting"), cmp.Or(is, "a setting"))
+		}
 	}
 	return found
 }

@@ -38,6 +38,22 @@ func TestANameThatNowMeansAnotherOperationBreaks(t *testing.T) {
 	check(t, []change{{"renamed", naming("cats"), naming("dogs"), "!the request changed from GET /cats to GET /dogs", "!the request changed from GET /dogs to GET /cats"}})
 }
 
+func TestChangesToWhatTheToolSendsItself(t *testing.T) {
+	sending := func(in string, opts openapi.Options) incur.Definition {
+		opts.Document = []byte(`{"openapi":"3.1.0","paths":{"/":{"post":{"operationId":"run","tags":["things"],"parameters":[{"name":"a","in":"` + in + `"}]}}}}`)
+		return openapi.Mount("", opts)
+	}
+	fixed := func(value int) openapi.Options {
+		return openapi.Options{Operations: map[string]openapi.Operation{"run": {Flags: map[string]openapi.Flag{"a": {Value: value}}}}}
+	}
+	shared := openapi.Options{Parameters: map[string]func(*incur.Call) string{"a": func(*incur.Call) string { return "" }}}
+	check(t, []change{
+		{"moved", sending("query", shared), sending("header", shared), "!the tool no longer sends a in the query", "!the tool no longer sends a in the header"},
+		{"another value", sending("query", fixed(1)), sending("query", fixed(2)),
+			"!the tool's value of a in the query changed from 1 to 2", "!the tool's value of a in the query changed from 2 to 1"},
+	})
+}
+
 func TestChangesToWhereACallGoes(t *testing.T) {
 	param := func(members string) string { return `"parameters":[{` + members + `}]` }
 	const text, list = `"schema":{"type":"string"}`, `"schema":{"type":"array","items":{"type":"string"}}`

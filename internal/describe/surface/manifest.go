@@ -82,6 +82,9 @@ type Request struct {
 	Path   string `json:"path"`
 	// BodyType is the usual media type of the body.
 	BodyType string `json:"bodyType,omitempty"`
+	// ToolSends holds what the tool sends without a flag of the command, under keys such
+	// as "space in the query". Each is its fixed JSON, or "" if it is chosen for each call.
+	ToolSends map[string]string `json:"toolSends,omitempty"`
 }
 
 // Place is where in a [Request] a value goes, and how it is written there.
