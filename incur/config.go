@@ -252,7 +252,7 @@ func (c *callState) profileName(target *node, values input.Values) string {
 	for _, variable := range c.app.profileVariables(target.fields()) {
 		name = cmp.Or(name, c.env.Get(variable))
 	}
-	return name
+	return cmp.Or(name, c.process.startProfile)
 }
 
 func (c *callState) openProfile(target *node, values input.Values) (Profile, error) {

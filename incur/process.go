@@ -44,6 +44,8 @@ type Process struct {
 	launch input.Values
 	// profile, if set, is used in place of the stored one.
 	profile *Profile
+	// startProfile names the profile that a server was started with, which a later 'profile use' does not change.
+	startProfile string
 	// isDryRun is set for the Process of a call that must change nothing.
 	isDryRun bool
 }

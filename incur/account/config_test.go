@@ -3,6 +3,7 @@ package account_test
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -112,6 +113,19 @@ func TestAServerKeepsTheProfileThatStartedIt(t *testing.T) {
 	if got := sh.Agent("--mcp", "--profile", "work").Stdout; strings.Count(got, `"data":"https://work.test eu s3cret"`) != 2 {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestAServerDoesNotFollowALaterChoiceOfProfile(t *testing.T) {
+	app := newApp()
+	var server incur.Process
+	app.Add(incur.Command[incur.None, incur.None]{Name: "start", Run: func(c *incur.Context[incur.None]) (incur.None, error) {
+		server = c.Process()
+		return incur.None{}, nil
+	}})
+	sh := shell{incurtest.New(t, app), t}
+	sh.expect("config set region us --profile work", "work", "profile use work", "work", "start", "true", "profile use default", "default")
+	envelope, err := app.Invoke(t.Context(), incur.Request{Path: []string{"show"}, Process: server})
+	e2e.Contains(t, fmt.Sprintf("%s %v", envelope.Data, err), "https://public.test us")
 }
 
 func TestALazyReadsTheGlobalFlags(t *testing.T) {
