@@ -11,6 +11,7 @@ import (
 
 	"github.com/incurgo/incur-go/internal/describe/completion"
 	"github.com/incurgo/incur-go/internal/input"
+	"github.com/incurgo/incur-go/internal/input/argv"
 	"github.com/incurgo/incur-go/internal/process/child"
 	"github.com/incurgo/incur-go/internal/term"
 )
@@ -100,6 +101,7 @@ func (c *cli) identifyGuests() (command CommandInfo, runs bool) {
 // runGuest gives the guest the line. ctx is the caller's own, which outlives the call's.
 func (c *cli) runGuest(ctx context.Context) (exitCode int) {
 	guest, host := c.app.guest, c.process.host
+	c.warnOfStoredFlags()
 	isObserved := guest.Observed && len(c.app.observers) > 0 && !child.TakeObservedMark(c.env.Get)
 	var command CommandInfo
 	if isObserved {
@@ -116,6 +118,24 @@ func (c *cli) runGuest(ctx context.Context) (exitCode int) {
 		c.observeGuest(command.Name, exitCode)
 	}
 	return exitCode
+}
+
+// warnOfStoredFlags names each stored setting that the app's commands would use, and that the guest's line goes without.
+func (c *cli) warnOfStoredFlags() {
+	if c.app.profiles.areGuests || c.app.opts.Config == nil || child.TakeObservedMark(c.env.Get) {
+		return
+	}
+	shared := c.app.guestsFlags()
+	given := argv.Scan(c.process.Args, argv.Grammar{Shared: shared}).Values
+	found, _ := readStored(c.callState, &request{target: c.app.root, spec: noCommand(), values: given}) // The guest needs no sound file.
+	for _, f := range shared {
+		_, isStored := found.values[f]
+		if _, isGiven := given[f]; isStored && !isGiven {
+			if _, runs := c.identifyGuests(); runs {
+				c.warn("this command does not read the stored setting " + f.Name + "; to use it, give " + f.Label() + ".")
+			}
+		}
+	}
 }
 
 func (c *cli) observeGuest(command string, exitCode int) {

@@ -131,7 +131,15 @@ func (r *request) warnsOnStderr(p Process) bool {
 // are added, unless argv has its own, so that it acts on the same things.
 // Those of a server's own command line are not shown to a caller on the network.
 func (c *Call) Suggest(description string, argv ...string) {
-	c.inv.suggestions.add(c.inv.callState, description, slices.Concat(carriedFlags(c.inv, argv), argv))
+	carried := carriedFlags(c.inv, argv)
+	if guest := c.inv.app.guest; guest != nil && !c.inv.outermost().request.served && c.inv.leadsToGuest(argv) && len(guest.Read(carried).Words) > 0 {
+		return // The guest would refuse a flag such as --profile, and without it would act on something else.
+	}
+	c.inv.suggestions.add(c.inv.callState, description, slices.Concat(carried, argv))
+}
+
+func (c *callState) leadsToGuest(words []string) bool {
+	return (&treeReader{callState: c, mode: loadNothing}).route(words).node.isHosted()
 }
 
 // suggestionList holds what a command tells its caller beside the result.
@@ -204,8 +212,7 @@ func (s *suggestionList) returnTo(mark *suggestionMark) {
 // appendSuggestion adds a next command to list, unless it would not work. That is so when it
 // holds a secret, which would be redacted, or gives a Guest one of our flags.
 func appendSuggestion(list []output.Suggestion, c *callState, description string, words []string) []output.Suggestion {
-	guestWouldRefuse := c.app.guest != nil && slices.ContainsFunc(words, func(word string) bool { return word == "--input-json" || word == "--yes" }) &&
-		(&treeReader{callState: c, mode: loadNothing}).route(words).node.isHosted()
+	guestWouldRefuse := c.app.guest != nil && slices.ContainsFunc(words, func(word string) bool { return word == "--input-json" || word == "--yes" }) && c.leadsToGuest(words)
 	if guestWouldRefuse || slices.ContainsFunc(words, func(word string) bool { return c.redactor.Text(word) != word }) {
 		return list
 	}

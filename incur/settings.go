@@ -259,7 +259,7 @@ func (s *Setting) take(values input.Values, env Env) {
 		s.Value = json.RawMessage(input.Stored(s.field, raw, env.Path))
 	case given:
 		s.Value = json.RawMessage(s.field.JSON(raw))
-	case s.field.HasDefault:
+	case s.field.HasDefault, s.field.Default != "" && s.field.Local && !s.field.Path: // A guest's flag has the guest's default.
 		s.Value = json.RawMessage(s.field.JSON(input.Raw{Words: []string{s.field.Default}}))
 	}
 	s.Source = sourceOf(raw)

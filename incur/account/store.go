@@ -13,6 +13,7 @@ import (
 
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/seam"
 	"github.com/incurgo/incur-go/internal/text/excerpt"
 	"github.com/incurgo/incur-go/internal/text/shellword"
 	"github.com/incurgo/incur-go/internal/text/suggest"
@@ -261,7 +262,12 @@ func open(c *incur.Call, choose func(store, string) (string, error)) (w workspac
 // bound returns the workspace with a call that has the global flags of the profile, as a built-in command has not.
 func (w workspace) bound(profile incur.Profile) (workspace, error) {
 	var err error
-	w.call, err = w.settings().Bind(profile)
+	if w.call, err = w.settings().Bind(profile); err != nil {
+		return w, err
+	}
+	if share := seam.ShareFlags.Get(w.call); share != nil {
+		err = share(w.call)
+	}
 	return w, err
 }
 

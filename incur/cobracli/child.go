@@ -16,6 +16,7 @@ import (
 	"github.com/incurgo/incur-go/incur"
 	"github.com/incurgo/incur-go/internal/jsonx"
 	"github.com/incurgo/incur-go/internal/process/child"
+	"github.com/incurgo/incur-go/internal/text/names"
 )
 
 // CodeFailed is the error of an offered command that exits with another code than 0, or prints what cannot be returned.
@@ -46,8 +47,12 @@ func (c *command) run(call *incur.Context[json.RawMessage]) (json.RawMessage, er
 	var stdout, stderr limitedBuffer
 	cmd := child.Command(call.Env.Get("PATH"), program[0], slices.Concat(program[1:], words)...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Env = slices.Clone(call.Process().Env)
 	if c.opts.Observe { // The observers hear of this call already.
-		cmd.Env = append(slices.Clip(call.Process().Env), child.ObservedMark)
+		cmd.Env = append(cmd.Env, child.ObservedMark)
+	}
+	if profile := incur.SettingsOf(call.Call).Profile; profile != "" && c.opts.Profiles == nil { // The child checks that profile's allow list.
+		cmd.Env = append(cmd.Env, names.Variable(c.app.Name()+"_PROFILE")+"="+profile)
 	}
 	err = call.Exec(cmd)
 	result := printed{Output: string(stdout.text), Stderr: string(stderr.text)}

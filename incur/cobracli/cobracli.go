@@ -6,9 +6,7 @@
 package cobracli
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,10 +18,9 @@ import (
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/incurgo/incur-go/incur"
-	"github.com/incurgo/incur-go/internal/jsonx"
+	"github.com/incurgo/incur-go/internal/seam"
 )
 
 // Options configures the hosted tree. Every field may be left out. A command
@@ -59,7 +56,7 @@ type Options struct {
 
 // Install hosts the tree that newRoot makes. Under [incur.App.Main] newRoot is called at most once.
 func Install(app *incur.App, newRoot func() *cobra.Command, opts Options) {
-	h := &host{app: app, opts: opts, newRoot: newRoot, root: sync.OnceValue(newRoot), shared: map[string]jsonx.Value{}}
+	h := &host{app: app, opts: opts, newRoot: newRoot, root: sync.OnceValue(newRoot), shared: map[string]sharedFlag{}}
 	guest := &incur.Guest{
 		Members: h.members, Read: h.read, Run: h.run, Help: h.help, Complete: h.complete, Identify: h.identify,
 		Observed: opts.Observe, ProfileFlag: opts.ProfileFlag,
@@ -70,6 +67,7 @@ func Install(app *incur.App, newRoot func() *cobra.Command, opts Options) {
 	if len(opts.Share) > 0 {
 		guest.Flags = h.sharedSchema
 		app.Use(h.setShared)
+		seam.ShareFlags.Set(app, h.share)
 	}
 	app.Extend(incur.Extension{Name: "cobra", Guest: guest, Check: h.check})
 }
@@ -81,8 +79,8 @@ type host struct {
 	// mu guards root, which cobra changes even as it is read.
 	mu   sync.Mutex
 	root func() *cobra.Command
-	// shared holds the value that each shared flag was last set to. mu guards it too.
-	shared map[string]jsonx.Value
+	// shared holds each shared flag that has been set. mu guards it too.
+	shared map[string]sharedFlag
 	// hasRun is set once root holds the state of a run.
 	hasRun atomic.Bool
 }
@@ -155,79 +153,4 @@ func (h *host) check() error {
 		}
 	}
 	return errors.Join(faults...)
-}
-
-// sharedFlags returns those that Options.Share names.
-func (h *host) sharedFlags() []*pflag.Flag {
-	var flags []*pflag.Flag
-	for _, name := range h.opts.Share {
-		if flag := h.root().PersistentFlags().Lookup(name); flag != nil {
-			flags = append(flags, flag)
-		}
-	}
-	return flags
-}
-
-func (h *host) sharedSchema() json.RawMessage {
-	var properties jsonx.Builder
-	for _, flag := range h.sharedFlags() {
-		properties.Set(flag.Name, flagSchema(flag))
-	}
-	return json.RawMessage(`{"properties":` + properties.Object() + "}")
-}
-
-// sharedValues returns the call's values of the shared flags, as an object.
-func (h *host) sharedValues(c *incur.Call) jsonx.Value {
-	if len(h.opts.Share) == 0 {
-		return ""
-	}
-	values := jsonx.Value(incur.Globals[json.RawMessage]{}.Get(c))
-	for _, global := range incur.SettingsOf(c).Globals() { // One of the author's may stand for a shared flag.
-		isGiven := global.Source != "" && global.Value != nil
-		if isGiven && slices.Contains(h.opts.Share, global.Key) && values.Get(global.Key) == "" {
-			values = values.With(global.Key, jsonx.Value(global.Value))
-		}
-	}
-	return values
-}
-
-func (h *host) setShared(c *incur.Call, next incur.Next) (any, error) {
-	if err := h.setFlags(h.sharedValues(c)); err != nil {
-		return nil, err
-	}
-	return next(c)
-}
-
-// profile sets the shared flags first, since one of them may name the file with the old settings.
-func (h *host) profile(env incur.Env, name string, flags json.RawMessage) (incur.Profile, error) {
-	if err := h.setFlags(jsonx.Value(flags)); err != nil {
-		return incur.Profile{}, err
-	}
-	return h.opts.Profiles(env, name)
-}
-
-// setFlags sets the shared flags that values has. One that has its value already is
-// left alone, so the calls of a server, whose callers cannot give another, write nothing.
-func (h *host) setFlags(values jsonx.Value) error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	flags := h.root().PersistentFlags()
-	for _, flag := range h.sharedFlags() {
-		value := values.Get(flag.Name)
-		if value == "" || value == h.shared[flag.Name] {
-			continue
-		}
-		texts, err := flagValues(flag, value)
-		if list, isList := flag.Value.(pflag.SliceValue); isList && flag.Changed && err == nil {
-			err = list.Replace(nil) // Set would add to the last value.
-		}
-		for _, text := range texts {
-			err = cmp.Or(err, flags.Set(flag.Name, text))
-		}
-		if err != nil {
-			return &incur.Error{Code: incur.CodeValidation, Cause: err}
-		}
-		h.shared[flag.Name] = value
-	}
-	return nil
 }

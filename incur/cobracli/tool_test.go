@@ -26,6 +26,8 @@ func TestMain(m *testing.M) {
 		}
 	case "hosted":
 		newApp().Main()
+	case "vm":
+		vmTool("http://a.test").Main()
 	case "observed":
 		app := incur.New("old", incur.Options{})
 		cobracli.Install(app, newRoot, cobracli.Options{Observe: true})

@@ -32,6 +32,9 @@ func (s *Slot[T]) Get(c *incur.Call) (value T) {
 var (
 	// SkillIsStale is set in an app that has a skill. It reports whether the user's copy is outdated.
 	SkillIsStale Slot[func(*incur.Call) bool]
+	// ShareFlags is set in an app whose hosted tool shares flags. It gives that tool's
+	// variables the values of a call which no middleware sees, such as that of a login's Check.
+	ShareFlags Slot[func(*incur.Call) error]
 	// MCPTools is set in an app that has an MCP server. It returns the name of each tool that is listed for p,
 	// with the greatest effect that a call of it can have. It fails if some commands cannot be loaded.
 	MCPTools Slot[func(ctx context.Context, p incur.Process) (map[string]incur.Effect, error)]
