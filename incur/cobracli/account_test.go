@@ -54,6 +54,9 @@ func TestALoginIsBoundToASharedFlagsDefault(t *testing.T) {
 	sh := incurtest.New(t, vmTool("http://a.test"))
 	sh.Stdin = "secret"
 	e2e.Contains(t, run(sh, "auth login"), `"addresses":{"url":"http://a.test"}`)
+	moved := incurtest.New(t, vmTool("http://b.test")) // Old code often takes a default from a variable.
+	moved.Env = sh.Env
+	e2e.Contains(t, run(moved, "start"), account.CodeWrongAddress)
 }
 
 func TestAHostedCommandWarnsOfASettingThatItDoesNotRead(t *testing.T) {
