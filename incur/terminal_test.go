@@ -9,6 +9,7 @@ import (
 	"context"
 	"io"
 	"os"
+	ossignal "os/signal"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -23,7 +24,13 @@ import (
 	"github.com/incurgo/incur-go/internal/testkit/e2e"
 )
 
-func TestMain(m *testing.M) { e2e.Main(m) }
+func TestMain(m *testing.M) {
+	// Under nohup each child would ignore SIGHUP too. A signal that is caught here has its default there.
+	if ossignal.Ignored(syscall.SIGHUP) {
+		ossignal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
+	e2e.Main(m)
+}
 
 func fixture(t *testing.T) e2e.Program { return e2e.Build(t, "internal/testkit/fixture") }
 
