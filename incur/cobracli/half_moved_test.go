@@ -3,6 +3,7 @@ package cobracli_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -164,4 +165,23 @@ func TestSharedFlagsAreSetBeforeTheOldSettingsAreRead(t *testing.T) {
 	sh.WriteFile("new.json", `{"options":{"context":"test"}}`)
 	e2e.Contains(t, sh.Agent("where", "--settings-file", "a", "--scope", "x,y").Data, "test a [x y], test a [x y]")
 	e2e.Contains(t, sh.Agent("where", "--settings-file", "b", "--scope", "z").Data, "test b [z], test b [z]")
+}
+
+// A server reads the profile for one call while the command of another is using the variable.
+func TestReadingAProfileLeavesItsSharedValuesInPlace(t *testing.T) {
+	var context string
+	var seen []string
+	app := incur.New("cloud", incur.Options{})
+	cobracli.Install(app, cloudRoot(&context), cobracli.Options{Share: []string{"context"}, Profiles: func(incur.Env, string) (incur.Profile, error) {
+		seen = append(seen, context)
+		return incur.Profile{Values: json.RawMessage(`{"options":{"context":"stored"}}`)}, nil
+	}})
+	app.Add(incur.Command[incur.None, string]{Name: "show", Run: func(*incur.Context[incur.None]) (string, error) { return context, nil }})
+	sh := incurtest.New(t, app)
+	e2e.Contains(t, sh.Agent("show").Data, "stored")
+	seen = nil
+	sh.Agent("show")
+	if len(seen) == 0 || slices.Contains(seen, "") {
+		t.Errorf("the variable was %q", seen)
+	}
 }

@@ -46,7 +46,12 @@ func (h *host) sharedValues(c *incur.Call) jsonx.Value {
 	return values
 }
 
-func (h *host) share(c *incur.Call) error { return h.setFlags(h.sharedValues(c)) }
+// share gives the shared flags the values of c, and their defaults where c has none.
+func (h *host) share(c *incur.Call) error {
+	values := h.sharedValues(c)
+	h.resetFlagsNotIn(values)
+	return h.setFlags(values)
+}
 
 func (h *host) setShared(c *incur.Call, next incur.Next) (any, error) {
 	if err := h.share(c); err != nil {
@@ -82,24 +87,31 @@ func resetterOf(flag *pflag.Flag) func() {
 	return func() { _, flag.Changed = flag.Value.Set(text), false }
 }
 
-// setFlags sets the shared flags that values has, and resets those that an earlier call has set. One that has its
-// value already is left alone, so the calls of a server, whose callers cannot give another, seldom write.
+// resetFlagsNotIn takes back what an earlier call has set.
+func (h *host) resetFlagsNotIn(values jsonx.Value) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for name, last := range h.shared {
+		if values.Get(name) == "" {
+			last.reset()
+			delete(h.shared, name)
+		}
+	}
+}
+
+// setFlags sets the shared flags that values has. One that has its value already is
+// left alone, so the calls of a server, whose callers cannot give another, seldom write.
 func (h *host) setFlags(values jsonx.Value) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	flags := h.root().PersistentFlags()
 	for _, flag := range h.sharedFlags() {
 		value, last := values.Get(flag.Name), h.shared[flag.Name]
-		if value == last.value {
+		if value == "" || value == last.value {
 			continue
 		}
 		if last.reset == nil {
 			last.reset = resetterOf(flag)
-		}
-		if value == "" {
-			last.reset()
-			h.shared[flag.Name] = sharedFlag{reset: last.reset}
-			continue
 		}
 		texts, err := flagValues(flag, value)
 		if list, isList := flag.Value.(pflag.SliceValue); isList && flag.Changed && err == nil {
