@@ -142,11 +142,8 @@ func (c *Call) Process() Process {
 	p := c.inv.process.forServedCall()
 	p.Args, p.Stderr, p.launch = flags.words(values, c.Env.Path), c.inv.stderr, input.Values{}
 	p.isDryRun = c.DryRun
-	if app.profiles.hasFlag() {
-		// Each call reports a profile that cannot be opened.
-		if profile, _ := c.inv.openProfile(c.inv.request.target, values); slices.Contains(profile.Choices, profile.Name) {
-			p.startProfile = profile.Name
-		}
+	if profile := c.inv.chosenProfile(); slices.Contains(profile.Choices, profile.Name) {
+		p.startProfile = profile.Name
 	}
 	for _, f := range flags {
 		raw := values[f]

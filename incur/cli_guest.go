@@ -126,14 +126,18 @@ func (c *cli) warnOfStoredFlags() {
 		return
 	}
 	shared := c.app.guestsFlags()
+	if len(shared) == 0 {
+		return
+	}
+	if _, runs := c.identifyGuests(); !runs {
+		return
+	}
 	given := argv.Scan(c.process.Args, argv.Grammar{Shared: shared}).Values
 	found, _ := readStored(c.callState, &request{target: c.app.root, spec: noCommand(), values: given}) // The guest needs no sound file.
 	for _, f := range shared {
 		_, isStored := found.values[f]
 		if _, isGiven := given[f]; isStored && !isGiven {
-			if _, runs := c.identifyGuests(); runs {
-				c.warn("this command does not read the stored setting " + f.Name + "; to use it, give " + f.Label() + ".")
-			}
+			c.warn("this command does not read the stored setting " + f.Name + "; to use it, give " + f.Label() + ".")
 		}
 	}
 }

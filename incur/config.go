@@ -268,6 +268,18 @@ func (c *callState) openProfile(target *node, values input.Values) (Profile, err
 	return c.app.profiles.open(c.env, c.profileName(target, values))
 }
 
+// chosenProfile returns the profile that --profile stands for in this call, or else the zero one.
+func (inv *invocation) chosenProfile() (profile Profile) {
+	switch {
+	case !inv.app.profiles.hasFlag():
+	case inv.input.profile != nil:
+		profile = *inv.input.profile
+	default: // A built-in command has read none. Each later call reports one that cannot be opened.
+		profile, _ = inv.openProfile(inv.request.target, inv.input.values)
+	}
+	return profile
+}
+
 // secrets returns the first variable of each stored secret, with all the variables that can set that secret.
 func (p Profile) secrets(a *App) map[string][]string {
 	if len(p.Secrets)+len(p.SecretsFor) == 0 {
