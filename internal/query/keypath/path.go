@@ -114,6 +114,16 @@ func (p Path) In(v jsonx.Value) jsonx.Value {
 	return v
 }
 
+// ListOnWay returns the start of p that leads to the first list in v, or nil if p goes into none.
+func (p Path) ListOnWay(v jsonx.Value) Path {
+	for end := 1; end < len(p); end++ {
+		if p[:end].In(v).Kind() == jsonx.Array {
+			return p[:end]
+		}
+	}
+	return nil
+}
+
 // Replace returns v with another value at p, which must lead through objects alone.
 func (p Path) Replace(v, with jsonx.Value) jsonx.Value {
 	if len(p) == 0 {

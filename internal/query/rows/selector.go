@@ -47,19 +47,16 @@ func (s *Selector) Matches(row jsonx.Value) bool {
 
 // listForOneItem returns the list in row to which [Query.OneItem] applies, or nil.
 func (s *Selector) listForOneItem(row jsonx.Value) keypath.Path {
-	if !s.OneItem {
+	if !s.OneItem || row.Kind() != jsonx.Object {
 		return nil
 	}
 	for _, c := range s.Where {
-		end := 1
-		for end < len(c.Path) && c.Path[:end].In(row).Kind() != jsonx.Array {
-			end++
-		}
+		list := c.Path.ListOnWay(row)
 		isSibling := func(other Condition) bool {
-			return other.Path.HasPrefix(c.Path[:end]) && !slices.Equal(other.Path, c.Path)
+			return other.Path.HasPrefix(list) && !slices.Equal(other.Path, c.Path)
 		}
-		if row.Kind() == jsonx.Object && end < len(c.Path) && slices.ContainsFunc(s.Where, isSibling) {
-			return c.Path[:end]
+		if list != nil && slices.ContainsFunc(s.Where, isSibling) {
+			return list
 		}
 	}
 	return nil

@@ -111,15 +111,12 @@ func (s *Shaper) namedList(data jsonx.Value, located keypath.Target) (_ keypath.
 		return located, false
 	}
 	for _, path := range paths {
-		end := 1
-		for end < len(path) && path[:end].In(data).Kind() != jsonx.Array {
-			end++
-		}
-		if end >= len(path) {
+		at := path.ListOnWay(data)
+		if at == nil {
 			continue
 		}
-		schema, _ := path[:end].Check(s.Schema) // A path that is refused leads to no schema.
-		list := keypath.Target{Path: path[:end], IsList: true, Row: jsonschema.NotNull(schema).Get("items")}
+		schema, _ := at.Check(s.Schema) // A path that is refused leads to no schema.
+		list := keypath.Target{Path: at, IsList: true, Row: jsonschema.NotNull(schema).Get("items")}
 		if inner := s.View.within(list.Path); fits(data, list, inner.allPaths()) {
 			return list, true
 		}
